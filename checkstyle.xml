@@ -14,6 +14,11 @@
       <property name="query" value="//TYPE/IDENT[@text='var']"/>
       <message key="matchxpath.match" value="Write the type instead of 'var'."/>
     </module>
+    <module name="MatchXpath">
+      <property name="query"
+          value="//ANNOTATION[IDENT[@text='Property']][not(ANNOTATION_MEMBER_VALUE_PAIR/IDENT[@text='seed'])]"/>
+      <message key="matchxpath.match" value="Make the test repeatable: @Property(seed = &quot;988&quot;)."/>
+    </module>
     <module name="TodoComment">
       <property name="format" value="\b(TODO|FIXME)\b"/>
     </module>

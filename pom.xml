@@ -272,8 +272,6 @@
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
-                jqwik.seeds.default = 988
-                jqwik.seeds.whenfixed = ALLOW
                 jqwik.tries.default = 200
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
