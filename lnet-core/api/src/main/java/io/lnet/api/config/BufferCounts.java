@@ -1,0 +1,12 @@
+package io.lnet.api.config;
+
+/** The most router buffers of each size: tiny (no payload), small (up to 4 KiB) and large (up to 1 MiB). */
+public record BufferCounts(int tiny, int small, int large) {
+    public static final BufferCounts DEFAULT = new BufferCounts(2048, 16_384, 1024);
+
+    public BufferCounts {
+        if (tiny < 1 || small < 1 || large < 1) {
+            throw new IllegalArgumentException("every pool needs a buffer");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.lnet.api.config;
+
+import java.util.Locale;
+
+/** The numeric keys of the {@code global} block, with Lustre's names and defaults. Times are in seconds. */
+public enum GlobalKey {
+    NUMA_RANGE(0, 0, Integer.MAX_VALUE),
+    MAX_INTERFACES(200, 16, 4096),
+    DISCOVERY(1, 0, 1),
+    DROP_ASYM_ROUTE(0, 0, 1),
+    RETRY_COUNT(2, 0, 255),
+    TRANSACTION_TIMEOUT(150, 1, 86_400),
+    HEALTH_SENSITIVITY(100, 0, 1000),
+    RESPONSE_TRACKING(3, 0, 3),
+    RECOVERY_LIMIT(0, 0, Integer.MAX_VALUE),
+    MAX_RECOVERY_PING_INTERVAL(900, 1, 86_400),
+    ACCEPT_PORT(988, 1, 65_535),
+    ACCEPT_BACKLOG(4096, 1, 65_535),
+    ACCEPT_TIMEOUT(5, 1, 3600),
+
+    /** Treat peers on unprivileged ports as real nodes, and dial from such a port when no privileged one is allowed. */
+    TRUST_HIGH_PORTS(0, 0, 1),
+
+    /** How many loops move messages; 0 chooses by the number of processors. */
+    EVENT_LOOPS(0, 0, 256);
+
+    private final int fallback;
+    private final int min;
+    private final int max;
+
+    GlobalKey(int fallback, int min, int max) {
+        this.fallback = fallback;
+        this.min = min;
+        this.max = max;
+    }
+
+    /** The name in lnet.conf. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public int fallback() {
+        return fallback;
+    }
+
+    /** The value that a setting gives this key, or a {@link ConfigException}. */
+    public int read(Setting setting) {
+        if (min == 0 && max == 1) {
+            return setting.asFlag() ? 1 : 0;
+        }
+        return setting.asInteger(min, max);
+    }
+}

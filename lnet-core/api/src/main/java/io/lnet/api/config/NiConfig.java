@@ -1,0 +1,51 @@
+package io.lnet.api.config;
+
+import io.lnet.api.NetId;
+import io.lnet.api.Nid;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A local NI. It names an interface, a NID, or both; with both, the address must be that interface's.
+ *
+ * @param lndTunables checked by the LND, which alone knows them
+ */
+public record NiConfig(
+        NetId net,
+        @Nullable String interfaceName,
+        @Nullable Nid nid,
+        NiTunables tunables,
+        List<Setting> lndTunables,
+        Origin origin) {
+    public NiConfig {
+        lndTunables = List.copyOf(lndTunables);
+        if (interfaceName == null && nid == null) {
+            throw new ConfigException(origin, "local NI(s)", "an NI needs 'interfaces' or a 'nid'");
+        }
+        if (nid != null && !nid.net().equals(net)) {
+            throw new ConfigException(origin, "nid", nid + " is not on net " + net);
+        }
+    }
+
+    /** An NI at that address with default tunables. */
+    public static NiConfig of(Nid nid) {
+        return new NiConfig(nid.net(), null, nid, NiTunables.DEFAULT, List.of(), Origin.PROGRAM);
+    }
+
+    public NiConfig withTunables(NiTunables replacement) {
+        return new NiConfig(net, interfaceName, nid, replacement, lndTunables, origin);
+    }
+
+    public NiConfig withLndTunable(String key, String value) {
+        List<Setting> settings = new ArrayList<>(lndTunables);
+        settings.removeIf(setting -> setting.key().equals(key));
+        settings.add(new Setting(key, value, origin));
+        return new NiConfig(net, interfaceName, nid, tunables, settings, origin);
+    }
+
+    /** How to call it in a message, before its address is known. */
+    public String label() {
+        return nid != null ? nid.toString() : net + "(" + interfaceName + ")";
+    }
+}

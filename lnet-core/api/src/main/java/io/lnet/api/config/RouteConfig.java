@@ -1,0 +1,27 @@
+package io.lnet.api.config;
+
+import io.lnet.api.NetId;
+import io.lnet.api.Nid;
+
+/**
+ * A static route to a remote net.
+ *
+ * @param hops 1 to 255, or {@link #UNSET_HOPS}
+ * @param priority lower wins
+ */
+public record RouteConfig(NetId net, Nid gateway, int hops, int priority, Origin origin) {
+    public static final int UNSET_HOPS = -1;
+
+    public RouteConfig {
+        if (hops != UNSET_HOPS && (hops < 1 || hops > 255)) {
+            throw new ConfigException(origin, "hop", hops + " is neither -1 nor from 1 to 255");
+        }
+        if (priority < 0) {
+            throw new ConfigException(origin, "priority", priority + " is negative");
+        }
+    }
+
+    public static RouteConfig of(NetId net, Nid gateway) {
+        return new RouteConfig(net, gateway, UNSET_HOPS, 0, Origin.PROGRAM);
+    }
+}

@@ -1,0 +1,12 @@
+package io.lnet.api.io;
+
+import java.net.Inet4Address;
+
+/**
+ * A network device of the host at one moment.
+ *
+ * @param linkUp whether it is up and has a carrier
+ * @param speedMbps its speed, or 0 if unknown
+ * @param numaNode the node that it is attached to, or -1 if unknown
+ */
+public record HostInterface(String name, Inet4Address address, boolean linkUp, int speedMbps, int numaNode) {}

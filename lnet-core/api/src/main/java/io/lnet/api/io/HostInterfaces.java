@@ -1,0 +1,13 @@
+package io.lnet.api.io;
+
+import java.net.Inet4Address;
+import java.util.Optional;
+
+/** Looks at the host's network devices as they are now. Not for the data path. */
+public interface HostInterfaces {
+    /** The device with its first IPv4 address; empty if it is missing or has none. */
+    Optional<HostInterface> byName(String name);
+
+    /** The device that has this address, with that address. Every loopback address belongs to the loopback device. */
+    Optional<HostInterface> byAddress(Inet4Address address);
+}

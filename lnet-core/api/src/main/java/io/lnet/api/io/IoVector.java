@@ -1,0 +1,71 @@
+package io.lnet.api.io;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/** A reusable list of off-heap ranges for one scattering read or gathering write. One thread uses an instance. */
+public final class IoVector {
+    /** The most ranges that the kernel takes in one call. */
+    public static final int MAX_CAPACITY = 1024;
+
+    private final MemorySegment[] segments;
+    private final long[] offsets;
+    private final int[] lengths;
+    private int count;
+    private int totalBytes;
+
+    public IoVector(int capacity) {
+        Objects.checkIndex(capacity, MAX_CAPACITY + 1);
+        segments = new MemorySegment[capacity];
+        offsets = new long[capacity];
+        lengths = new int[capacity];
+    }
+
+    public IoVector clear() {
+        count = 0;
+        totalBytes = 0;
+        return this;
+    }
+
+    /** Appends a range after checking it, since the kernel will not. An empty range is skipped. */
+    public IoVector add(MemorySegment segment, long offset, int length) {
+        if (length == 0) {
+            return this;
+        }
+        Objects.checkFromIndexSize(offset, length, segment.byteSize());
+        if (!segment.isNative() || !segment.scope().isAlive()) {
+            throw new IllegalArgumentException("a socket needs live off-heap memory");
+        }
+        segments[count] = segment;
+        offsets[count] = offset;
+        lengths[count] = length;
+        count++;
+        totalBytes = Math.addExact(totalBytes, length);
+        return this;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** How many more ranges fit. */
+    public int room() {
+        return segments.length - count;
+    }
+
+    public int totalBytes() {
+        return totalBytes;
+    }
+
+    public MemorySegment segment(int index) {
+        return segments[index];
+    }
+
+    public long offset(int index) {
+        return offsets[index];
+    }
+
+    public int length(int index) {
+        return lengths[index];
+    }
+}

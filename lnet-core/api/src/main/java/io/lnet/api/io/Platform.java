@@ -1,0 +1,29 @@
+package io.lnet.api.io;
+
+import io.lnet.api.memory.Memory;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/**
+ * Everything live on a node: threads, time, sockets and memory. The router owns it and lends it to LNDs and providers.
+ * A test swaps in one that runs a whole network on a single thread. Any thread may call.
+ */
+public interface Platform {
+    /** The loops that move messages; {@code loops().get(i).index() == i}. */
+    List<EventLoop> loops();
+
+    /** The loop for configuration, listeners and handshakes that have not yet named their peer. */
+    EventLoop control();
+
+    /** Runs slow work, such as registering memory, one task at a time and off the loops. */
+    Executor background();
+
+    Memory memory();
+
+    Sockets sockets();
+
+    HostInterfaces interfaces();
+
+    /** Nanoseconds since the epoch, for incarnation stamps. */
+    long wallClockNs();
+}

@@ -1,0 +1,12 @@
+package io.lnet.api.io;
+
+/** Hears of a socket's readiness, on the loop that it is attached to. Readiness is level-triggered. */
+public interface SocketHandler {
+    /** A read would return bytes or the end of the stream. */
+    void onReadable();
+
+    void onWritable();
+
+    /** The connect failed or the connection broke, whatever was asked for. It comes once, and nothing follows it. */
+    void onError(int errno);
+}

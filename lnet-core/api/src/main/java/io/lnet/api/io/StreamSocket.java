@@ -1,0 +1,43 @@
+package io.lnet.api.io;
+
+import java.net.InetSocketAddress;
+
+/**
+ * A non-blocking TCP socket. Only the loop that it is attached to may call; while it is detached, whichever loop holds it
+ * may. Reads and writes do not allocate.
+ */
+public interface StreamSocket {
+    /** What {@link #read} returns once the peer has closed. It is below every negated error number. */
+    int END_OF_STREAM = Integer.MIN_VALUE;
+
+    InetSocketAddress localAddress();
+
+    InetSocketAddress remoteAddress();
+
+    /** Starts calls to the handler, asking to read and not to write. Call it on that loop. */
+    void attach(EventLoop loop, SocketHandler handler);
+
+    /** Stops the calls at once, so that the socket can pass to another loop or handler. Its bytes stay in the kernel. */
+    void detach();
+
+    /** Whether to hear {@link SocketHandler#onReadable}. Switching off and on again within a batch is free. */
+    void wantRead(boolean wanted);
+
+    void wantWrite(boolean wanted);
+
+    /** Scatters into the vector. Returns the bytes read, 0 if none are ready, {@link #END_OF_STREAM}, or a negated errno. */
+    int read(IoVector into);
+
+    /** Gathers from the vector. Returns the bytes taken, 0 if there is no room, or a negated errno. */
+    int write(IoVector from);
+
+    /** The bytes written that the peer's TCP has not yet acknowledged. */
+    int unacknowledgedBytes();
+
+    void keepAlive(int idleSeconds, int intervalSeconds, int probes);
+
+    void typeOfService(int tos);
+
+    /** Detaches and closes; bytes already written are still sent. Closing twice does nothing. */
+    void close();
+}

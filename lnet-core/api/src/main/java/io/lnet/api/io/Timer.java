@@ -1,0 +1,11 @@
+package io.lnet.api.io;
+
+/** A reusable one-shot timer. Scheduling does not allocate, and an idle timer costs nothing. Only its loop may call. */
+public interface Timer {
+    /** Fires once when {@link EventLoop#nowNs} reaches the deadline, in place of any earlier schedule. */
+    void scheduleAt(long deadlineNs);
+
+    void cancel();
+
+    boolean isScheduled();
+}

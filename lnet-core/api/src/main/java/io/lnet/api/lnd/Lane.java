@@ -1,0 +1,28 @@
+package io.lnet.api.lnd;
+
+import io.lnet.api.message.Message;
+
+/**
+ * An NI's connections on one loop, and the only thread that may call. The router calls from its own tasks, never from
+ * inside a {@link LaneHost} method, so a lane is not re-entered.
+ */
+public interface Lane {
+    /**
+     * Sends to {@link Message#neighbour}, dialling if need be, and calls {@link LaneHost#sent} exactly once, possibly
+     * before it returns.
+     */
+    void send(Message message);
+
+    /**
+     * An arrival that was waiting now has its memory, or is discarded. The lane calls {@link LaneHost#received} exactly
+     * once, with an error if the connection has closed meanwhile.
+     */
+    void resume(Message message);
+
+    /**
+     * Closes every connection and ends every message that it has, then runs the task on this loop; that may take until
+     * its device has flushed, but never depends on a peer. No other call follows, and the router itself ends the arrivals
+     * that are still waiting.
+     */
+    void close(Runnable whenClosed);
+}

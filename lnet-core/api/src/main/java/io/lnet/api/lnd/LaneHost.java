@@ -1,0 +1,49 @@
+package io.lnet.api.lnd;
+
+import io.lnet.api.Nid;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.api.message.ProtocolViolation;
+import java.lang.foreign.MemorySegment;
+
+/** The router's side of a {@link Lane}. Only the lane's loop may call. Error numbers are positive, and 0 is success. */
+public interface LaneHost {
+    EventLoop loop();
+
+    /**
+     * Reports an LNet header from a neighbour. Unless the message {@linkplain Message#isWaiting is waiting}, the lane
+     * places its payload now and then calls {@link #received}. While it waits, the lane holds the peer back: it leaves the
+     * socket unread, or withholds the credit.
+     *
+     * @param neighbour the NID that the handshake named
+     * @param token returned by {@link Message#token}
+     * @throws ProtocolViolation if the header is illegal; the lane closes the connection
+     */
+    Message arrive(Nid neighbour, MemorySegment memory, long headerOffset, long token) throws ProtocolViolation;
+
+    /**
+     * Like {@link #arrive}, for a GET that brought its own sink. It never waits. Unless it is discarded, the message's
+     * memory holds the reply: the lane writes that back, and then calls {@link #received}.
+     */
+    Message arriveDirectGet(Nid neighbour, MemorySegment memory, long headerOffset, long token)
+            throws ProtocolViolation;
+
+    /** Ends an arrival. No peer can write to its memory any more, unless the lane {@linkplain #hold holds} it. */
+    void received(Message message, int errno, HealthStatus status);
+
+    /** Ends a send. The device no longer uses its memory, unless the lane {@linkplain #hold holds} it. */
+    void sent(Message message, int errno, HealthStatus status);
+
+    /** Ends the send of a direct GET, in place of {@link #sent}, when its reply has been written into its memory. */
+    void sentAndFilled(Message directGet, int replyLength);
+
+    /**
+     * Keeps a message's memory from being reused after the message ends, for a transfer that was cut short while the device
+     * may still touch it. Call it before ending the message, and run the result once, after the flush.
+     */
+    Runnable hold(Message message);
+
+    /** Reports that a neighbour cannot be reached and that no connection to it is left. */
+    void neighbourDown(Nid neighbour, int errno);
+}

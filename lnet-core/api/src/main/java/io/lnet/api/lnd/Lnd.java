@@ -1,0 +1,15 @@
+package io.lnet.api.lnd;
+
+import io.lnet.api.NetType;
+
+/**
+ * A network driver, published as a service. It holds logic and per-connection state only. Threads, sockets, timers and
+ * memory come from the {@link LndHost}; an LND creates no thread, thread-local or native stub, since any of them would
+ * keep its classes loaded after it is replaced.
+ */
+public interface Lnd {
+    NetType netType();
+
+    /** Makes the driver for one router. Called on its control loop. */
+    LndDriver attach(LndHost host);
+}

@@ -1,0 +1,17 @@
+package io.lnet.api.lnd;
+
+/** One LND on one router. Called on the control loop. */
+public interface LndDriver {
+    /**
+     * Reads the NI's tunables and starts to listen. The router makes the NI's lanes usable before the control loop handles
+     * its next event. A start that throws leaves nothing behind.
+     *
+     * @throws io.lnet.api.config.ConfigException if only the administrator can mend it: a bad tunable, a port in use, no
+     *     right to bind it
+     * @throws NiUnavailableException if it may work later; the router tries again every second
+     */
+    NiDriver start(LocalNi ni) throws NiUnavailableException;
+
+    /** Releases what the NIs shared, after all of them and their lanes have closed. */
+    void close();
+}

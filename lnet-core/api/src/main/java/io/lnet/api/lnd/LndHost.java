@@ -1,0 +1,16 @@
+package io.lnet.api.lnd;
+
+import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalSettings;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+
+/** What a router lends to an LND. Any loop may call. */
+public interface LndHost {
+    Platform platform();
+
+    /** The loop that owns a neighbour: all its connections live there, and all sends to it are made there. */
+    EventLoop loopOf(Nid neighbour);
+
+    GlobalSettings global();
+}

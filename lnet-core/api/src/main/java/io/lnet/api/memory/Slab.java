@@ -1,0 +1,33 @@
+package io.lnet.api.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A page-aligned piece of off-heap memory, and the unit in which an RDMA device registers it. */
+public final class Slab {
+    /** Stands in where there is no payload. */
+    public static final Slab EMPTY = new Slab(-1, Arena.global(), MemorySegment.NULL);
+
+    private final int id;
+    private final Arena arena;
+    private final MemorySegment memory;
+
+    Slab(int id, Arena arena, MemorySegment memory) {
+        this.id = id;
+        this.arena = arena;
+        this.memory = memory;
+    }
+
+    /** A small index for tables of registrations. It is used again once every observer has heard that it was freed. */
+    public int id() {
+        return id;
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    void close() {
+        arena.close();
+    }
+}

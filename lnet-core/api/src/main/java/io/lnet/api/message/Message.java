@@ -1,0 +1,41 @@
+package io.lnet.api.message;
+
+import io.lnet.api.Nid;
+import io.lnet.api.memory.Slab;
+
+/**
+ * An LNet message while an LND has it. The router owns and reuses the object, so an LND must not touch it after it
+ * reports the end to its {@link io.lnet.api.lnd.LaneHost}. Only the lane's loop may call.
+ */
+public interface Message {
+    /** The validated header. An LND only reads it. */
+    Header header();
+
+    /** The other end of the link: the next hop of a send, the sender of an arrival. */
+    Nid neighbour();
+
+    /** The memory that holds the payload, or will. It means nothing when {@link #length} is 0. */
+    Slab slab();
+
+    /** Where the payload starts in the slab. */
+    long offset();
+
+    /**
+     * The bytes to move. For a send this is the header's payload length. For an arrival it may be less, even 0: the LND
+     * places that many and skips the rest. For a {@linkplain #isDirectGet direct GET} it is the size of the reply's sink
+     * (a send) or of the reply itself (an arrival).
+     */
+    int length();
+
+    /** Whether this is a GET between the two ends of the link, whose reply an RDMA LND may write straight back. */
+    boolean isDirectGet();
+
+    /** Whether an arrival must wait for {@link io.lnet.api.lnd.Lane#resume}; until then it has no memory. */
+    boolean isWaiting();
+
+    /** Whether an arrival is dropped or matched nothing. Its length is 0; the LND still completes the exchange. */
+    boolean isDiscarded();
+
+    /** What the LND passed with the arrival. It is a number so that the router holds no object of a replaced LND. */
+    long token();
+}

@@ -1,0 +1,9 @@
+/** Addresses and error numbers. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package io.lnet.api;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
