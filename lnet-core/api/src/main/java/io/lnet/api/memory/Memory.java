@@ -41,6 +41,7 @@ public final class Memory {
     }
 
     /** Zeroed memory at once, for small needs such as frame headers. A device registers it on first use. */
+    @SuppressWarnings("MustBeClosedChecker") // The slab owns the arena.
     public Slab allocate(long bytes) {
         Arena arena = Arena.ofShared();
         MemorySegment memory = arena.allocate(bytes, PAGE_BYTES);
