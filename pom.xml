@@ -273,7 +273,7 @@
             <properties>
               <configurationParameters>
                 jqwik.tries.default = 200
-                jqwik.database =
+                jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
                 jqwik.reporting.usejunitplatform = true
               </configurationParameters>
@@ -293,6 +293,12 @@
               </goals>
             </execution>
           </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.karaf.tooling</groupId>
+          <artifactId>karaf-maven-plugin</artifactId>
+          <version>${karaf.version}</version>
+          <extensions>true</extensions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -15,6 +15,8 @@
 
   <modules>
     <module>testkit</module>
+    <module>karaf-features</module>
+    <module>distribution</module>
     <module>network-tests</module>
     <module>benchmarks</module>
   </modules>

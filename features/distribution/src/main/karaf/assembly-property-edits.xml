@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<property-edits xmlns="http://karaf.apache.org/tools/property-edits/1.0.0">
+  <edits>
+    <!-- Karaf's list of execution environments ends at Java 21. -->
+    <edit>
+      <file>custom.properties</file>
+      <operation>put</operation>
+      <key>org.osgi.framework.system.capabilities</key>
+      <value>${eecap-21}, osgi.ee; osgi.ee="JavaSE"; version:List&lt;Version&gt;="22,23,24,25", ${felix-capabilities}, ${karaf-capabilities}</value>
+    </edit>
+    <!-- Nothing but the LNet ports listens. SIGTERM stops the router. -->
+    <edit>
+      <file>custom.properties</file>
+      <operation>put</operation>
+      <key>karaf.shutdown.port</key>
+      <value>-1</value>
+    </edit>
+    <!-- A router with a part missing exits, where Karaf would run on. -->
+    <edit>
+      <file>system.properties</file>
+      <operation>put</operation>
+      <key>karaf.require.successful.features.boot</key>
+      <value>true</value>
+    </edit>
+  </edits>
+</property-edits>

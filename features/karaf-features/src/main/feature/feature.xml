@@ -1,0 +1,75 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Whatever can be replaced at run time has a feature of its own, so that upgrading it refreshes nothing else. -->
+<features name="lnet-${project.version}" xmlns="http://karaf.apache.org/xmlns/features/v1.6.0">
+
+  <feature name="lnet" version="${project.version}" description="The router with its LNDs, policy and tools">
+    <feature>lnet-core</feature>
+    <feature>lnet-lnd-tcp</feature>
+    <feature>lnet-lnd-o2ib</feature>
+    <feature>lnet-provider-iwarp</feature>
+    <feature>lnet-policy-health-credits</feature>
+    <feature>lnet-config</feature>
+    <feature>lnet-lnetctl</feature>
+  </feature>
+
+  <feature name="lnet-core" version="${project.version}" description="The API and the router">
+    <feature>scr</feature>
+    <bundle start-level="50">mvn:io.netty/netty-common/${netty.version}</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-buffer/${netty.version}</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-resolver/${netty.version}</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-transport/${netty.version}</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-transport-native-unix-common/${netty.version}</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-transport-classes-epoll/${netty.version}</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-transport-native-epoll/${netty.version}/jar/linux-x86_64</bundle>
+    <bundle start-level="50">mvn:io.netty/netty-transport-native-epoll/${netty.version}/jar/linux-aarch_64</bundle>
+    <bundle start-level="50">mvn:io.lnet/lnet-api/${project.version}</bundle>
+    <bundle start-level="60">mvn:io.lnet/lnet-router/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-verbs" version="${project.version}" description="The verbs API">
+    <feature>lnet-core</feature>
+    <bundle start-level="50">mvn:io.lnet/lnet-verbs/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-provider-iwarp" version="${project.version}" description="iWARP over TCP in Java">
+    <feature>lnet-verbs</feature>
+    <bundle start-level="65">mvn:io.lnet/lnet-iwarp/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-lnd-tcp" version="${project.version}" description="The LND for tcp networks">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-lnd-tcp/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-lnd-o2ib" version="${project.version}" description="The LND for o2ib networks">
+    <feature>lnet-verbs</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-lnd-o2ib/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-policy-health-credits" version="${project.version}" description="The default selection policy">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-policy-health-credits/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-config" version="${project.version}" description="Starts the router from lnet.conf">
+    <feature>lnet-core</feature>
+    <bundle start-level="50">mvn:org.snakeyaml/snakeyaml-engine/${snakeyaml.version}</bundle>
+    <bundle start-level="80">mvn:io.lnet/lnet-config/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-lnetctl" version="${project.version}" description="Serves lnetctl's control socket">
+    <feature>lnet-core</feature>
+    <bundle start-level="50">mvn:org.snakeyaml/snakeyaml-engine/${snakeyaml.version}</bundle>
+    <bundle start-level="50">mvn:info.picocli/picocli/${picocli.version}</bundle>
+    <bundle start-level="75">mvn:io.lnet/lnet-lnetctl/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-selftest" version="${project.version}" description="Sends and checks PUTs and GETs">
+    <feature>lnet-core</feature>
+    <bundle start-level="80">mvn:io.lnet/lnet-selftest/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-karaf-jdk25" version="${project.version}" description="Lets Karaf's shell work on JDK 25">
+    <bundle start-level="2">mvn:io.lnet/lnet-karaf-jdk25/${project.version}</bundle>
+  </feature>
+</features>
