@@ -1,0 +1,308 @@
+package io.lnet.testkit.sim;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.lnet.api.Errno;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.IoVector;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** One end of an in-memory connection. Bytes are unacknowledged until they fit in the other end's receive buffer. */
+final class SimulatedSocket implements StreamSocket, ReadySource {
+    private static final int MAX_SEGMENT_BYTES = 65_536;
+
+    private final Fabric fabric;
+    private final Scheduler scheduler;
+    private final SimulatedSockets host;
+    private final InetSocketAddress local;
+    private final InetSocketAddress remote;
+    private final Link near;
+    private final Link far;
+    private final Queue<Segment> unsent = new ArrayDeque<>();
+    private final ByteQueue received = new ByteQueue();
+    private final Runnable transmitter = this::transmit;
+    private @Nullable SimulatedSocket peer;
+    private @Nullable SimulatedLoop loop;
+    private @Nullable SocketHandler handler;
+    private int unacknowledged;
+    private int errno;
+    private boolean wantsRead;
+    private boolean wantsWrite;
+    private boolean peerFinished;
+    private boolean errorReported;
+    private boolean closed;
+
+    /** Bytes on their way; an empty one ends the stream. */
+    private static final class Segment {
+        private final long arrivalNs;
+        private final byte[] bytes;
+
+        Segment(long arrivalNs, byte[] bytes) {
+            this.arrivalNs = arrivalNs;
+            this.bytes = bytes;
+        }
+    }
+
+    SimulatedSocket(Fabric fabric, SimulatedSockets host, InetSocketAddress local, InetSocketAddress remote) {
+        this.fabric = fabric;
+        this.host = host;
+        this.local = local;
+        this.remote = remote;
+        scheduler = fabric.scheduler();
+        near = fabric.link(local.getAddress());
+        far = fabric.link(remote.getAddress());
+    }
+
+    @Override
+    public InetSocketAddress localAddress() {
+        return local;
+    }
+
+    @Override
+    public InetSocketAddress remoteAddress() {
+        return remote;
+    }
+
+    @Override
+    public void attach(EventLoop newLoop, SocketHandler newHandler) {
+        if (loop != null || closed) {
+            throw scheduler.misuse("attach of a socket that is " + (closed ? "closed" : "attached to " + loop));
+        }
+        SimulatedLoop owner = (SimulatedLoop) newLoop;
+        owner.checkInLoop("attach");
+        loop = owner;
+        handler = newHandler;
+        wantsRead = true;
+        wantsWrite = false;
+        changed();
+    }
+
+    @Override
+    public void detach() {
+        checkOwner();
+        loop = null;
+        handler = null;
+    }
+
+    @Override
+    public void wantRead(boolean wanted) {
+        checkOwner();
+        wantsRead = wanted;
+        changed();
+    }
+
+    @Override
+    public void wantWrite(boolean wanted) {
+        checkOwner();
+        wantsWrite = wanted;
+        changed();
+    }
+
+    @Override
+    public int read(IoVector into) {
+        checkOwner();
+        if (closed) {
+            return -Errno.EBADF;
+        }
+        if (into.totalBytes() == 0) {
+            return 0;
+        }
+        if (received.size() == 0) {
+            return peerFinished ? END_OF_STREAM : -errno;
+        }
+        int total = fabric.cut(Math.min(received.size(), into.totalBytes()));
+        for (int i = 0, left = total; left > 0; i++) {
+            int bytes = Math.min(left, into.length(i));
+            received.moveTo(into.segment(i), into.offset(i), bytes);
+            left -= bytes;
+        }
+        scheduler.noteProgress();
+        if (peer != null) {
+            peer.transmit();
+        }
+        return total;
+    }
+
+    @Override
+    public int write(IoVector from) {
+        checkOwner();
+        if (closed || errno != 0) {
+            return closed ? -Errno.EBADF : -errno;
+        }
+        int total = fabric.cut(Math.min(room(), from.totalBytes()));
+        int limit = Math.min(
+                Math.min(MAX_SEGMENT_BYTES, fabric.bufferBytes()), Math.min(near.segmentBytes(), far.segmentBytes()));
+        for (int i = 0, left = total; left > 0; i++) {
+            int length = Math.min(left, from.length(i));
+            for (int done = 0; done < length; done += limit) {
+                byte[] bytes = new byte[Math.min(limit, length - done)];
+                MemorySegment.copy(from.segment(i), JAVA_BYTE, from.offset(i) + done, bytes, 0, bytes.length);
+                enqueue(bytes);
+            }
+            left -= length;
+            scheduler.noteProgress();
+        }
+        transmit();
+        return total;
+    }
+
+    @Override
+    public int unacknowledgedBytes() {
+        checkOwner();
+        return unacknowledged;
+    }
+
+    @Override
+    public void keepAlive(int idleSeconds, int intervalSeconds, int probes) {
+        checkOwner();
+    }
+
+    @Override
+    public void typeOfService(int tos) {
+        checkOwner();
+    }
+
+    @Override
+    public void close() {
+        detach();
+        if (closed) {
+            return;
+        }
+        closed = true;
+        host.noteClosed();
+        fabric.remove(this);
+        received.clear();
+        if (peer != null && errno == 0) {
+            enqueue(new byte[0]);
+            transmit();
+            peer.transmit();
+        }
+    }
+
+    @Override
+    public boolean dispatch(SimulatedLoop caller) {
+        SocketHandler target = handler;
+        if (!caller.equals(loop) || target == null || errorReported) {
+            return false;
+        }
+        boolean readable = wantsRead && (received.size() > 0 || (peerFinished && errno == 0));
+        boolean writable = wantsWrite && errno == 0 && room() > 0;
+        if (readable && (!writable || scheduler.random().nextBoolean())) {
+            target.onReadable();
+        } else if (writable) {
+            target.onWritable();
+        } else if (errno != 0) {
+            errorReported = true;
+            target.onError(errno);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    boolean isConnecting() {
+        return peer == null && errno == 0 && !closed;
+    }
+
+    boolean isCutOff() {
+        return !near.passes() || !far.passes();
+    }
+
+    /** Whether the other end has closed or the connection has broken, even if bytes are still unread. */
+    boolean isEnded() {
+        return peerFinished || errno != 0;
+    }
+
+    int errno() {
+        return errno;
+    }
+
+    int unreadBytes() {
+        return received.size();
+    }
+
+    long arrivalNs(int bytes) {
+        long leftNs = near.cross(scheduler.nowNs(), bytes);
+        return near.equals(far) ? leftNs : far.cross(leftNs, bytes);
+    }
+
+    void establish(SimulatedSocket other) {
+        peer = other;
+        changed();
+    }
+
+    /** Breaks this end. What it has received can still be read. */
+    void fail(int cause) {
+        if (errno == 0) {
+            errno = cause;
+            unsent.clear();
+            unacknowledged = 0;
+            fabric.remove(this);
+            changed();
+        }
+    }
+
+    /** Breaks both ends, as a reset does. */
+    void abort() {
+        fail(Errno.ECONNRESET);
+        if (peer != null) {
+            peer.fail(peer.peerFinished ? Errno.EPIPE : Errno.ECONNRESET);
+        }
+    }
+
+    private int room() {
+        return peer == null ? 0 : Math.max(0, fabric.bufferBytes() - unacknowledged);
+    }
+
+    private void enqueue(byte[] bytes) {
+        long arrivalNs = arrivalNs(bytes.length);
+        unsent.add(new Segment(arrivalNs, bytes));
+        unacknowledged += bytes.length;
+        if (arrivalNs > scheduler.nowNs()) {
+            scheduler.at(arrivalNs, transmitter);
+        }
+    }
+
+    private void transmit() {
+        SimulatedSocket other = peer;
+        while (other != null && !unsent.isEmpty() && unsent.element().arrivalNs <= scheduler.nowNs()) {
+            if (isCutOff()) {
+                fabric.stall(transmitter);
+                return;
+            }
+            byte[] bytes = unsent.element().bytes;
+            if (bytes.length == 0) {
+                other.peerFinished = true;
+            } else if (other.closed || other.errno != 0) {
+                other.abort();
+                return;
+            } else if (other.received.size() > 0 && other.received.size() + bytes.length > fabric.bufferBytes()) {
+                return;
+            } else {
+                other.received.add(bytes);
+            }
+            unsent.remove();
+            unacknowledged -= bytes.length;
+            other.changed();
+            changed();
+        }
+    }
+
+    private void changed() {
+        if (loop != null) {
+            loop.poll(this);
+        }
+    }
+
+    private void checkOwner() {
+        if (loop != null) {
+            loop.checkInLoop("a socket");
+        }
+    }
+}
