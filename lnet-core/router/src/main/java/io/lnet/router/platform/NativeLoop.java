@@ -1,0 +1,251 @@
+package io.lnet.router.platform;
+
+import io.lnet.api.LogLimiter;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
+import io.lnet.api.io.Watch;
+import io.netty.channel.IoHandler;
+import io.netty.channel.IoHandlerContext;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.util.concurrent.ThreadAwareExecutor;
+import io.netty.util.internal.PlatformDependent;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.RejectedExecutionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A thread that drives Netty's epoll handler. A turn makes one wait, and then runs events, timers, tasks and deferred
+ * tasks. It stands in for Netty's own loops, whose timers allocate and which have no step just before the wait.
+ */
+final class NativeLoop implements EventLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(NativeLoop.class);
+    private static final long CLOCK_ORIGIN_NS = System.nanoTime();
+    private static final long NETTY_NO_DEADLINE = -1;
+    private static final int QUEUE_CHUNK = 16_384;
+
+    /** These two bound a turn, so that a flood of tasks cannot starve the sockets. */
+    private static final int TASKS_PER_ROUND = 1024;
+
+    private static final int ROUNDS_PER_TURN = 4;
+
+    private final int index;
+    private final LoopThread thread;
+    private final IoHandler epoll;
+    private final Queue<Runnable> tasks = PlatformDependent.newMpscQueue(QUEUE_CHUNK, Integer.MAX_VALUE >> 1);
+    private final Queue<Runnable> deferred = new ArrayDeque<>(1024);
+    private final Queue<Interest> toRearm = new ArrayDeque<>(1024);
+    private final TimerHeap timers = new TimerHeap();
+    private final LogLimiter logLimiter = new LogLimiter();
+    private long nowNs;
+    private boolean clockRead;
+    private volatile boolean stopping;
+
+    NativeLoop(String name, int index) {
+        this.index = index;
+        thread = new LoopThread(name, this::run);
+        epoll = EpollIoHandler.newFactory().newHandler(new Owner());
+    }
+
+    @Override
+    public int index() {
+        return index;
+    }
+
+    @Override
+    public boolean inLoop() {
+        return thread.equals(Thread.currentThread());
+    }
+
+    @Override
+    public long nowNs() {
+        return inLoop() ? nowNs : System.nanoTime() - CLOCK_ORIGIN_NS;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        // Loops stop together and may still write to each other; anyone else would wait for an answer for ever.
+        if (stopping && !(Thread.currentThread() instanceof LoopThread)) {
+            throw new RejectedExecutionException(this + " has stopped");
+        }
+        tasks.add(task);
+        epoll.wakeup();
+    }
+
+    @Override
+    public void defer(Runnable task) {
+        checkInLoop();
+        deferred.add(task);
+    }
+
+    @Override
+    public Timer newTimer(Runnable task) {
+        return new LoopTimer(task);
+    }
+
+    @Override
+    public Watch watch(int descriptor, Runnable onReadable) {
+        DescriptorWatch watch = new DescriptorWatch(this, descriptor, onReadable);
+        watch.want(Interest.READ, true);
+        return watch;
+    }
+
+    @Override
+    public String toString() {
+        return thread.getName();
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Ends the loop after one more turn. */
+    void stop() {
+        stopping = true;
+        epoll.wakeup();
+    }
+
+    boolean awaitStop(Duration limit) throws InterruptedException {
+        return thread.join(limit);
+    }
+
+    void checkInLoop() {
+        if (!inLoop()) {
+            throw new IllegalStateException(Thread.currentThread().getName() + " used what belongs to " + this);
+        }
+    }
+
+    void rearmLater(Interest interest) {
+        toRearm.add(interest);
+    }
+
+    void readClockOnce() {
+        if (!clockRead) {
+            clockRead = true;
+            nowNs = System.nanoTime() - CLOCK_ORIGIN_NS;
+        }
+    }
+
+    void report(Throwable failure) {
+        if (logLimiter.allows(nowNs)) {
+            LOG.error("A task on {} failed{}", this, logLimiter.suppressedNote(), failure);
+        }
+    }
+
+    private void run() {
+        IoHandlerContext waiting = new Waiting();
+        epoll.initialize();
+        try {
+            while (!stopping) {
+                turn(waiting);
+            }
+            turn(waiting);
+        } finally {
+            epoll.prepareToDestroy();
+            epoll.destroy();
+            tasks.clear();
+        }
+    }
+
+    private void turn(IoHandlerContext waiting) {
+        clockRead = false;
+        epoll.run(waiting);
+        readClockOnce();
+        long mark = timers.mark();
+        for (Runnable due = timers.pollDue(nowNs, mark); due != null; due = timers.pollDue(nowNs, mark)) {
+            runGuarded(due);
+        }
+        // Running what the deferred tasks handed back saves a wait that would return at once.
+        int round = 0;
+        do {
+            drain(tasks, TASKS_PER_ROUND);
+            drain(deferred, Integer.MAX_VALUE);
+        } while (++round < ROUNDS_PER_TURN && !tasks.isEmpty());
+        for (Interest interest = toRearm.poll(); interest != null; interest = toRearm.poll()) {
+            rearm(interest);
+        }
+    }
+
+    private void drain(Queue<Runnable> queue, int limit) {
+        for (int i = 0; i < limit; i++) {
+            Runnable task = queue.poll();
+            if (task == null) {
+                return;
+            }
+            runGuarded(task);
+        }
+    }
+
+    private void rearm(Interest interest) {
+        try {
+            interest.rearm(epoll);
+        } catch (Exception e) {
+            report(e);
+            tasks.add(interest::onUnwatchable);
+        }
+    }
+
+    private void runGuarded(Runnable task) {
+        try {
+            task.run();
+        } catch (Throwable e) {
+            report(e);
+        }
+    }
+
+    private final class Owner implements ThreadAwareExecutor {
+        @Override
+        public boolean isExecutorThread(Thread candidate) {
+            return thread.equals(candidate);
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            NativeLoop.this.execute(task);
+        }
+    }
+
+    private final class Waiting implements IoHandlerContext {
+        @Override
+        public boolean canBlock() {
+            return tasks.isEmpty() && !stopping;
+        }
+
+        @Override
+        public long delayNanos(long systemNanos) {
+            return Math.max(0, timers.nextDeadlineNs() - (systemNanos - CLOCK_ORIGIN_NS));
+        }
+
+        @Override
+        public long deadlineNanos() {
+            long deadlineNs = timers.nextDeadlineNs();
+            return deadlineNs == TimerHeap.NO_DEADLINE ? NETTY_NO_DEADLINE : deadlineNs;
+        }
+    }
+
+    private final class LoopTimer extends TimerHeap.Entry implements Timer {
+        LoopTimer(Runnable task) {
+            super(task);
+        }
+
+        @Override
+        public void scheduleAt(long deadlineNs) {
+            checkInLoop();
+            // A deadline in the past queues behind the timers that are already due, so that it cannot starve them.
+            timers.schedule(this, Math.max(deadlineNs, nowNs));
+        }
+
+        @Override
+        public void cancel() {
+            checkInLoop();
+            timers.cancel(this);
+        }
+
+        @Override
+        public boolean isScheduled() {
+            return isQueued();
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package io.lnet.router.platform;
+
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.HostInterfaces;
+import io.lnet.api.io.Platform;
+import io.lnet.api.io.Sockets;
+import io.lnet.api.memory.Memory;
+import io.netty.channel.epoll.Epoll;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The platform of a real node: a thread for each loop, one for control and one for slow work. */
+public final class NativePlatform implements Platform, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NativePlatform.class);
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
+
+    private final String name;
+    private final List<NativeLoop> all;
+    private final List<EventLoop> loops;
+    private final ExecutorService backgroundThread;
+    private final Executor background;
+    private final Memory memory;
+    private final NativeSockets sockets = new NativeSockets();
+    private final HostInterfaces interfaces = new NativeInterfaces();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private NativePlatform(String name, List<NativeLoop> all) {
+        this.name = name;
+        this.all = all;
+        loops = List.copyOf(all.subList(1, all.size()));
+        backgroundThread = Executors.newSingleThreadExecutor(
+                body -> LoopThread.detachFromCreator(new Thread(null, body, name + "-background", 0, false)));
+        background = task -> backgroundThread.execute(() -> runGuarded(task));
+        memory = new Memory(background);
+    }
+
+    /**
+     * Starts the threads, whose names begin with this name.
+     *
+     * @throws IllegalStateException if this host has no epoll
+     */
+    public static NativePlatform start(String name, int loops) {
+        if (loops < 1) {
+            throw new IllegalArgumentException("a node needs at least one loop, not " + loops);
+        }
+        if (!Epoll.isAvailable()) {
+            throw new IllegalStateException(
+                    "epoll did not load; the router needs Linux on x86-64 or AArch64", Epoll.unavailabilityCause());
+        }
+        List<NativeLoop> all = new ArrayList<>();
+        try {
+            for (int index = EventLoop.CONTROL_INDEX; index < loops; index++) {
+                NativeLoop loop = new NativeLoop(name + (index < 0 ? "-control" : "-loop-" + index), index);
+                loop.start();
+                all.add(loop);
+            }
+        } catch (RuntimeException | Error e) {
+            all.forEach(NativeLoop::stop);
+            throw e;
+        }
+        return new NativePlatform(name, all);
+    }
+
+    @Override
+    public List<EventLoop> loops() {
+        return loops;
+    }
+
+    @Override
+    public EventLoop control() {
+        return all.getFirst();
+    }
+
+    @Override
+    public Executor background() {
+        return background;
+    }
+
+    @Override
+    public Memory memory() {
+        return memory;
+    }
+
+    @Override
+    public Sockets sockets() {
+        return sockets;
+    }
+
+    @Override
+    public HostInterfaces interfaces() {
+        return interfaces;
+    }
+
+    @Override
+    public long wallClockNs() {
+        return Duration.between(Instant.EPOCH, Instant.now()).toNanos();
+    }
+
+    /**
+     * Stops the threads, closes every socket that is still open and frees all memory. It waits for that, so none of the
+     * platform's own threads may call. Closing twice does nothing.
+     */
+    @Override
+    public void close() {
+        if (all.stream().anyMatch(NativeLoop::inLoop)) {
+            throw new IllegalStateException("a loop cannot wait for its own platform to close");
+        }
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        boolean interrupted = Thread.interrupted();
+        all.forEach(NativeLoop::stop);
+        try {
+            release();
+        } catch (InterruptedException e) {
+            interrupted = true;
+            LOG.warn("Interrupted while {} was closing; its sockets or memory may be left", name);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.error("The memory of {} was not freed", name, e);
+        } finally {
+            backgroundThread.shutdown();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void release() throws InterruptedException, ExecutionException, TimeoutException {
+        for (NativeLoop loop : all) {
+            if (!loop.awaitStop(STOP_LIMIT)) {
+                LOG.error("{} is stuck in a task, so the sockets and memory that it may use are left alone", loop);
+                return;
+            }
+        }
+        sockets.closeAll();
+        // On the background thread, so that it comes after any allocation that is under way.
+        CompletableFuture.runAsync(memory::freeAll, background).get(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS);
+        backgroundThread.shutdown();
+        if (!backgroundThread.awaitTermination(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
+            throw new TimeoutException("the background thread is stuck in a task");
+        }
+    }
+
+    private static void runGuarded(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            LOG.error("A background task failed", e);
+        }
+    }
+}

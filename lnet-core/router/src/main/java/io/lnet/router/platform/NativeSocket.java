@@ -1,0 +1,213 @@
+package io.lnet.router.platform;
+
+import io.lnet.api.Errno;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.IoVector;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A TCP socket's descriptor. A read or write is one system call. */
+final class NativeSocket implements StreamSocket {
+    private static final Logger LOG = LoggerFactory.getLogger(NativeSocket.class);
+    private static final int CLOSED = -1;
+
+    private final NativeSockets owner;
+    private final InetSocketAddress local;
+    private final InetSocketAddress remote;
+    private int fd;
+    private @Nullable Attachment attachment;
+
+    /** The kernel tells a connection's error only once, to whichever call comes first. */
+    private int errno;
+
+    private boolean errorReported;
+
+    NativeSocket(NativeSockets owner, int fd, InetSocketAddress local, InetSocketAddress remote, int errno) {
+        this.owner = owner;
+        this.fd = fd;
+        this.local = local;
+        this.remote = remote;
+        this.errno = errno;
+    }
+
+    @Override
+    public InetSocketAddress localAddress() {
+        return local;
+    }
+
+    @Override
+    public InetSocketAddress remoteAddress() {
+        return remote;
+    }
+
+    @Override
+    public void attach(EventLoop loop, SocketHandler handler) {
+        if (attachment != null || fd == CLOSED) {
+            throw new IllegalStateException(
+                    "the socket to " + remote + " is " + (fd == CLOSED ? "closed" : "attached"));
+        }
+        attachment = new Attachment((NativeLoop) loop, handler);
+        if (errorReported) {
+            attachment.cancel();
+        } else {
+            attachment.want(Interest.READ, true);
+        }
+    }
+
+    @Override
+    public void detach() {
+        if (attachment != null) {
+            attachment.cancel();
+            attachment = null;
+        }
+    }
+
+    @Override
+    public void wantRead(boolean wanted) {
+        want(Interest.READ, wanted);
+    }
+
+    @Override
+    public void wantWrite(boolean wanted) {
+        want(Interest.WRITE, wanted);
+    }
+
+    @Override
+    public int read(IoVector into) {
+        if (into.count() == 0) {
+            return 0;
+        }
+        int result = syscalls().receive(fd, into);
+        if (result == 0) {
+            // EPIPE means that the peer had closed in order before it reset.
+            return errno == 0 || errno == Errno.EPIPE ? END_OF_STREAM : -errno;
+        }
+        return result > 0 ? result : failure(-result);
+    }
+
+    @Override
+    public int write(IoVector from) {
+        if (from.count() == 0) {
+            return 0;
+        }
+        int result = syscalls().send(fd, from);
+        return result >= 0 ? result : failure(-result);
+    }
+
+    @Override
+    public int unacknowledgedBytes() {
+        return syscalls().queuedBytes(fd, Libc.SIOCOUTQ);
+    }
+
+    @Override
+    public void keepAlive(int idleSeconds, int intervalSeconds, int probes) {
+        set(SocketOption.TCP_KEEPIDLE, idleSeconds);
+        set(SocketOption.TCP_KEEPINTVL, intervalSeconds);
+        set(SocketOption.TCP_KEEPCNT, probes);
+        set(SocketOption.SO_KEEPALIVE, 1);
+    }
+
+    @Override
+    public void typeOfService(int tos) {
+        set(SocketOption.IP_TOS, tos);
+    }
+
+    @Override
+    public void close() {
+        detach();
+        if (fd != CLOSED) {
+            // Closing over unread bytes would reset the connection and drop what is still to be sent.
+            Syscalls.current().discardUnread(fd);
+            owner.close(fd);
+            fd = CLOSED;
+        }
+    }
+
+    private void want(int event, boolean wanted) {
+        if (attachment != null && !errorReported) {
+            attachment.loop.checkInLoop();
+            attachment.want(event, wanted);
+        }
+    }
+
+    private Syscalls syscalls() {
+        if (attachment != null) {
+            attachment.loop.checkInLoop();
+        }
+        return Syscalls.current();
+    }
+
+    private int failure(int cause) {
+        if (cause == Errno.EAGAIN || cause == Errno.EINTR) {
+            return 0;
+        }
+        if (errno == 0) {
+            errno = cause;
+        }
+        return fd == CLOSED ? -Errno.EBADF : -errno;
+    }
+
+    private void set(SocketOption option, int value) {
+        int result = syscalls().set(fd, option, value);
+        if (result < 0 && owner.isFirstRefusalOf(option)) {
+            LOG.warn("Cannot set {} to {} on the socket to {}: {}", option, value, remote, Errno.describe(-result));
+        }
+    }
+
+    /** One stay on a loop. Each has its own object, so that the previous loop shares nothing with the next. */
+    private final class Attachment extends Interest {
+        private final SocketHandler handler;
+
+        Attachment(NativeLoop loop, SocketHandler handler) {
+            super(loop, fd);
+            this.handler = handler;
+        }
+
+        @Override
+        void onEvents(int events) {
+            if ((events & BROKEN) != 0) {
+                onBroken();
+                return;
+            }
+            if (wants(events & READ)) {
+                handler.onReadable();
+            }
+            if (wants(events & WRITE)) {
+                handler.onWritable();
+            }
+        }
+
+        @Override
+        void onUnwatchable() {
+            if (equals(attachment) && !errorReported) {
+                errno = Errno.ENOMEM;
+                reportError();
+            }
+        }
+
+        /** We never shut down one direction, so a hang-up too means that the connection is gone. */
+        private void onBroken() {
+            Syscalls syscalls = Syscalls.current();
+            if (errno == 0) {
+                int pending = syscalls.get(fd, SocketOption.SO_ERROR);
+                errno = pending > 0 ? pending : Errno.ECONNRESET;
+            }
+            // A peer's last words, such as why it refused us, come before the error.
+            if (wants(READ) && syscalls.queuedBytes(fd, Libc.SIOCINQ) > 0) {
+                handler.onReadable();
+            } else {
+                reportError();
+            }
+        }
+
+        private void reportError() {
+            errorReported = true;
+            cancel();
+            handler.onError(errno);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.lnet.router.platform;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Listener;
+import io.lnet.api.io.Sockets;
+import io.lnet.api.io.StreamSocket;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Opens sockets, and remembers their descriptors so that none outlives the platform. */
+final class NativeSockets implements Sockets {
+    private final Set<Integer> open = ConcurrentHashMap.newKeySet();
+    private final Set<SocketOption> refusedOptions = ConcurrentHashMap.newKeySet();
+
+    @Override
+    public Listener listen(EventLoop loop, InetSocketAddress address, int backlog, Consumer<StreamSocket> acceptor)
+            throws ErrnoException {
+        NativeLoop owner = (NativeLoop) loop;
+        owner.checkInLoop();
+        Syscalls syscalls = Syscalls.current();
+        int fd = openSocket(syscalls, address);
+        check(fd, syscalls.bind(fd, address), "bind", address);
+        check(fd, syscalls.listen(fd, backlog), "listen on", address);
+        return new NativeListener(this, owner, fd, syscalls.localAddress(fd, address), acceptor);
+    }
+
+    @Override
+    public StreamSocket connect(InetSocketAddress local, InetSocketAddress remote) throws ErrnoException {
+        requireIpv4(remote);
+        Syscalls syscalls = Syscalls.current();
+        int fd = openSocket(syscalls, local);
+        if (local.getPort() == 0) {
+            // Picking the port at the connect lets connections to different peers share it.
+            check(fd, syscalls.set(fd, SocketOption.IP_BIND_ADDRESS_NO_PORT, 1), "set up", local);
+        }
+        check(fd, syscalls.bind(fd, local), "bind", local);
+        int result = syscalls.connect(fd, remote);
+        if (result == -Errno.EADDRNOTAVAIL || result == -Errno.EADDRINUSE) {
+            check(fd, result, "connect from " + text(local) + " to", remote);
+        }
+        // After any other failure the descriptor reports a hang-up, which brings this error to the handler.
+        int errno = result == -Errno.EINPROGRESS ? 0 : -result;
+        return new NativeSocket(this, fd, syscalls.localAddress(fd, local), remote, errno);
+    }
+
+    static String text(InetSocketAddress address) {
+        return address.getAddress().getHostAddress() + ":" + address.getPort();
+    }
+
+    int track(int fd) {
+        open.add(fd);
+        return fd;
+    }
+
+    void close(int fd) {
+        if (open.remove(fd)) {
+            Syscalls.current().close(fd);
+        }
+    }
+
+    /** Only once the loops have stopped. */
+    void closeAll() {
+        Syscalls syscalls = Syscalls.current();
+        open.forEach(syscalls::close);
+        open.clear();
+    }
+
+    boolean isFirstRefusalOf(SocketOption option) {
+        return refusedOptions.add(option);
+    }
+
+    private int openSocket(Syscalls syscalls, InetSocketAddress local) throws ErrnoException {
+        requireIpv4(local);
+        int fd = syscalls.socket();
+        if (fd < 0) {
+            throw new ErrnoException("open a socket for " + text(local), -fd);
+        }
+        track(fd);
+        check(fd, syscalls.set(fd, SocketOption.SO_REUSEADDR, 1), "set up", local);
+        check(fd, syscalls.set(fd, SocketOption.TCP_NODELAY, 1), "set up", local);
+        return fd;
+    }
+
+    private void check(int fd, int result, String action, InetSocketAddress address) throws ErrnoException {
+        if (result < 0) {
+            close(fd);
+            throw new ErrnoException(action + " " + text(address), -result);
+        }
+    }
+
+    private static void requireIpv4(InetSocketAddress address) {
+        if (!(address.getAddress() instanceof Inet4Address)) {
+            throw new IllegalArgumentException(address + " is not an IPv4 address");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.lnet.router.platform;
+
+/** The socket options in use, with Linux's numbers. */
+enum SocketOption {
+    IP_TOS(0, 1),
+    IP_BIND_ADDRESS_NO_PORT(0, 24),
+    SO_REUSEADDR(1, 2),
+    SO_ERROR(1, 4),
+    SO_KEEPALIVE(1, 9),
+    TCP_NODELAY(6, 1),
+    TCP_KEEPIDLE(6, 4),
+    TCP_KEEPINTVL(6, 5),
+    TCP_KEEPCNT(6, 6);
+
+    final int level;
+    final int number;
+
+    SocketOption(int level, int number) {
+        this.level = level;
+        this.number = number;
+    }
+}

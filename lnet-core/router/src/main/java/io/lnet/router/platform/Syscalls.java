@@ -1,0 +1,148 @@
+package io.lnet.router.platform;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import io.lnet.api.io.IoVector;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteOrder;
+
+/** One thread's way to the kernel, with the memory that arguments pass through. Failures are negated errnos. */
+final class Syscalls {
+    private static final ValueLayout.OfShort NETWORK_SHORT = JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final int SOCKADDR_BYTES = 16;
+    private static final long SIN_PORT = 2;
+    private static final long SIN_ADDR = 4;
+    private static final int IPV4_BYTES = 4;
+    private static final long MSGHDR_BYTES = 56;
+    private static final long MSG_IOV = 16;
+    private static final long MSG_IOVLEN = 24;
+    private static final long IOVEC_BYTES = 16;
+    private static final int NEW_SOCKET_FLAGS = Libc.SOCK_NONBLOCK | Libc.SOCK_CLOEXEC;
+
+    private final MemorySegment state;
+    private final MemorySegment message;
+    private final MemorySegment ranges;
+    private final MemorySegment address;
+    private final MemorySegment value;
+    private final MemorySegment length;
+
+    Syscalls(Arena arena) {
+        state = arena.allocate(Libc.CALL_STATE);
+        message = arena.allocate(MSGHDR_BYTES, Long.BYTES);
+        ranges = arena.allocate(IOVEC_BYTES * IoVector.MAX_CAPACITY, Long.BYTES);
+        address = arena.allocate(SOCKADDR_BYTES, Long.BYTES);
+        value = arena.allocate(JAVA_INT);
+        length = arena.allocate(JAVA_INT);
+        message.set(JAVA_LONG, MSG_IOV, ranges.address());
+    }
+
+    /** The calling loop's own, or a new one for a thread that is no loop. */
+    static Syscalls current() {
+        return Thread.currentThread() instanceof LoopThread thread ? thread.syscalls() : new Syscalls(Arena.ofAuto());
+    }
+
+    int socket() {
+        return Libc.socket(state, Libc.AF_INET, Libc.SOCK_STREAM | NEW_SOCKET_FLAGS, 0);
+    }
+
+    int bind(int fd, InetSocketAddress local) {
+        return Libc.bind(state, fd, encode(local), SOCKADDR_BYTES);
+    }
+
+    int listen(int fd, int backlog) {
+        return Libc.listen(state, fd, backlog);
+    }
+
+    int connect(int fd, InetSocketAddress remote) {
+        return Libc.connect(state, fd, encode(remote), SOCKADDR_BYTES);
+    }
+
+    /** Leaves the peer's address for {@link #lastAddress}. */
+    int accept(int fd) {
+        length.set(JAVA_INT, 0, SOCKADDR_BYTES);
+        return Libc.accept4(state, fd, address.address(), length.address(), NEW_SOCKET_FLAGS);
+    }
+
+    InetSocketAddress localAddress(int fd, InetSocketAddress fallback) {
+        length.set(JAVA_INT, 0, SOCKADDR_BYTES);
+        return Libc.getsockname(state, fd, address.address(), length.address()) < 0 ? fallback : lastAddress();
+    }
+
+    InetSocketAddress lastAddress() {
+        try {
+            return new InetSocketAddress(
+                    InetAddress.getByAddress(
+                            address.asSlice(SIN_ADDR, IPV4_BYTES).toArray(JAVA_BYTE)),
+                    Short.toUnsignedInt(address.get(NETWORK_SHORT, SIN_PORT)));
+        } catch (UnknownHostException e) {
+            throw new AssertionError("four bytes are always an address", e);
+        }
+    }
+
+    int set(int fd, SocketOption option, int setting) {
+        value.set(JAVA_INT, 0, setting);
+        return Libc.setsockopt(state, fd, option.level, option.number, value.address(), Integer.BYTES);
+    }
+
+    int get(int fd, SocketOption option) {
+        length.set(JAVA_INT, 0, Integer.BYTES);
+        int result = Libc.getsockopt(state, fd, option.level, option.number, value.address(), length.address());
+        return result < 0 ? result : value.get(JAVA_INT, 0);
+    }
+
+    /** The bytes in one of the socket's queues, or 0 if the kernel will not say. */
+    int queuedBytes(int fd, int request) {
+        return Libc.ioctl(state, fd, request, value.address()) < 0 ? 0 : value.get(JAVA_INT, 0);
+    }
+
+    /** Unlike readv, these calls skip the file layer; and a single range needs no copy of a vector. */
+    int receive(int fd, IoVector into) {
+        return into.count() == 1
+                ? Libc.recv(state, fd, start(into, 0), into.length(0), 0)
+                : Libc.recvmsg(state, fd, encode(into), 0);
+    }
+
+    int send(int fd, IoVector from) {
+        return from.count() == 1
+                ? Libc.send(state, fd, start(from, 0), from.length(0), Libc.MSG_NOSIGNAL)
+                : Libc.sendmsg(state, fd, encode(from), Libc.MSG_NOSIGNAL);
+    }
+
+    void discardUnread(int fd) {
+        Libc.recv(state, fd, 0, Integer.MAX_VALUE, Libc.MSG_TRUNC);
+    }
+
+    /** Linux frees the descriptor whatever close returns. */
+    void close(int fd) {
+        Libc.close(state, fd);
+    }
+
+    private static long start(IoVector vector, int index) {
+        return vector.segment(index).address() + vector.offset(index);
+    }
+
+    private long encode(IoVector vector) {
+        int count = vector.count();
+        for (int i = 0; i < count; i++) {
+            ranges.set(JAVA_LONG, i * IOVEC_BYTES, start(vector, i));
+            ranges.set(JAVA_LONG, i * IOVEC_BYTES + Long.BYTES, vector.length(i));
+        }
+        message.set(JAVA_LONG, MSG_IOVLEN, count);
+        return message.address();
+    }
+
+    private long encode(InetSocketAddress socketAddress) {
+        address.set(JAVA_SHORT, 0, (short) Libc.AF_INET);
+        address.set(NETWORK_SHORT, SIN_PORT, (short) socketAddress.getPort());
+        MemorySegment.copy(socketAddress.getAddress().getAddress(), 0, address, JAVA_BYTE, SIN_ADDR, IPV4_BYTES);
+        return address.address();
+    }
+}

@@ -1,0 +1,190 @@
+package io.lnet.router.platform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Platform;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.io.Timer;
+import io.lnet.api.io.Watch;
+import io.lnet.api.memory.Slab;
+import io.netty.channel.unix.FileDescriptor;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.net.ServerSocket;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class NativePlatformTest extends PlatformContract {
+    private final NativePlatform platform = NativePlatform.start("contract", 2);
+
+    @AfterEach
+    void close() {
+        platform.close();
+    }
+
+    @Override
+    Platform platform() {
+        return platform;
+    }
+
+    @Override
+    <T> T await(CompletableFuture<T> future) {
+        return future.copy().orTimeout(1, TimeUnit.MINUTES).join();
+    }
+
+    @Test
+    void closingEndsThreadsSocketsAndMemory() throws IOException {
+        Pair pair = pair();
+        Slab slab = await(platform.memory().allocateForPayloads(4096));
+        Thread thread = on(loop(), Thread::currentThread);
+        platform.close();
+        assertThat(thread.isAlive()).isFalse();
+        assertThat(slab.memory().scope().isAlive()).isFalse();
+        assertThatThrownBy(() -> loop().execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+        try (ServerSocket again = new ServerSocket()) {
+            again.bind(pair.listener().address());
+            assertThat(again.isBound()).isTrue();
+        }
+    }
+
+    @Test
+    void theLoopGoesOnAfterATaskThrows() {
+        loop().execute(() -> {
+            throw new AssertionError("thrown on purpose");
+        });
+        assertThat(on(loop(), () -> true)).isTrue();
+    }
+
+    @Test
+    void anotherLoopsSocketIsRefused() {
+        StreamSocket socket = pair().client().socket;
+        assertThatThrownBy(() -> on(platform.control(), socket::unacknowledgedBytes))
+                .hasRootCauseMessage("contract-control used what belongs to contract-loop-0");
+    }
+
+    @Test
+    void aWatchFiresWhileItsDescriptorIsReadableAndOnceForAHangUp() throws IOException {
+        FileDescriptor[] pipe = FileDescriptor.pipe();
+        AtomicInteger calls = new AtomicInteger();
+        Watch watch = on(loop(), () -> loop().watch(pipe[0].intValue(), calls::incrementAndGet));
+        settle();
+        assertThat(calls).hasValue(0);
+        pipe[1].write(ByteBuffer.allocateDirect(1), 0, 1);
+        settle();
+        assertThat(calls).hasValueGreaterThan(1);
+        on(loop(), () -> {
+            calls.set(0);
+            pipe[1].close();
+            return pipe[0].read(ByteBuffer.allocateDirect(1), 0, 1);
+        });
+        settle();
+        assertThat(calls).hasValue(1);
+        run(watch::cancel);
+        pipe[0].close();
+    }
+
+    @Test
+    void threadsDoNotKeepTheClassLoaderOfWhoeverStartedThem() throws IOException {
+        Thread caller = Thread.currentThread();
+        ClassLoader own = caller.getContextClassLoader();
+        try (URLClassLoader foreign = new URLClassLoader(new URL[0])) {
+            caller.setContextClassLoader(foreign);
+            try (NativePlatform other = NativePlatform.start("other", 1)) {
+                for (Executor executor : List.of(other.control(), other.background())) {
+                    assertThat(await(CompletableFuture.supplyAsync(
+                                    () -> Thread.currentThread().getContextClassLoader(), executor)))
+                            .isSameAs(NativePlatform.class.getClassLoader());
+                }
+            }
+        } finally {
+            caller.setContextClassLoader(own);
+        }
+    }
+
+    @Test
+    void steadyTrafficWithTimersAndTasksAllocatesNothingOfItsOwn() {
+        Pair pair = pair();
+        long threadId = on(loop(), () -> Thread.currentThread().threadId());
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Echo client = on(loop(), () -> new Echo(pair.client().socket));
+        on(loop(), () -> new Echo(pair.server().socket));
+        int rounds = 20_000;
+        await(on(loop(), () -> client.serve(rounds)));
+        long before = threads.getThreadAllocatedBytes(threadId);
+        await(on(loop(), () -> client.serve(rounds)));
+        // The JDK slices the errno memory on each of a round's four calls. Only C2, which tests leave off, removes
+        // that.
+        long slicesBytes = 4 * 40;
+        assertThat((threads.getThreadAllocatedBytes(threadId) - before) / rounds)
+                .isLessThanOrEqualTo(slicesBytes);
+    }
+
+    /** Returns each message by way of a task and a deferred write. */
+    private final class Echo implements SocketHandler {
+        private final StreamSocket socket;
+        private final MemorySegment memory = platform.memory().allocate(2).memory();
+        private final IoVector vector = new IoVector(2).add(memory, 0, 1).add(memory, 1, 1);
+        private final Timer timer = loop().newTimer(() -> {});
+        private final Runnable write = this::write;
+        private final Runnable deferWrite = this::deferWrite;
+        private CompletableFuture<Void> done = new CompletableFuture<>();
+        private int left = Integer.MAX_VALUE;
+
+        Echo(StreamSocket socket) {
+            this.socket = socket;
+            socket.detach();
+            socket.attach(loop(), this);
+        }
+
+        CompletableFuture<Void> serve(int rounds) {
+            left = rounds;
+            done = new CompletableFuture<>();
+            write();
+            return done;
+        }
+
+        @Override
+        public void onReadable() {
+            socket.read(vector);
+            socket.wantRead(false);
+            timer.scheduleAt(loop().nowNs() + 1_000_000_000);
+            if (--left > 0) {
+                loop().execute(deferWrite);
+            } else {
+                done.complete(null);
+            }
+        }
+
+        @Override
+        public void onWritable() {}
+
+        @Override
+        public void onError(int errno) {
+            done.completeExceptionally(new ErrnoException("echo", errno));
+        }
+
+        private void deferWrite() {
+            loop().defer(write);
+        }
+
+        private void write() {
+            socket.write(vector);
+            socket.wantRead(true);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.lnet.router.platform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class TimerHeapTest {
+    @Property(seed = "988")
+    void timersComeOutByDeadlineAndThenInTheOrderOfScheduling(@ForAll long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        TimerHeap heap = new TimerHeap();
+        List<Integer> fired = new ArrayList<>();
+        List<TimerHeap.Entry> entries = IntStream.range(0, 40)
+                .mapToObj(id -> new TimerHeap.Entry(() -> fired.add(id)))
+                .toList();
+        Map<Integer, Long> deadlines = new LinkedHashMap<>();
+        for (int step = 0; step < 200; step++) {
+            int id = random.nextInt(entries.size());
+            deadlines.remove(id);
+            if (random.nextInt(3) == 0) {
+                heap.cancel(entries.get(id));
+            } else {
+                deadlines.put(id, random.nextLong(30));
+                heap.schedule(entries.get(id), deadlines.get(id));
+            }
+        }
+        for (Runnable due = heap.pollDue(20, heap.mark()); due != null; due = heap.pollDue(20, heap.mark())) {
+            due.run();
+        }
+        assertThat(fired)
+                .isEqualTo(deadlines.keySet().stream()
+                        .filter(id -> deadlines.get(id) <= 20)
+                        .sorted(Comparator.comparing(deadlines::get))
+                        .toList());
+    }
+}
