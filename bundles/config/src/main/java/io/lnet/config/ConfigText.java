@@ -1,0 +1,89 @@
+package io.lnet.config;
+
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.Origin;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.stream.Collectors;
+
+/** A file's text, free of the marks that editors leave. Every line keeps its number. */
+record ConfigText(String file, String text) {
+    static final int MAX_BYTES = 16 << 20;
+    static final int MAX_LINE_LENGTH = 64 << 10;
+
+    ConfigText {
+        text = text.replace("\uFEFF", "")
+                .replace('\u00A0', ' ')
+                .lines()
+                .map(String::stripTrailing)
+                .collect(Collectors.joining("\n", "", "\n"));
+        checkLines(file, text);
+    }
+
+    static ConfigText read(String file) {
+        try {
+            Path path = Path.of(file);
+            // Opening a pipe could block for ever, and both the launcher and the router read the file.
+            if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
+                throw unreadable(file, "not a regular file");
+            }
+            try (InputStream in = Files.newInputStream(path)) {
+                byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+                if (bytes.length > MAX_BYTES) {
+                    throw unreadable(file, "larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+                }
+                return new ConfigText(file, new String(bytes, charsetOf(bytes)));
+            }
+        } catch (NoSuchFileException e) {
+            throw unreadable(file, "no such file");
+        } catch (AccessDeniedException e) {
+            throw unreadable(file, "permission denied");
+        } catch (IOException | InvalidPathException e) {
+            throw unreadable(file, String.valueOf(e.getMessage()));
+        }
+    }
+
+    Origin at(int line) {
+        return new Origin(file, line);
+    }
+
+    /** The line with this number, counted from 1; empty past the end. */
+    String line(int number) {
+        return text.lines().skip(number - 1L).findFirst().orElse("");
+    }
+
+    private static void checkLines(String file, String text) {
+        int line = 1;
+        int length = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\n') {
+                line++;
+                length = 0;
+            } else if (++length > MAX_LINE_LENGTH) {
+                throw new ConfigException(
+                        new Origin(file, line), "line", "longer than the limit of " + MAX_LINE_LENGTH + " characters");
+            } else if (c != '\t' && Character.isISOControl(c)) {
+                throw new ConfigException(
+                        new Origin(file, line), "line", "not text: it holds the character U+%04X".formatted((int) c));
+            }
+        }
+    }
+
+    private static Charset charsetOf(byte[] bytes) {
+        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
+        return mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
+    }
+
+    private static ConfigException unreadable(String file, String cause) {
+        return new ConfigException(new Origin(file, 0), "cannot be read", cause);
+    }
+}

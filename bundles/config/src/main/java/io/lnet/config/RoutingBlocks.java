@@ -1,0 +1,58 @@
+package io.lnet.config;
+
+import io.lnet.api.config.BufferCounts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The {@code routing} and {@code buffers} blocks. Older files give the buffer counts under {@code routing}. */
+final class RoutingBlocks {
+    private static final int MAX_BUFFERS = 1 << 20;
+    private static final Pattern POOL_STATUS = Pattern.compile("(?i)cpt\\[[0-9]+]");
+    private static final Keys ROUTING_KEYS = Keys.of("enable").accepting("tiny", "small", "large", "seq_no");
+    private static final Keys BUFFER_KEYS = Keys.of("tiny", "small", "large").accepting("seq_no");
+
+    private final List<Entry> entries = new ArrayList<>();
+
+    RoutingBlocks(Section top) {
+        top.find("routing").ifPresent(this::addRouting);
+        top.find("buffers")
+                .ifPresent(
+                        block -> entries.addAll(Section.of(block, BUFFER_KEYS).entries()));
+    }
+
+    Optional<Boolean> enabled() {
+        return find("enable").map(entry -> entry.setting().asFlag());
+    }
+
+    BufferCounts buffers() {
+        BufferCounts fallback = BufferCounts.DEFAULT;
+        return new BufferCounts(
+                count("tiny", fallback.tiny()), count("small", fallback.small()), count("large", fallback.large()));
+    }
+
+    private void addRouting(Entry block) {
+        if (block.isScalar() && !block.isEmpty()) {
+            throw block.refuse("expected 'enable: 1' or 'enable: 0' on the next line, indented");
+        }
+        List<Entry> settings = block.children().stream()
+                .filter(entry -> !POOL_STATUS.matcher(entry.key()).matches())
+                .toList();
+        entries.addAll(new Section(block, settings).restrictTo(ROUTING_KEYS).entries());
+    }
+
+    private int count(String pool, int fallback) {
+        return find(pool)
+                .map(entry -> entry.setting().asInteger(0, MAX_BUFFERS))
+                .filter(count -> count != 0)
+                .orElse(fallback);
+    }
+
+    private Optional<Entry> find(String key) {
+        List<Entry> found = entries.stream()
+                .filter(entry -> entry.key().equalsIgnoreCase(key))
+                .toList();
+        return found.isEmpty() ? Optional.empty() : new Section(found.getFirst(), found).find(key);
+    }
+}
