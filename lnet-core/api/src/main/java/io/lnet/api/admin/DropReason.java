@@ -5,7 +5,10 @@ public enum DropReason {
     ROUTING_OFF,
     ASYMMETRIC_ROUTE,
     NO_ROUTE,
+    PEER_DOWN,
+    NO_MEMORY,
     NO_MATCH,
+    RESPONSE_BACKLOG,
     RECEIVE_FAILED,
     SEND_FAILED
 }

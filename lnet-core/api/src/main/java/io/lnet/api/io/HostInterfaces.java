@@ -10,4 +10,9 @@ public interface HostInterfaces {
 
     /** The device that has this address, with that address. Every loopback address belongs to the loopback device. */
     Optional<HostInterface> byAddress(Inet4Address address);
+
+    /** The distance between two NUMA nodes in the kernel's units, where 10 is local. An unknown node, -1, is local. */
+    default int numaDistance(int fromNode, int toNode) {
+        return fromNode < 0 || toNode < 0 || fromNode == toNode ? 10 : 20;
+    }
 }

@@ -58,6 +58,19 @@ public final class Header {
         memory.set(WORD, offset + 64, bodyAt64);
     }
 
+    public Header copyFrom(Header other) {
+        destination = other.destination;
+        source = other.source;
+        pids = other.pids;
+        typeAndLength = other.typeAndLength;
+        handleInterface = other.handleInterface;
+        handleObject = other.handleObject;
+        matchBits = other.matchBits;
+        bodyAt56 = other.bodyAt56;
+        bodyAt64 = other.bodyAt64;
+        return this;
+    }
+
     public Header asPut(int portal, long matchBits, int offset, long headerData, int payloadLength) {
         return body(MessageType.PUT, payloadLength, matchBits, headerData, pair(portal, offset));
     }

@@ -1,0 +1,147 @@
+package io.lnet.router;
+
+import io.lnet.api.admin.Administration;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.endpoint.Endpoint;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+import io.lnet.api.io.Timer;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.router.admin.RouterAdministration;
+import io.lnet.router.discovery.Discovery;
+import io.lnet.router.discovery.GatewayChecks;
+import io.lnet.router.discovery.Pings;
+import io.lnet.router.discovery.Recovery;
+import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.forward.Transit;
+import io.lnet.router.forward.Upcalls;
+import io.lnet.router.health.HealthRules;
+import io.lnet.router.local.LocalEndpoint;
+import io.lnet.router.local.Responses;
+import io.lnet.router.ni.LocalNis;
+import io.lnet.router.policy.Policies;
+import io.lnet.router.table.NetInterface;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * One LNet node, which forwards if its configuration says so. It is plain Java over a {@link Platform}, and starts as it
+ * is made: its NIs wait for their LNDs. Any thread may call.
+ */
+public final class Router {
+    private static final long TICK_NS = TimeUnit.SECONDS.toNanos(1);
+
+    private final EventLoop control;
+    private final List<RouterLoop> loops;
+    private final Policies policies;
+    private final Responses responses;
+    private final LocalEndpoint endpoint;
+    private final Discovery discovery;
+    private final GatewayChecks gateways;
+    private final Recovery recovery;
+    private final LocalNis nis;
+    private final Administration administration;
+    private final Timer ticker;
+    private boolean closed;
+
+    public Router(Platform platform, RouterConfig config) {
+        control = platform.control();
+        Tables tables = new Tables(config, platform.loops().size());
+        HealthRules health = new HealthRules(tables, this::recover);
+        policies = new Policies(platform.loops());
+        loops = RouterLoop.createAll(
+                new RouterLoop.Parts(platform, tables, config.buffers(), policies, health, new Wiring()));
+        responses = new Responses(tables, health, platform.wallClockNs());
+        endpoint = new LocalEndpoint(platform.memory(), tables, loops, responses);
+        Pings pings = new Pings(control, tables, endpoint, config.nis().size());
+        discovery = new Discovery(control, tables, pings, health);
+        gateways = new GatewayChecks(control, tables, discovery);
+        recovery = new Recovery(control, tables, pings);
+        nis = new LocalNis(config.nis(), platform, tables, loops, this::localNisChanged);
+        administration = new RouterAdministration(config, control, loops, tables, nis, responses, pings);
+        ticker = control.newTimer(this::tick);
+        pings.serve(discovery::pushed);
+        control.execute(() -> {
+            nis.publish();
+            tick();
+        });
+    }
+
+    public Administration administration() {
+        return administration;
+    }
+
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    public void bind(Lnd lnd) {
+        control.execute(() -> nis.add(lnd));
+    }
+
+    public void bind(SelectionPolicy policy) {
+        control.execute(() -> policies.add(policy));
+    }
+
+    /** Closes the LND's NIs, which wait for the next one. Completes when the router has let go of it. */
+    public CompletableFuture<Void> unbind(Lnd lnd) {
+        return onControl(() -> nis.remove(lnd));
+    }
+
+    public void unbind(SelectionPolicy policy) {
+        control.execute(() -> policies.remove(policy));
+    }
+
+    /** Closes every NI and ends every message. The platform stays its caller's to close. */
+    public CompletableFuture<Void> close() {
+        endpoint.close();
+        return onControl(() -> {
+                    closed = true;
+                    ticker.cancel();
+                    return nis.removeAll();
+                })
+                .thenCompose(done -> administration.statistics())
+                .thenRunAsync(responses::failAll, control);
+    }
+
+    private CompletableFuture<Void> onControl(Supplier<CompletableFuture<Void>> task) {
+        return CompletableFuture.allOf().thenComposeAsync(ready -> task.get(), control);
+    }
+
+    private void tick() {
+        ticker.scheduleAt(control.nowNs() + TICK_NS);
+        nis.refresh();
+        responses.expire(control.nowNs());
+        discovery.tick();
+        gateways.tick();
+        recovery.tick();
+    }
+
+    private void localNisChanged() {
+        if (!closed) {
+            discovery.localNisChanged();
+            gateways.tick();
+        }
+    }
+
+    private void recover(NetInterface unhealthy) {
+        control.execute(() -> recovery.admit(unhealthy));
+    }
+
+    private final class Wiring implements Upcalls {
+        @Override
+        public boolean deliver(Transit arrival) {
+            return endpoint.deliver(arrival);
+        }
+
+        @Override
+        public void discover(PeerNi peerNi) {
+            control.execute(() -> discovery.discover(peerNi, errno -> {}));
+        }
+    }
+}

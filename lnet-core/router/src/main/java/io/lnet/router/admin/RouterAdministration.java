@@ -1,0 +1,152 @@
+package io.lnet.router.admin;
+
+import io.lnet.api.Errno;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.Credits;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.PeerNiStatus;
+import io.lnet.api.admin.PeerStatus;
+import io.lnet.api.admin.PingInfo;
+import io.lnet.api.admin.RouteStatus;
+import io.lnet.api.admin.RoutingStatus;
+import io.lnet.api.admin.Statistics;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
+import io.lnet.router.discovery.Pings;
+import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.local.Responses;
+import io.lnet.router.ni.LocalNis;
+import io.lnet.router.ni.NiSlot;
+import io.lnet.router.table.HealthScore;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import io.lnet.router.table.TrafficCounter;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Answers tools on the control loop. It visits every data loop first, so that it sees at least what they had done when
+ * the question was asked; what they do meanwhile may or may not show.
+ */
+public record RouterAdministration(
+        RouterConfig config,
+        EventLoop control,
+        List<RouterLoop> loops,
+        Tables tables,
+        LocalNis localNis,
+        Responses responses,
+        Pings pings)
+        implements Administration {
+
+    @Override
+    public CompletableFuture<Void> started() {
+        return localNis.started().copy();
+    }
+
+    @Override
+    public CompletableFuture<List<NiStatus>> nis() {
+        return afterVisitingLoops(
+                () -> localNis.states().stream().map(this::status).toList());
+    }
+
+    @Override
+    public CompletableFuture<List<PeerStatus>> peers() {
+        return afterVisitingLoops(() -> tables.peers().peers().stream()
+                .map(peer -> new PeerStatus(
+                        peer.primary(),
+                        peer.isMultiRail(),
+                        peer.isConfigured(),
+                        peer.nis().stream().map(this::status).toList()))
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<List<RouteStatus>> routes() {
+        return afterVisitingLoops(() -> tables.topology().routes().stream()
+                .map(route -> new RouteStatus(route.config(), route.isAlive(), route.isSingleHop()))
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<RoutingStatus> routing() {
+        return fromEachLoop(loop -> loop.pools().snapshot())
+                .thenApply(pools -> new RoutingStatus(config.routing(), config.buffers(), pools));
+    }
+
+    @Override
+    public CompletableFuture<Statistics> statistics() {
+        return fromEachLoop(loop -> loop.counters().snapshot())
+                .thenApply(each -> new StatisticsSum(each).total(responses.awaitedCount(), responses.timeoutCount()));
+    }
+
+    @Override
+    public CompletableFuture<PingInfo> ping(Nid target, Duration timeout) {
+        CompletableFuture<PingInfo> result = new CompletableFuture<>();
+        control.execute(() -> {
+            Timer timer = control.newTimer(() -> result.completeExceptionally(Pings.failure(target, Errno.ETIMEDOUT)));
+            timer.scheduleAt(control.nowNs() + timeout.toNanos());
+            // An administrator who names a NID means that one, not a healthier rail of its node.
+            pings.probe(target, null, (errno, info) -> {
+                timer.cancel();
+                if (info == null) {
+                    result.completeExceptionally(Pings.failure(target, errno));
+                } else {
+                    result.complete(info);
+                }
+            });
+        });
+        return result;
+    }
+
+    private NiStatus status(NiSlot.State slot) {
+        Ni ni = slot.ni();
+        Credits credits = new Credits(0, 0, 0);
+        TrafficCounter traffic = new TrafficCounter();
+        for (int i = 0; ni != null && i < loops.size(); i++) {
+            credits = credits.plus(ni.share(i).credits().snapshot());
+            traffic.add(ni.share(i).traffic());
+        }
+        return new NiStatus(
+                slot.config(),
+                ni == null ? null : ni.nid(),
+                slot.interfaceName(),
+                slot.state(),
+                slot.reason(),
+                ni != null && ni.isFatal(),
+                ni == null ? -1 : ni.numaNode(),
+                credits,
+                traffic.snapshot(),
+                (ni == null ? new HealthScore() : ni.health()).snapshot(control.nowNs()),
+                slot.lndTunables(),
+                slot.lndCounters());
+    }
+
+    private PeerNiStatus status(PeerNi ni) {
+        return new PeerNiStatus(
+                ni.nid(),
+                ni.isUp(),
+                ni.sendCredits().snapshot(),
+                ni.bufferCredits().snapshot(),
+                ni.queuedBytes(),
+                ni.traffic().snapshot(),
+                ni.health().snapshot(control.nowNs()));
+    }
+
+    private <T> CompletableFuture<T> afterVisitingLoops(Supplier<T> read) {
+        return fromEachLoop(loop -> loop).thenApplyAsync(visited -> read.get(), control);
+    }
+
+    private <T> CompletableFuture<List<T>> fromEachLoop(Function<RouterLoop, T> read) {
+        List<CompletableFuture<T>> parts = loops.stream()
+                .map(loop -> CompletableFuture.supplyAsync(() -> read.apply(loop), loop.events()))
+                .toList();
+        return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> parts.stream().map(CompletableFuture::join).toList());
+    }
+}

@@ -1,0 +1,5 @@
+/** Status for tools. */
+@NullMarked
+package io.lnet.router.admin;
+
+import org.jspecify.annotations.NullMarked;

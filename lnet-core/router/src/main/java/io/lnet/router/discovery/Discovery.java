@@ -1,0 +1,102 @@
+package io.lnet.router.discovery;
+
+import io.lnet.api.Nid;
+import io.lnet.api.admin.PingInfo;
+import io.lnet.api.io.EventLoop;
+import io.lnet.router.health.HealthRules;
+import io.lnet.router.table.Peer;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Learns other nodes' NIDs, and keeps multi-rail peers told of this node's. Only the control loop may call. */
+public final class Discovery {
+    private final EventLoop control;
+    private final Tables tables;
+    private final Pings pings;
+    private final PeerMerger merger;
+    private final Map<Nid, Integer> acknowledgedSequence = new HashMap<>();
+    private final Set<Nid> pushing = new HashSet<>();
+    private final List<PeerNi> failed = new ArrayList<>();
+
+    public Discovery(EventLoop control, Tables tables, Pings pings, HealthRules health) {
+        this.control = control;
+        this.tables = tables;
+        this.pings = pings;
+        this.merger = new PeerMerger(tables, health);
+    }
+
+    /** Pings the node and takes in its answer. */
+    public void discover(PeerNi target, IntConsumer onErrno) {
+        pings.ping(target.nid(), (errno, info) -> {
+            if (info == null) {
+                failed.add(target);
+            } else {
+                learn(target, info);
+            }
+            onErrno.accept(errno);
+        });
+    }
+
+    /** Takes in what the node behind that NID said, and tells it of this node if need be. */
+    public void learn(PeerNi source, PingInfo info) {
+        if (!info.nis().isEmpty()) {
+            pushIfBehind(merger.merge(source, info));
+        }
+    }
+
+    public void pushed(Nid source, @Nullable PingInfo info) {
+        PeerNi ni = tables.peers().find(source.value());
+        if (ni == null) {
+            return;
+        }
+        if (info == null) {
+            ni.wantDiscovery(true);
+        } else if (info.multiRail()) {
+            learn(ni, info);
+        }
+    }
+
+    /** Tells every multi-rail peer if this node's NIs have changed. */
+    public void localNisChanged() {
+        if (pings.refresh()) {
+            control.execute(() -> tables.peers().peers().forEach(this::pushIfBehind));
+        }
+    }
+
+    /** Lets the next message try a failed discovery again; waiting for the tick keeps a dead peer from being flooded. */
+    public void tick() {
+        failed.forEach(ni -> ni.wantDiscovery(true));
+        failed.clear();
+    }
+
+    private void pushIfBehind(Peer peer) {
+        Nid primary = peer.primary();
+        int sequence = pings.sequence();
+        if (!tables.settings().discovery()
+                || !peer.isMultiRail()
+                || peer.nis().stream().noneMatch(PeerNi::isUp)
+                || acknowledgedSequence.getOrDefault(primary, 0) == sequence
+                || !pushing.add(primary)) {
+            return;
+        }
+        pings.push(primary, errno -> {
+            pushing.remove(primary);
+            if (errno == 0) {
+                acknowledgedSequence.put(primary, sequence);
+            } else {
+                failed.addAll(peer.nis());
+            }
+            if (sequence != pings.sequence()) {
+                pushIfBehind(peer.ni(0).peer());
+            }
+        });
+    }
+}

@@ -1,0 +1,104 @@
+package io.lnet.router.discovery;
+
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.io.EventLoop;
+import io.lnet.router.table.LocalNet;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
+import io.lnet.router.table.Tables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Pings each gateway at the configured interval, and sooner while a route through it is down. On the control loop. */
+public final class GatewayChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(GatewayChecks.class);
+    private static final int MAX_DOUBLINGS = 20;
+
+    private final EventLoop control;
+    private final Tables tables;
+    private final Discovery discovery;
+    private final List<Gateway> gateways;
+    private final Map<Route, Boolean> loggedAlive = new LinkedHashMap<>();
+
+    private static final class Gateway {
+        private final PeerNi ni;
+        private final List<Route> routes;
+        private boolean checking;
+        private long checkedNs = PeerNi.NEVER;
+        private int checksWhileDown;
+
+        Gateway(PeerNi ni, List<Route> routes) {
+            this.ni = ni;
+            this.routes = routes;
+        }
+    }
+
+    public GatewayChecks(EventLoop control, Tables tables, Discovery discovery) {
+        this.control = control;
+        this.tables = tables;
+        this.discovery = discovery;
+        List<Route> routes = tables.topology().routes();
+        routes.forEach(route -> loggedAlive.put(route, route.isAlive()));
+        gateways = routes.stream()
+                .collect(Collectors.groupingBy(Route::gateway, LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(entry -> new Gateway(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    public void tick() {
+        logChanges();
+        long intervalNs = tables.settings().nanos(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL);
+        for (Gateway gateway : gateways) {
+            LocalNet net = tables.topology().net(gateway.ni.net());
+            if (intervalNs > 0 && net != null && net.isUsable() && isDue(gateway, intervalNs)) {
+                check(gateway);
+            }
+        }
+    }
+
+    private boolean isDue(Gateway gateway, long intervalNs) {
+        long waitNs = intervalNs;
+        if (gateway.routes.stream().allMatch(Route::isAlive)) {
+            gateway.checksWhileDown = 0;
+        } else {
+            waitNs = Math.min(waitNs, TimeUnit.SECONDS.toNanos(1L << Math.min(gateway.checksWhileDown, MAX_DOUBLINGS)));
+        }
+        return !gateway.checking
+                && (gateway.checkedNs == PeerNi.NEVER || control.nowNs() - gateway.checkedNs >= waitNs);
+    }
+
+    private void check(Gateway gateway) {
+        gateway.checking = true;
+        gateway.checkedNs = control.nowNs();
+        gateway.checksWhileDown++;
+        discovery.discover(gateway.ni, errno -> {
+            gateway.checking = false;
+            // A ping that took a dead rail does not outweigh traffic on a live one.
+            if (errno != 0 && gateway.ni.peer().heardNs() < gateway.checkedNs) {
+                gateway.ni.peer().nis().forEach(ni -> ni.up(false));
+            }
+            logChanges();
+        });
+    }
+
+    private void logChanges() {
+        loggedAlive.replaceAll((route, wasAlive) -> {
+            boolean alive = route.isAlive();
+            if (alive != wasAlive) {
+                LOG.info(
+                        "The route to {} through {} is {}",
+                        route.config().net(),
+                        route.config().gateway(),
+                        alive ? "up" : "down");
+            }
+            return alive;
+        });
+    }
+}

@@ -1,0 +1,95 @@
+package io.lnet.router.discovery;
+
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.PingInfo;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.router.health.HealthRules;
+import io.lnet.router.table.Peer;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
+import io.lnet.router.table.Tables;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Folds what a node says of itself into the peer table and the routes. Only the control loop may call. */
+final class PeerMerger {
+    private final Tables tables;
+    private final HealthRules health;
+
+    PeerMerger(Tables tables, HealthRules health) {
+        this.tables = tables;
+        this.health = health;
+    }
+
+    /** Returns the record that the source belongs to afterwards. */
+    Peer merge(PeerNi source, PingInfo info) {
+        Peer peer = source.peer().isConfigured() ? source.peer() : adoptNids(source, info);
+        for (PingInfo.Ni listed : info.nis()) {
+            PeerNi ni = tables.peers().find(listed.nid().value());
+            if (ni != null && ni.peer() == peer) {
+                if (ni.isUp() && !listed.up()) {
+                    health.lowerPeer(ni);
+                }
+                ni.up(listed.up());
+            }
+        }
+        boolean avoidAsymmetric = tables.settings().global().isOn(GlobalKey.AVOID_ASYM_ROUTER_FAILURE);
+        for (Route route : tables.topology().routes()) {
+            if (route.gateway().peer() == peer) {
+                route.judge(info, avoidAsymmetric);
+            }
+        }
+        peer.nis().forEach(ni -> ni.wantDiscovery(false));
+        return peer;
+    }
+
+    private Peer adoptNids(PeerNi source, PingInfo info) {
+        boolean multiRail =
+                info.multiRail() && info.discovery() && tables.settings().discovery();
+        List<PeerNi> members = multiRail ? claimable(info) : List.of(source);
+        Peer before = source.peer();
+        if (members.isEmpty()
+                || (before.isMultiRail() == multiRail && before.nis().equals(members))) {
+            return before;
+        }
+        List<Peer> replaced = new ArrayList<>(members.stream().map(PeerNi::peer).toList());
+        replaced.add(before);
+        Peer peer = Peer.join(multiRail, false, members);
+        for (Peer old : replaced.stream().distinct().toList()) {
+            List<PeerNi> left =
+                    old.nis().stream().filter(ni -> ni.peer() == old).toList();
+            if (old == before) {
+                left.forEach(this::forget);
+            } else if (!left.isEmpty()) {
+                // A NID has moved from another node, whose own list is now in doubt.
+                Peer.join(old.isMultiRail(), false, left);
+                left.forEach(ni -> ni.wantDiscovery(true));
+            }
+        }
+        return peer;
+    }
+
+    /** The listed NIDs, less any that are this node's or that the administrator gave to another peer. */
+    private List<PeerNi> claimable(PingInfo info) {
+        return info.nis().stream()
+                .map(PingInfo.Ni::nid)
+                .distinct()
+                .filter(this::couldBeAPeers)
+                .map(nid -> tables.peers().obtain(nid.value()))
+                .filter(ni -> !ni.peer().isConfigured())
+                .toList();
+    }
+
+    private boolean couldBeAPeers(Nid nid) {
+        return !nid.equals(Nid.ANY)
+                && nid.net().type() != NetType.LO
+                && !tables.topology().isLocal(nid.value());
+    }
+
+    private void forget(PeerNi unlisted) {
+        Peer.join(false, false, List.of(unlisted));
+        unlisted.wantDiscovery(true);
+        tables.peers().remove(unlisted);
+    }
+}

@@ -1,0 +1,154 @@
+package io.lnet.router.discovery;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.LogLimiter;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.PingInfo;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.endpoint.Completion;
+import io.lnet.api.endpoint.PortalHandler;
+import io.lnet.api.endpoint.Target;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.memory.Buffer;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.MessageType;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.router.local.LocalEndpoint;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.Settings;
+import io.lnet.router.table.Tables;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends and answers pings and pushes. Only the control loop may call, and every result is reported there. */
+public final class Pings {
+    private static final Logger LOG = LoggerFactory.getLogger(Pings.class);
+    private static final long MATCH_BITS = 0x8000_0000_0000_0000L;
+
+    private final EventLoop control;
+    private final Tables tables;
+    private final LocalEndpoint endpoint;
+    private final int maxEntries;
+    private final PingBuffers buffers;
+    private final LogLimiter invalidLog = new LogLimiter();
+    private PingInfo own;
+    private volatile byte[] image;
+
+    /** Hears how a ping ended. */
+    public interface Answer {
+        /** The information is null unless the error number is 0. */
+        void answered(int errno, @Nullable PingInfo info);
+    }
+
+    public Pings(EventLoop control, Tables tables, LocalEndpoint endpoint, int localNis) {
+        this.control = control;
+        this.tables = tables;
+        this.endpoint = endpoint;
+        Settings settings = tables.settings();
+        maxEntries = Math.max(settings.global().get(GlobalKey.MAX_INTERFACES), localNis + 1);
+        buffers = new PingBuffers(endpoint.memory(), PingCodec.bytesFor(maxEntries));
+        own = new PingInfo(true, settings.discovery(), settings.routing(), 1, List.of());
+        image = PingCodec.encode(own);
+    }
+
+    /** Starts to answer. The listener gets each push's source, and its content or null if that is invalid. */
+    public void serve(BiConsumer<Nid, @Nullable PingInfo> onPush) {
+        endpoint.serveReserved(new PortalHandler() {
+            @Override
+            public @Nullable Buffer match(Header request) {
+                if (request.matchBits() != MATCH_BITS) {
+                    return null;
+                }
+                return request.type() == MessageType.GET ? buffers.takeWith(image) : buffers.take();
+            }
+
+            @Override
+            public void completed(Header request, Buffer buffer, int errno, int length) {
+                if (request.type() == MessageType.PUT && errno == 0 && request.offset() == 0) {
+                    Nid source = new Nid(request.source());
+                    byte[] pushed = copy(buffer, length);
+                    control.execute(() -> onPush.accept(source, decode(source, pushed)));
+                }
+                buffers.giveBack(buffer);
+            }
+        });
+    }
+
+    /** Rebuilds what this node says of itself, and returns whether that changed. */
+    public boolean refresh() {
+        List<PingInfo.Ni> nis = tables.topology().nis().stream()
+                .map(ni -> new PingInfo.Ni(ni.nid(), ni.isUsable()))
+                .toList();
+        if (nis.equals(own.nis())) {
+            return false;
+        }
+        own = new PingInfo(true, own.discovery(), own.routing(), own.sequence() + 1, nis);
+        image = PingCodec.encode(own);
+        return true;
+    }
+
+    public int sequence() {
+        return own.sequence();
+    }
+
+    /** Pings a node by any of its rails. */
+    public void ping(Nid target, Answer answer) {
+        Buffer sink = buffers.take();
+        endpoint.get(targetOf(target), sink, reporting(target, sink, answer));
+    }
+
+    /** Pings exactly that NID, from the given NI or any. */
+    public void probe(Nid target, @Nullable Ni source, Answer answer) {
+        Buffer sink = buffers.take();
+        endpoint.probe(targetOf(target), source, sink, reporting(target, sink, answer));
+    }
+
+    public void push(Nid target, IntConsumer onErrno) {
+        Buffer payload = buffers.takeWith(image);
+        endpoint.put(targetOf(target), 0, payload, true, (errno, length) -> {
+            buffers.giveBack(payload);
+            control.execute(() -> onErrno.accept(errno));
+        });
+    }
+
+    public static ErrnoException failure(Nid target, int errno) {
+        return new ErrnoException("failed to ping " + target, errno);
+    }
+
+    private Completion reporting(Nid target, Buffer sink, Answer answer) {
+        return (errno, length) -> {
+            byte[] reply = copy(sink, length);
+            buffers.giveBack(sink);
+            control.execute(() -> {
+                PingInfo info = errno == 0 ? decode(target, reply) : null;
+                answer.answered(errno == 0 && info == null ? Errno.EPROTO : errno, info);
+            });
+        };
+    }
+
+    private @Nullable PingInfo decode(Nid source, byte[] bytes) {
+        try {
+            return PingCodec.decode(ByteBuffer.wrap(bytes), maxEntries);
+        } catch (ProtocolViolation violation) {
+            if (invalidLog.allows(control.nowNs())) {
+                LOG.warn("{} sent {}{}", source, violation.getMessage(), invalidLog.suppressedNote());
+            }
+            return null;
+        }
+    }
+
+    private static byte[] copy(Buffer buffer, int length) {
+        return buffer.memory().asSlice(0, length).toArray(ValueLayout.JAVA_BYTE);
+    }
+
+    private static Target targetOf(Nid nid) {
+        return new Target(nid, 0, MATCH_BITS, 0);
+    }
+}

@@ -1,0 +1,103 @@
+package io.lnet.router.discovery;
+
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.io.EventLoop;
+import io.lnet.router.table.HealthScore;
+import io.lnet.router.table.NetInterface;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Pings interfaces that have lost health until they have it back; the answers raise it by the ordinary rules. Only the
+ * control loop may call.
+ */
+public final class Recovery {
+    private static final int MAX_DOUBLINGS = 20;
+
+    private final EventLoop control;
+    private final Tables tables;
+    private final Pings pings;
+    private final Map<NetInterface, Patient> patients = new LinkedHashMap<>();
+
+    private static final class Patient {
+        private boolean pinging;
+        private long pingedNs;
+    }
+
+    public Recovery(EventLoop control, Tables tables, Pings pings) {
+        this.control = control;
+        this.tables = tables;
+        this.pings = pings;
+    }
+
+    public void admit(NetInterface unhealthy) {
+        patients.computeIfAbsent(unhealthy, key -> new Patient());
+    }
+
+    public void tick() {
+        patients.entrySet().removeIf(entry -> !entry.getValue().pinging && isDone(entry.getKey()));
+        patients.forEach(this::pingIfDue);
+    }
+
+    private boolean isDone(NetInterface patient) {
+        return patient.health().isFull()
+                || (patient instanceof PeerNi
+                        && tables.peers().find(patient.nid().value()) != patient);
+    }
+
+    private void pingIfDue(NetInterface unhealthy, Patient patient) {
+        HealthScore health = unhealthy.health();
+        long backOffNs = Math.min(
+                TimeUnit.SECONDS.toNanos(1L << Math.min(health.pingCount(), MAX_DOUBLINGS)),
+                tables.settings().nanos(GlobalKey.MAX_RECOVERY_PING_INTERVAL));
+        long dueNs = health.pingCount() == 0 ? control.nowNs() : patient.pingedNs + backOffNs;
+        health.nextPingAt(dueNs);
+        if (patient.pinging || control.nowNs() < dueNs) {
+            return;
+        }
+        switch (unhealthy) {
+            case PeerNi peerNi -> {
+                if (isWorthPinging(peerNi)) {
+                    pings.probe(peerNi.nid(), null, start(health, patient));
+                }
+            }
+            case Ni ni -> recoverLocal(ni, patient);
+        }
+    }
+
+    /** A node that never answered may not exist, and one that has been silent past the limit is given up. */
+    private boolean isWorthPinging(PeerNi ni) {
+        long heardNs = ni.peer().heardNs();
+        long limitNs = tables.settings().nanos(GlobalKey.RECOVERY_LIMIT);
+        return heardNs != PeerNi.NEVER && (limitNs == 0 || control.nowNs() - heardNs <= limitNs);
+    }
+
+    /** Pinging its own NID would not leave the host, so a local NI proves itself on the neighbour heard from last. */
+    private void recoverLocal(Ni ni, Patient patient) {
+        if (!ni.isUsable()) {
+            ni.health().heard();
+            return;
+        }
+        Optional<PeerNi> witness = tables.peers().all().stream()
+                .filter(peerNi -> peerNi.net() == ni.net() && peerNi.isUp() && peerNi.heardNs() != PeerNi.NEVER)
+                .max(Comparator.comparingLong(PeerNi::heardNs));
+        if (witness.isPresent()) {
+            pings.probe(witness.get().nid(), ni, start(ni.health(), patient));
+        } else {
+            ni.health().raise(tables.settings().healthStep());
+        }
+    }
+
+    private Pings.Answer start(HealthScore health, Patient patient) {
+        patient.pinging = true;
+        patient.pingedNs = control.nowNs();
+        health.countPing();
+        return (errno, info) -> patient.pinging = false;
+    }
+}

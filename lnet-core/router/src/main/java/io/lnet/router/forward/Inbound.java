@@ -1,0 +1,193 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.Errno;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.DropReason;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.lnd.Lane;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.MessageType;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.router.health.HealthRules;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.util.Objects;
+
+/** Takes a message from its header to its last byte, on the loop that owns the sender. */
+final class Inbound {
+    /** A neighbour that asks faster than it reads the answers is ignored beyond this many. */
+    private static final int MAX_WAITING_RESPONSES = 4096;
+
+    private final Tables tables;
+    private final HealthRules health;
+    private final Upcalls upcalls;
+    private final EventLoop events;
+    private final LoopCounters counters;
+    private final BufferPools pools;
+    private final Outbound outbound;
+
+    Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters, BufferPools pools, Outbound outbound) {
+        this.tables = parts.tables();
+        this.health = parts.health();
+        this.upcalls = parts.upcalls();
+        this.events = events;
+        this.counters = counters;
+        this.pools = pools;
+        this.outbound = outbound;
+    }
+
+    Transit arrive(Transit message, Nid neighbour) throws ProtocolViolation {
+        Ni ni = message.arrivalNi();
+        Header header = message.header;
+        try {
+            check(message, ni);
+        } catch (ProtocolViolation violation) {
+            counters.protocolError();
+            message.home.end(message);
+            throw violation;
+        }
+        PeerNi sender = tables.peers().obtain(neighbour.value());
+        message.sender = sender;
+        sender.heardAt(events.nowNs());
+        if (header.destination() == ni.nid().value()) {
+            deliver(message, ni, sender);
+        } else if (tables.settings().routing()) {
+            message.forwarded = true;
+            message.step = Transit.Step.TAKE_BUFFER_CREDIT;
+            message.waiting = !admit(message);
+        } else {
+            discard(message, DropReason.ROUTING_OFF);
+        }
+        return message;
+    }
+
+    private void check(Transit message, Ni ni) throws ProtocolViolation {
+        Header header = message.header;
+        header.validate();
+        if (message.directGet && header.type() != MessageType.GET) {
+            throw new ProtocolViolation("a GET request holds a " + header);
+        }
+        long destination = header.destination();
+        if (destination == ni.nid().value()) {
+            return;
+        }
+        if (Nid.netOf(destination) == ni.net()) {
+            throw new ProtocolViolation(header + " should have been sent straight to its destination");
+        }
+        if (tables.topology().isLocal(destination)) {
+            throw new ProtocolViolation(header + " is for another of this node's nets");
+        }
+        if (message.directGet) {
+            throw new ProtocolViolation(header + " brought its own sink, so it cannot be forwarded");
+        }
+    }
+
+    private void deliver(Transit message, Ni ni, PeerNi sender) {
+        int sourceNet = Nid.netOf(message.header.source());
+        MessageType type = message.header.type();
+        boolean isRequest = type == MessageType.PUT || type == MessageType.GET;
+        if (tables.settings().dropAsymmetric()
+                && sourceNet != ni.net()
+                && !tables.topology().routesThrough(sourceNet, sender)) {
+            discard(message, DropReason.ASYMMETRIC_ROUTE);
+        } else if (isRequest && sender.sendCredits().available() < -MAX_WAITING_RESPONSES) {
+            discard(message, DropReason.RESPONSE_BACKLOG);
+        } else if (!upcalls.deliver(message)) {
+            discard(message, DropReason.NO_MATCH);
+        }
+    }
+
+    /** Takes what the message still lacks of a buffer credit and a buffer. Returns false if it now waits for one. */
+    private boolean admit(Transit message) {
+        if (message.step == Transit.Step.TAKE_BUFFER_CREDIT) {
+            message.step = Transit.Step.TAKE_BUFFER;
+            message.hasBufferCredit = true;
+            if (!message.sender().bufferCredits().take(message, false)) {
+                return false;
+            }
+        }
+        if (message.step == Transit.Step.TAKE_BUFFER) {
+            message.step = Transit.Step.RESUME;
+            message.pool = pools.forPayload(message.header.payloadLength());
+            if (!message.pool.takeCredit(message)) {
+                return false;
+            }
+        }
+        BufferPool pool = Objects.requireNonNull(message.pool);
+        if (message.buffer == null && message.errno == 0 && !pool.fill(message)) {
+            return false;
+        }
+        if (message.buffer == null) {
+            discard(message, DropReason.NO_MEMORY);
+        } else {
+            message.place(message.buffer.slab(), message.buffer.offset(), message.header.payloadLength());
+        }
+        return true;
+    }
+
+    /** Goes on with an arrival that waited. */
+    void resume(Transit message) {
+        Lane lane = message.port().lane();
+        if (lane == null) {
+            received(message, Errno.ESHUTDOWN, HealthStatus.NONE);
+        } else if (admit(message)) {
+            message.waiting = false;
+            lane.resume(message);
+        }
+    }
+
+    void received(Transit message, int errno, HealthStatus status) {
+        Ni ni = message.arrivalNi();
+        PeerNi sender = message.sender();
+        message.errno = errno;
+        if (errno == 0) {
+            health.received(ni, sender);
+        } else {
+            counters.failure(status);
+            health.failed(ni, sender, status);
+            if (!message.discarded) {
+                discard(message, DropReason.RECEIVE_FAILED);
+            }
+        }
+        if (message.discarded) {
+            message.home.end(message);
+            return;
+        }
+        MessageType type = message.header.type();
+        message.port().share().traffic().received(type);
+        sender.traffic().received(type);
+        if (message.forwarded) {
+            message.path.forward(message.header.destination(), message.header.source(), ni);
+            outbound.dispatch(message);
+            return;
+        }
+        if (message.directGet) {
+            counters.received(0);
+            counters.sent(message.length);
+            message.port().share().traffic().sent(MessageType.REPLY);
+            sender.traffic().sent(MessageType.REPLY);
+        } else {
+            counters.received(type.carriesPayload() ? message.length : 0);
+        }
+        message.home.end(message);
+    }
+
+    void neighbourDown(Nid neighbour) {
+        PeerNi peerNi = tables.peers().find(neighbour.value());
+        if (peerNi != null) {
+            peerNi.up(false);
+        }
+    }
+
+    private void discard(Transit message, DropReason reason) {
+        message.discarded = true;
+        message.place(Slab.EMPTY, 0, 0);
+        MessageType type = message.header.type();
+        message.port().share().traffic().dropped(type);
+        message.sender().traffic().dropped(type);
+        counters.dropped(message.header, reason);
+    }
+}

@@ -1,0 +1,125 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.Errno;
+import io.lnet.api.Nid;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.lnd.Lane;
+import io.lnet.api.lnd.LaneHost;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.NiShare;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Where one start of an NI meets one loop. Each start has its own, so that an old token never reaches a new lane. */
+public final class LanePort implements LaneHost {
+    private final RouterLoop loop;
+    private final Ni ni;
+    private final NiShare share;
+    private @Nullable Lane lane;
+
+    public LanePort(RouterLoop loop, Ni ni) {
+        this.loop = loop;
+        this.ni = ni;
+        this.share = ni.share(loop.events().index());
+    }
+
+    public void open(Lane opened) {
+        lane = opened;
+        share.lane(opened);
+    }
+
+    public void close(Runnable whenClosed) {
+        Lane closing = lane;
+        lane = null;
+        share.lane(null);
+        if (closing == null) {
+            whenClosed.run();
+        } else {
+            closing.close(whenClosed);
+        }
+    }
+
+    Ni ni() {
+        return ni;
+    }
+
+    NiShare share() {
+        return share;
+    }
+
+    /** Null once it has closed. */
+    @Nullable
+    Lane lane() {
+        return lane;
+    }
+
+    @Override
+    public EventLoop loop() {
+        return loop.events();
+    }
+
+    @Override
+    public Message arrive(Nid neighbour, MemorySegment memory, long headerOffset, long token) throws ProtocolViolation {
+        return loop.inbound().arrive(blankArrival(memory, headerOffset, token, false), neighbour);
+    }
+
+    @Override
+    public Message arriveDirectGet(Nid neighbour, MemorySegment memory, long headerOffset, long token)
+            throws ProtocolViolation {
+        return loop.inbound().arrive(blankArrival(memory, headerOffset, token, true), neighbour);
+    }
+
+    @Override
+    public void received(Message message, int errno, HealthStatus status) {
+        loop.inbound().received((Transit) message, errno, status);
+    }
+
+    @Override
+    public void sent(Message message, int errno, HealthStatus status) {
+        loop.outbound().sent((Transit) message, errno, status);
+    }
+
+    @Override
+    public void sentAndFilled(Message directGet, int replyLength) {
+        Transit message = (Transit) directGet;
+        if (replyLength < 0 || replyLength > message.length()) {
+            sent(message, Errno.EPROTO, HealthStatus.REMOTE_ERROR);
+        } else {
+            message.filledLength = replyLength;
+            sent(message, 0, HealthStatus.OK);
+        }
+    }
+
+    @Override
+    public Runnable hold(Message held) {
+        Transit message = (Transit) held;
+        message.holds.incrementAndGet();
+        AtomicBoolean released = new AtomicBoolean();
+        return () -> {
+            if (released.compareAndSet(false, true)) {
+                message.home.events().execute(() -> message.home.unhold(message));
+            }
+        };
+    }
+
+    @Override
+    public void neighbourDown(Nid neighbour, int errno) {
+        // When our own link is at fault, the report says nothing about the neighbour.
+        if (lane != null && ni.isUsable()) {
+            loop.inbound().neighbourDown(neighbour);
+        }
+    }
+
+    private Transit blankArrival(MemorySegment memory, long headerOffset, long token, boolean directGet) {
+        Transit message = loop.newMessage();
+        message.header.readFrom(memory, headerOffset);
+        message.port = this;
+        message.token = token;
+        message.directGet = directGet;
+        return message;
+    }
+}

@@ -1,0 +1,124 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.LogLimiter;
+import io.lnet.api.admin.DropReason;
+import io.lnet.api.admin.Statistics;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One loop's statistics. Only that loop may call. */
+public final class LoopCounters {
+    private static final Logger LOG = LoggerFactory.getLogger(LoopCounters.class);
+
+    private final EventLoop loop;
+    private final LogLimiter dropLog = new LogLimiter();
+    private final Tally send = new Tally();
+    private final Tally receive = new Tally();
+    private final Tally route = new Tally();
+    private final Tally drop = new Tally();
+    private final Map<HealthStatus, Long> failures = new EnumMap<>(HealthStatus.class);
+    private final Map<DropReason, Long> drops = new EnumMap<>(DropReason.class);
+    private long messagesInUse;
+    private long messagesMax;
+    private long errors;
+    private long resends;
+    private long successfulResends;
+    private long failedResends;
+
+    private static final class Tally {
+        private long count;
+        private long length;
+
+        void add(int bytes) {
+            count++;
+            length += bytes;
+        }
+
+        Statistics.Volume snapshot() {
+            return new Statistics.Volume(count, length);
+        }
+    }
+
+    LoopCounters(EventLoop loop) {
+        this.loop = loop;
+    }
+
+    void messageTaken() {
+        messagesInUse++;
+        messagesMax = Math.max(messagesMax, messagesInUse);
+    }
+
+    void messageReturned() {
+        messagesInUse--;
+    }
+
+    void sent(int bytes) {
+        send.add(bytes);
+    }
+
+    void received(int bytes) {
+        receive.add(bytes);
+    }
+
+    void routed(int bytes) {
+        route.add(bytes);
+    }
+
+    /** Nobody else is told of a drop, so it is logged. One that matched nothing is routine: a late answer. */
+    void dropped(Header header, DropReason reason) {
+        drop.add(header.payloadLength());
+        drops.merge(reason, 1L, Long::sum);
+        if (reason != DropReason.NO_MATCH && dropLog.allows(loop.nowNs())) {
+            LOG.warn(
+                    "Dropped a {}: {}{}",
+                    header.toString(),
+                    reason.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                    dropLog.suppressedNote());
+        }
+    }
+
+    void protocolError() {
+        errors++;
+    }
+
+    void failure(HealthStatus status) {
+        failures.merge(status, 1L, Long::sum);
+    }
+
+    void resend() {
+        resends++;
+    }
+
+    void resendEnded(boolean delivered) {
+        if (delivered) {
+            successfulResends++;
+        } else {
+            failedResends++;
+        }
+    }
+
+    /** Responses are tracked for the whole node, so their figures are 0 here. */
+    public Statistics snapshot() {
+        return new Statistics(
+                messagesInUse,
+                messagesMax,
+                0,
+                errors,
+                send.snapshot(),
+                receive.snapshot(),
+                route.snapshot(),
+                drop.snapshot(),
+                resends,
+                successfulResends,
+                failedResends,
+                0,
+                Map.copyOf(failures),
+                Map.copyOf(drops));
+    }
+}

@@ -1,0 +1,214 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.Errno;
+import io.lnet.api.admin.DropReason;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.lnd.Lane;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.MessageType;
+import io.lnet.router.health.HealthRules;
+import io.lnet.router.path.Path;
+import io.lnet.router.path.PathFinder;
+import io.lnet.router.table.NiShare;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.util.List;
+
+/**
+ * Sends a message. Its home loop chooses the path and decides the end; in between, the loop that owns the next hop takes
+ * the credits and drives the lane.
+ */
+final class Outbound {
+    private final Tables tables;
+    private final HealthRules health;
+    private final Upcalls upcalls;
+    private final EventLoop events;
+    private final LoopCounters counters;
+    private final PathFinder paths;
+    private final List<RouterLoop> loops;
+
+    Outbound(
+            RouterLoop.Parts parts, EventLoop events, LoopCounters counters, PathFinder paths, List<RouterLoop> loops) {
+        this.tables = parts.tables();
+        this.health = parts.health();
+        this.upcalls = parts.upcalls();
+        this.events = events;
+        this.counters = counters;
+        this.paths = paths;
+        this.loops = loops;
+    }
+
+    /** On the home loop: starts an attempt. */
+    void dispatch(Transit message) {
+        Path path = message.path;
+        if (!paths.find(path)) {
+            counters.failure(HealthStatus.LOCAL_NO_ROUTE);
+            fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
+            return;
+        }
+        if (message.forwarded && isGivenUp(path)) {
+            fail(message, Errno.EHOSTUNREACH, DropReason.PEER_DOWN);
+            return;
+        }
+        Header header = message.header.destination(path.destination());
+        if (!message.forwarded) {
+            header.source(path.ni().nid().value());
+        }
+        message.sending = true;
+        message.directGet = !message.forwarded && header.type() == MessageType.GET && path.isLastHop();
+        message.attemptStartNs = events.nowNs();
+        discoverIfNew(message);
+        message.home.pass(message, loops.get(path.nextHop().loop()), Transit.Step.TAKE_PEER_CREDIT);
+    }
+
+    /** A next hop that is down gets one message at a time, which finds out if it is back without tying up buffers. */
+    private static boolean isGivenUp(Path path) {
+        PeerNi nextHop = path.nextHop();
+        return !nextHop.isUp()
+                && path.ni().tunables().peerTimeoutSeconds() > 0
+                && !nextHop.sendCredits().isIdle();
+    }
+
+    /** The message does not wait for the answer: the NID that it names is as good a first guess as a ping has. */
+    private void discoverIfNew(Transit message) {
+        Path path = message.path;
+        if (!tables.settings().discovery() || isLnetsOwnOrResponse(message.header)) {
+            return;
+        }
+        PeerNi target = path.isLastHop() || message.forwarded
+                ? path.nextHop()
+                : tables.peers().obtain(path.destination());
+        if (target.claimDiscovery()) {
+            upcalls.discover(target);
+        }
+    }
+
+    private static boolean isLnetsOwnOrResponse(Header header) {
+        MessageType type = header.type();
+        return type == MessageType.ACK || type == MessageType.REPLY || header.portal() == 0;
+    }
+
+    void takePeerCredit(Transit message) {
+        PeerNi nextHop = message.path.nextHop();
+        nextHop.addQueuedBytes(message.header.payloadLength());
+        share(message).addQueuedBytes(message.header.payloadLength());
+        message.step = Transit.Step.TAKE_NI_CREDIT;
+        if (nextHop.sendCredits().take(message, isUrgent(message))) {
+            takeNiCredit(message);
+        }
+    }
+
+    void takeNiCredit(Transit message) {
+        message.step = Transit.Step.TRANSMIT;
+        if (share(message).credits().take(message, isUrgent(message))) {
+            transmit(message);
+        }
+    }
+
+    /** A gateway that answers its checks late is taken for dead, so its own messages pass those that it forwards. */
+    private boolean isUrgent(Transit message) {
+        return tables.settings().routing() && !message.forwarded && message.path.kind() != Path.Kind.REQUEST;
+    }
+
+    void transmit(Transit message) {
+        Lane lane = share(message).lane();
+        if (lane == null || message.path.ni().isFatal()) {
+            sent(message, Errno.ENETDOWN, HealthStatus.LOCAL_ABORTED);
+        } else if (!message.forwarded && isOverdue(message)) {
+            sent(message, Errno.ETIMEDOUT, HealthStatus.NONE);
+        } else {
+            lane.send(message);
+        }
+    }
+
+    void sent(Transit message, int errno, HealthStatus status) {
+        if (message.step != Transit.Step.TRANSMIT) {
+            throw new IllegalStateException("the send of " + message.header + " was reported twice");
+        }
+        Path path = message.path;
+        PeerNi nextHop = path.nextHop();
+        NiShare share = share(message);
+        MessageType type = message.header.type();
+        nextHop.addQueuedBytes(-message.header.payloadLength());
+        share.addQueuedBytes(-message.header.payloadLength());
+        share.credits().giveBack();
+        nextHop.sendCredits().giveBack();
+        message.errno = errno;
+        message.status = status;
+        if (errno == 0) {
+            share.traffic().sent(type);
+            nextHop.traffic().sent(type);
+            nextHop.up(true);
+            health.sent(path.ni(), nextHop, message.forwarded || type == MessageType.REPLY);
+            if (message.filledLength >= 0) {
+                countDirectReply(message, share, nextHop);
+            }
+        } else {
+            share.traffic().dropped(type);
+            nextHop.traffic().dropped(type);
+            counters.failure(status);
+            if (!isOverdue(message)) {
+                health.failed(path.ni(), nextHop, status);
+            }
+        }
+        message.at.pass(message, message.home, Transit.Step.CONCLUDE_SEND);
+    }
+
+    private void countDirectReply(Transit get, NiShare share, PeerNi nextHop) {
+        share.traffic().received(MessageType.REPLY);
+        nextHop.traffic().received(MessageType.REPLY);
+        counters.received(get.filledLength);
+        nextHop.heardAt(events.nowNs());
+        health.received(get.path.ni(), nextHop);
+    }
+
+    /** On the home loop: ends the message, or tries again. */
+    void conclude(Transit message) {
+        if (message.errno == 0) {
+            if (message.forwarded) {
+                counters.routed(message.header.payloadLength());
+            } else {
+                counters.sent(message.header.payloadLength());
+            }
+            end(message);
+        } else if (mayResend(message)) {
+            message.resends++;
+            counters.resend();
+            dispatch(message);
+        } else {
+            fail(message, message.errno, DropReason.SEND_FAILED);
+        }
+    }
+
+    private boolean mayResend(Transit message) {
+        // A held sink may still be written by the first attempt's peer.
+        boolean sinkInDoubt = message.directGet && message.holds.get() > 0;
+        return message.path.kind() != Path.Kind.PROBE
+                && message.resends < tables.settings().retryCount()
+                && !sinkInDoubt
+                && !isOverdue(message)
+                && health.allowsResend(message.path.nextHop(), message.status);
+    }
+
+    private boolean isOverdue(Transit message) {
+        return events.nowNs() - message.attemptStartNs > tables.settings().transactionTimeoutNs();
+    }
+
+    private void fail(Transit message, int errno, DropReason reason) {
+        message.errno = errno;
+        counters.dropped(message.header, reason);
+        end(message);
+    }
+
+    private void end(Transit message) {
+        if (message.resends > 0) {
+            counters.resendEnded(message.errno == 0);
+        }
+        message.home.end(message);
+    }
+
+    private NiShare share(Transit message) {
+        return message.path.ni().share(events.index());
+    }
+}

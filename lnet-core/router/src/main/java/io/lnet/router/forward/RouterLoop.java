@@ -1,0 +1,179 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.config.BufferCounts;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+import io.lnet.router.health.HealthRules;
+import io.lnet.router.path.PathFinder;
+import io.lnet.router.policy.Policies;
+import io.lnet.router.table.Tables;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The router's state on one event loop, and the life of the messages whose home it is. Only that loop may call. */
+public final class RouterLoop {
+    private final EventLoop events;
+    private final LoopCounters counters;
+    private final BufferPools pools;
+    private final Inbound inbound;
+    private final Outbound outbound;
+    private final ArrayDeque<Transit> spare = new ArrayDeque<>();
+    private final ArrayDeque<Transit> ready = new ArrayDeque<>();
+    private final Runnable drain = this::drain;
+    private boolean drainDeferred;
+
+    /** What every loop of a node is built from. */
+    public record Parts(
+            Platform platform,
+            Tables tables,
+            BufferCounts buffers,
+            Policies policies,
+            HealthRules health,
+            Upcalls upcalls) {}
+
+    private RouterLoop(Parts parts, EventLoop events, List<RouterLoop> all) {
+        this.events = events;
+        int index = events.index();
+        counters = new LoopCounters(events);
+        pools = new BufferPools(parts.platform(), events, parts.buffers());
+        PathFinder paths = new PathFinder(
+                parts.tables(),
+                index,
+                parts.policies().on(index),
+                parts.platform().interfaces());
+        outbound = new Outbound(parts, events, counters, paths, all);
+        inbound = new Inbound(parts, events, counters, pools, outbound);
+    }
+
+    /** One for each of the platform's loops. */
+    public static List<RouterLoop> createAll(Parts parts) {
+        List<RouterLoop> all = new ArrayList<>();
+        for (EventLoop events : parts.platform().loops()) {
+            all.add(new RouterLoop(parts, events, all));
+        }
+        return Collections.unmodifiableList(all);
+    }
+
+    /** Any thread may call. */
+    public EventLoop events() {
+        return events;
+    }
+
+    public LoopCounters counters() {
+        return counters;
+    }
+
+    public BufferPools pools() {
+        return pools;
+    }
+
+    /** A blank message. Give it a header, a path and an owner, and {@link #send} it. */
+    public Transit newMessage() {
+        Transit message = spare.pollLast();
+        if (message == null) {
+            message = new Transit(this);
+        }
+        message.reset();
+        counters.messageTaken();
+        return message;
+    }
+
+    public void send(Transit message) {
+        outbound.dispatch(message);
+    }
+
+    Inbound inbound() {
+        return inbound;
+    }
+
+    Outbound outbound() {
+        return outbound;
+    }
+
+    /** Continues a message on a loop, which may be this one. */
+    void pass(Transit message, RouterLoop next, Transit.Step step) {
+        message.step = step;
+        message.at = next;
+        if (next == this) {
+            schedule(message);
+        } else {
+            next.events.execute(message);
+        }
+    }
+
+    /** Runs the message's step once the caller has returned, so that no lane is re-entered. */
+    void schedule(Transit message) {
+        ready.addLast(message);
+        deferDrain();
+    }
+
+    void advance(Transit message) {
+        switch (message.step) {
+            case TAKE_BUFFER_CREDIT, TAKE_BUFFER, RESUME -> inbound.resume(message);
+            case TAKE_PEER_CREDIT -> outbound.takePeerCredit(message);
+            case TAKE_NI_CREDIT -> outbound.takeNiCredit(message);
+            case TRANSMIT -> outbound.transmit(message);
+            case CONCLUDE_SEND -> outbound.conclude(message);
+        }
+    }
+
+    /** Ends a message whose home this is. Its memory is released now, or when the last hold goes. */
+    void end(Transit message) {
+        if (message.ended) {
+            throw new IllegalStateException(message.header + " ended twice");
+        }
+        message.ended = true;
+        if (message.hasBufferCredit) {
+            message.hasBufferCredit = false;
+            message.sender().bufferCredits().giveBack();
+        }
+        if (message.holds.get() == 0) {
+            release(message);
+        }
+    }
+
+    void unhold(Transit message) {
+        if (message.holds.decrementAndGet() == 0 && message.ended) {
+            release(message);
+        }
+    }
+
+    private void release(Transit message) {
+        if (message.pool != null) {
+            message.pool.giveBack(message.buffer);
+        }
+        try {
+            if (message.owner != null) {
+                message.owner.released(message);
+            }
+        } finally {
+            message.owner = null;
+            message.port = null;
+            spare.addLast(message);
+            counters.messageReturned();
+        }
+    }
+
+    private void deferDrain() {
+        if (!drainDeferred) {
+            drainDeferred = true;
+            events.defer(drain);
+        }
+    }
+
+    private void drain() {
+        try {
+            for (Transit message = ready.pollFirst(); message != null; message = ready.pollFirst()) {
+                advance(message);
+            }
+        } finally {
+            // A step that throws must not strand the others.
+            drainDeferred = false;
+            if (!ready.isEmpty()) {
+                deferDrain();
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.Nid;
+import io.lnet.api.memory.Buffer;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.router.path.Path;
+import io.lnet.router.table.CreditQueue;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message on its way through the node. It is made and ends on its home loop, and is sent on the loop that owns its
+ * next hop. One loop has it at a time, and it is its own task, so that crossing loops allocates nothing.
+ */
+public final class Transit implements Message, Runnable, CreditQueue.Waiter {
+    /** What happens to it next. */
+    enum Step {
+        TAKE_BUFFER_CREDIT,
+        TAKE_BUFFER,
+        RESUME,
+        TAKE_PEER_CREDIT,
+        TAKE_NI_CREDIT,
+        TRANSMIT,
+        CONCLUDE_SEND
+    }
+
+    /** Local code that lent the message its memory. */
+    public interface Owner {
+        /** The message has ended and its memory is free. Called once, on its home loop. */
+        void released(Transit message);
+    }
+
+    final Header header = new Header();
+    final Path path = new Path();
+    final RouterLoop home;
+
+    /** How many LND holds keep its memory from being reused. */
+    final AtomicInteger holds = new AtomicInteger();
+
+    RouterLoop at;
+    Step step = Step.TAKE_BUFFER;
+    boolean ended;
+
+    @Nullable
+    Owner owner;
+
+    @Nullable
+    LanePort port;
+
+    @Nullable
+    PeerNi sender;
+
+    long token;
+    boolean waiting;
+    boolean discarded;
+    boolean directGet;
+    boolean forwarded;
+    boolean hasBufferCredit;
+
+    @Nullable
+    BufferPool pool;
+
+    @Nullable
+    Buffer buffer;
+
+    Slab slab = Slab.EMPTY;
+    long offset;
+    int length;
+
+    boolean sending;
+    int resends;
+    long attemptStartNs;
+    int errno;
+    HealthStatus status = HealthStatus.OK;
+    int filledLength;
+
+    Transit(RouterLoop home) {
+        this.home = home;
+        this.at = home;
+    }
+
+    void reset() {
+        at = home;
+        ended = false;
+        owner = null;
+        port = null;
+        sender = null;
+        waiting = false;
+        discarded = false;
+        directGet = false;
+        forwarded = false;
+        pool = null;
+        buffer = null;
+        sending = false;
+        resends = 0;
+        errno = 0;
+        status = HealthStatus.OK;
+        filledLength = -1;
+        place(Slab.EMPTY, 0, 0);
+    }
+
+    void place(Slab memory, long start, int bytes) {
+        slab = memory;
+        offset = start;
+        length = bytes;
+    }
+
+    /** Gives it local memory to fill, to send, or (a GET) to take the reply. */
+    public void lend(Owner lender, Slab memory, long start, int bytes) {
+        owner = lender;
+        place(memory, start, bytes);
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public RouterLoop home() {
+        return home;
+    }
+
+    /** How it ended; 0 for success. */
+    public int errno() {
+        return errno;
+    }
+
+    /** The length of the reply that an RDMA LND wrote straight into this GET's memory, or -1. */
+    public int filledLength() {
+        return filledLength;
+    }
+
+    public Ni arrivalNi() {
+        return port().ni();
+    }
+
+    public PeerNi sender() {
+        return Objects.requireNonNull(sender);
+    }
+
+    LanePort port() {
+        return Objects.requireNonNull(port);
+    }
+
+    @Override
+    public void run() {
+        at.advance(this);
+    }
+
+    @Override
+    public void granted() {
+        at.schedule(this);
+    }
+
+    @Override
+    public Header header() {
+        return header;
+    }
+
+    @Override
+    public Nid neighbour() {
+        return sending ? path.nextHop().nid() : sender().nid();
+    }
+
+    @Override
+    public Slab slab() {
+        return slab;
+    }
+
+    @Override
+    public long offset() {
+        return offset;
+    }
+
+    @Override
+    public int length() {
+        return sending && !directGet ? header.payloadLength() : length;
+    }
+
+    @Override
+    public boolean isDirectGet() {
+        return directGet;
+    }
+
+    @Override
+    public boolean isWaiting() {
+        return waiting;
+    }
+
+    @Override
+    public boolean isDiscarded() {
+        return discarded;
+    }
+
+    @Override
+    public long token() {
+        return token;
+    }
+}

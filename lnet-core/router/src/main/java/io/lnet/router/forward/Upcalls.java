@@ -1,0 +1,12 @@
+package io.lnet.router.forward;
+
+import io.lnet.router.table.PeerNi;
+
+/** What the data path asks of the rest of the node. Called on the data loops. */
+public interface Upcalls {
+    /** Offers a message addressed to this node. To take it, {@linkplain Transit#lend lend} it memory and return true. */
+    boolean deliver(Transit arrival);
+
+    /** Traffic is going to a node whose NIDs are not known. */
+    void discover(PeerNi peerNi);
+}

@@ -1,0 +1,5 @@
+/** The data path: buffers, credits and the steps of a message. */
+@NullMarked
+package io.lnet.router.forward;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Health from how messages end. */
+@NullMarked
+package io.lnet.router.health;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package io.lnet.router.local;
+
+import io.lnet.api.endpoint.PortalHandler;
+import io.lnet.api.memory.Buffer;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.MessageType;
+import io.lnet.router.forward.Transit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A request that a portal has matched, from its arrival until its response is on the way and its buffer is back. */
+final class Match implements Transit.Owner {
+    private static final Logger LOG = LoggerFactory.getLogger(Match.class);
+
+    private final PortalHandler handler;
+    private final Header request;
+    private final Buffer buffer;
+    private final long start;
+    private final int length;
+
+    Match(PortalHandler handler, Header header, Buffer buffer) {
+        this.handler = handler;
+        this.request = new Header().copyFrom(header);
+        this.buffer = buffer;
+        long skipped = Math.min(Integer.toUnsignedLong(header.offset()), buffer.length());
+        int asked = header.type() == MessageType.PUT ? header.payloadLength() : header.sinkLength();
+        this.start = buffer.offset() + skipped;
+        this.length = (int) Math.min(Math.min(Integer.toUnsignedLong(asked), Header.MTU), buffer.length() - skipped);
+    }
+
+    /** The bytes that the request writes or reads. */
+    Buffer range() {
+        return new Buffer(buffer.slab(), start, length);
+    }
+
+    void take(Transit arrival) {
+        boolean movesNow = request.type() == MessageType.PUT || arrival.isDirectGet();
+        arrival.lend(this, buffer.slab(), start, movesNow ? length : 0);
+    }
+
+    @Override
+    public void released(Transit message) {
+        MessageType type = message.header().type();
+        if (message.errno() == 0 && type == MessageType.GET && !message.isDirectGet()) {
+            Transit reply = message.home().newMessage();
+            reply.header().asReply(length);
+            reply.lend(this, buffer.slab(), start, length);
+            respond(message, reply);
+            return;
+        }
+        complete(message.errno());
+        if (message.errno() == 0 && type == MessageType.PUT && request.hasHandle()) {
+            Transit ack = message.home().newMessage();
+            ack.header().asAck(request.matchBits(), length);
+            ack.lend(sent -> {}, Slab.EMPTY, 0, 0);
+            respond(message, ack);
+        }
+    }
+
+    void complete(int errno) {
+        try {
+            handler.completed(request, buffer, errno, errno == 0 ? length : 0);
+        } catch (RuntimeException e) {
+            LOG.error("The handler of portal {} threw", request.portal(), e);
+        }
+    }
+
+    private void respond(Transit arrival, Transit response) {
+        response.header()
+                .destination(request.source())
+                .source(request.destination())
+                .pids(request.sourcePid(), Header.LUSTRE_PID)
+                .handle(request.handleInterface(), request.handleObject());
+        response.path().respond(request.source(), arrival.arrivalNi(), arrival.sender());
+        arrival.home().send(response);
+    }
+}

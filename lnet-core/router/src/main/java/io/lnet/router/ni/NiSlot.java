@@ -1,0 +1,245 @@
+package io.lnet.router.ni;
+
+import io.lnet.api.Nid;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.io.HostInterface;
+import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.LndDriver;
+import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.table.Ni;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A configured NI, which waits for its interface and its LND and follows its link. Only the control loop may call. */
+public final class NiSlot {
+    private static final Logger LOG = LoggerFactory.getLogger(NiSlot.class);
+
+    private final NiConfig config;
+    private final Platform platform;
+    private final List<RouterLoop> loops;
+    private final Runnable onChange;
+    private @Nullable Ni ni;
+    private @Nullable String interfaceName;
+    private @Nullable StartedNi started;
+    private CompletableFuture<Void> stopping = CompletableFuture.allOf();
+    private boolean linkDown;
+    private boolean deviceFatal;
+    private boolean awaitsBundle = true;
+    private String pendingReason = "";
+
+    NiSlot(NiConfig config, Platform platform, List<RouterLoop> loops, Runnable onChange) {
+        this.config = config;
+        this.platform = platform;
+        this.loops = loops;
+        this.onChange = onChange;
+        this.interfaceName = config.interfaceName();
+        Nid nid = config.nid();
+        this.ni = nid == null ? null : new Ni(nid, config.tunables(), loops.size());
+    }
+
+    NiConfig config() {
+        return config;
+    }
+
+    /** Null while its address is unknown. */
+    @Nullable
+    Ni ni() {
+        return ni;
+    }
+
+    /** Whether only a missing bundle keeps it from being tried. */
+    boolean awaitsBundle() {
+        return started == null && awaitsBundle;
+    }
+
+    /**
+     * Follows the link of a started NI, or tries to start a pending one.
+     *
+     * @throws ConfigException if its LND refuses it; it stays pending
+     */
+    void refresh(@Nullable LndDriver lnd) {
+        Optional<HostInterface> device = findDevice();
+        if (started != null) {
+            follow(started, device);
+        } else if (device.isEmpty()) {
+            pend(missingDevice(), false);
+        } else if (stopping.isDone()) {
+            start(device.get(), lnd);
+        }
+    }
+
+    private Optional<HostInterface> findDevice() {
+        String name = config.interfaceName();
+        Nid nid = config.nid();
+        if (nid != null) {
+            return platform.interfaces()
+                    .byAddress(nid.ipAddress())
+                    .filter(device -> name == null || name.equals(device.name()));
+        }
+        return name == null ? Optional.empty() : platform.interfaces().byName(name);
+    }
+
+    private String missingDevice() {
+        String name = config.interfaceName();
+        Nid nid = config.nid();
+        if (nid == null) {
+            return "interface " + name + " is missing or has no IPv4 address; it starts when it has one";
+        }
+        return (name == null ? "no interface has" : "interface " + name + " does not have") + " the address "
+                + nid.ipAddress().getHostAddress() + "; it starts when the address appears";
+    }
+
+    private void start(HostInterface device, @Nullable LndDriver lnd) {
+        Ni current = adopt(device);
+        if (lnd == null) {
+            pend("no LND for " + config.net() + " is running; it starts when its bundle does", true);
+            return;
+        }
+        StartedNi attempt = new StartedNi(this, current, device, platform.control(), loops);
+        try {
+            attempt.start(lnd);
+        } catch (NiUnavailableException e) {
+            pend(String.valueOf(e.getMessage()), e.awaitsBundle());
+            return;
+        } catch (ConfigException e) {
+            pend(String.valueOf(e.getMessage()), false);
+            throw e;
+        } catch (RuntimeException e) {
+            if (pend("its LND failed: " + e, false)) {
+                LOG.error("The LND of NI {} failed", current.nid(), e);
+            }
+            return;
+        }
+        started = attempt;
+        pendingReason = "";
+        deviceFatal = false;
+        linkDown = !device.linkUp();
+        publish(current);
+    }
+
+    private Ni adopt(HostInterface device) {
+        Nid nid = Nid.of(config.net(), device.address());
+        Ni current = ni;
+        if (current == null || !current.nid().equals(nid)) {
+            current = new Ni(nid, config.tunables(), loops.size());
+            ni = current;
+            onChange.run();
+        }
+        current.device(device);
+        interfaceName = device.name();
+        return current;
+    }
+
+    private void follow(StartedNi running, Optional<HostInterface> device) {
+        if (device.isPresent()
+                && !device.get().address().equals(running.device().address())) {
+            lost(running, "the address of " + device.get().name() + " has changed");
+            return;
+        }
+        boolean down = device.isEmpty() || !device.get().linkUp();
+        if (ni == null) {
+            return;
+        }
+        device.ifPresent(ni::device);
+        if (down != linkDown) {
+            linkDown = down;
+            publish(ni);
+        }
+    }
+
+    void deviceFatal(StartedNi reporter, boolean fatal) {
+        if (reporter == started && ni != null && fatal != deviceFatal) {
+            deviceFatal = fatal;
+            publish(ni);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next start waits for it.
+    void lost(StartedNi reporter, String cause) {
+        if (reporter == started) {
+            stop();
+            pend(cause, false);
+        }
+    }
+
+    /** Completes once the LND has let go of everything. */
+    CompletableFuture<Void> stop() {
+        StartedNi running = started;
+        if (running != null && ni != null) {
+            started = null;
+            ni.update(false, false);
+            stopping = running.stop();
+            onChange.run();
+        }
+        return stopping;
+    }
+
+    private void publish(Ni current) {
+        current.update(true, linkDown || deviceFatal);
+        if (current.isFatal()) {
+            LOG.warn("NI {} is down: {}", current.nid(), reason());
+        } else {
+            LOG.info("NI {} is up", current.nid());
+        }
+        onChange.run();
+    }
+
+    /** Returns whether the reason is new. */
+    private boolean pend(String reason, boolean forBundle) {
+        awaitsBundle = forBundle;
+        if (reason.equals(pendingReason)) {
+            return false;
+        }
+        pendingReason = reason;
+        if (forBundle) {
+            LOG.info("NI {} is pending: {}", config.label(), reason);
+        } else {
+            LOG.warn("NI {} is pending: {}", config.label(), reason);
+        }
+        return true;
+    }
+
+    private String reason() {
+        if (started == null) {
+            return pendingReason;
+        }
+        if (linkDown) {
+            return "the link of " + interfaceName + " is down, or its address is gone";
+        }
+        return deviceFatal ? "its device or port has failed" : "";
+    }
+
+    /** The part of its status that the control loop knows. */
+    public State state() {
+        NiStatus.State state = NiStatus.State.PENDING;
+        if (started != null) {
+            state = linkDown || deviceFatal ? NiStatus.State.DOWN : NiStatus.State.UP;
+        }
+        return new State(
+                config,
+                ni,
+                interfaceName,
+                state,
+                reason(),
+                started == null ? Map.of() : started.driver().tunables(),
+                started == null ? Map.of() : started.driver().counters());
+    }
+
+    /** A slot at one moment. */
+    public record State(
+            NiConfig config,
+            @Nullable Ni ni,
+            @Nullable String interfaceName,
+            NiStatus.State state,
+            String reason,
+            Map<String, String> lndTunables,
+            Map<String, Long> lndCounters) {}
+}

@@ -1,0 +1,102 @@
+package io.lnet.router.osgi;
+
+import io.lnet.api.admin.Administration;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.endpoint.Endpoint;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.router.Router;
+import io.lnet.router.platform.NativePlatform;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a router while a configuration is published, and hands it the LNDs and policies that come and go. */
+@Component(service = {})
+public final class RouterComponent {
+    private static final Logger LOG = LoggerFactory.getLogger(RouterComponent.class);
+    private static final int STOP_SECONDS = 10;
+    private static final int MAX_DEFAULT_LOOPS = 8;
+
+    private final NativePlatform platform;
+    private final Router router;
+    private final List<ServiceRegistration<?>> services;
+    private volatile boolean stopped;
+
+    @Activate
+    public RouterComponent(BundleContext context, @Reference RouterConfig config) {
+        platform = NativePlatform.start("lnet", loopsFor(config));
+        router = new Router(platform, config);
+        services = List.of(
+                context.registerService(Administration.class, router.administration(), null),
+                context.registerService(Endpoint.class, router.endpoint(), null));
+    }
+
+    /** Half the processors by default: the kernel's network stack needs the rest. */
+    private static int loopsFor(RouterConfig config) {
+        int asked = config.global().get(GlobalKey.EVENT_LOOPS);
+        return asked > 0 ? asked : Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, MAX_DEFAULT_LOOPS);
+    }
+
+    @Reference(
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC,
+            policyOption = ReferencePolicyOption.GREEDY)
+    void addLnd(Lnd lnd) {
+        router.bind(lnd);
+    }
+
+    /** Waits, because the LND's classes must not be needed once its bundle has stopped. */
+    void removeLnd(Lnd lnd) {
+        if (!stopped) {
+            await(router.unbind(lnd), "The " + lnd.netType() + " LND");
+        }
+    }
+
+    @Reference(
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC,
+            policyOption = ReferencePolicyOption.GREEDY)
+    void addPolicy(SelectionPolicy policy) {
+        router.bind(policy);
+    }
+
+    void removePolicy(SelectionPolicy policy) {
+        if (!stopped) {
+            router.unbind(policy);
+        }
+    }
+
+    @Deactivate
+    void deactivate() {
+        stopped = true;
+        services.forEach(ServiceRegistration::unregister);
+        await(router.close(), "The router");
+        platform.close();
+        LOG.info("The router has stopped");
+    }
+
+    private static void await(CompletableFuture<Void> closing, String what) {
+        try {
+            closing.get(STOP_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.error("{} did not stop cleanly", what, e);
+        }
+    }
+}

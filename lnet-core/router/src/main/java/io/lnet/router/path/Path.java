@@ -1,0 +1,90 @@
+package io.lnet.router.path;
+
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Where one message must go and, after selection, how. It is reused with its message. */
+public final class Path {
+    /** Which rules choose the path. */
+    public enum Kind {
+        /** Another node's message. */
+        FORWARD,
+
+        /** An own PUT or GET, which may take any rail of a multi-rail peer. */
+        REQUEST,
+
+        /** An own ping or push, which ignores the preferred source. */
+        CONTROL,
+
+        /** A recovery ping: exactly the NID asked for, and never resent. */
+        PROBE,
+
+        /** An own ACK or REPLY, which leaves the way that its request came. */
+        RESPONSE
+    }
+
+    Kind kind = Kind.FORWARD;
+    long requested;
+    long originator;
+
+    @Nullable
+    Ni fixedNi;
+
+    @Nullable
+    Ni arrivalNi;
+
+    @Nullable
+    PeerNi cameThrough;
+
+    long destination;
+
+    @Nullable
+    Ni ni;
+
+    @Nullable
+    PeerNi nextHop;
+
+    public void forward(long to, long from, Ni arrivedOn) {
+        reset(Kind.FORWARD, to, null);
+        originator = from;
+        arrivalNi = arrivedOn;
+    }
+
+    public void respond(long to, Ni arrivedOn, PeerNi neighbour) {
+        reset(Kind.RESPONSE, to, arrivedOn);
+        cameThrough = neighbour;
+    }
+
+    public void reset(Kind rules, long to, @Nullable Ni source) {
+        kind = rules;
+        requested = to;
+        fixedNi = source;
+        arrivalNi = null;
+        cameThrough = null;
+        ni = null;
+        nextHop = null;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The NID for the header, which may be another rail of the node that was asked for. */
+    public long destination() {
+        return destination;
+    }
+
+    public Ni ni() {
+        return Objects.requireNonNull(ni);
+    }
+
+    public PeerNi nextHop() {
+        return Objects.requireNonNull(nextHop);
+    }
+
+    public boolean isLastHop() {
+        return nextHop().nid().value() == destination;
+    }
+}

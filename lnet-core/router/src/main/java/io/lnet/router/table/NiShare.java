@@ -1,0 +1,38 @@
+package io.lnet.router.table;
+
+import io.lnet.api.lnd.Lane;
+import org.jspecify.annotations.Nullable;
+
+/** One loop's part of a local NI. Only that loop writes it. */
+public final class NiShare {
+    private final CreditQueue credits;
+    private final TrafficCounter traffic = new TrafficCounter();
+    private @Nullable Lane lane;
+    long queuedBytes;
+    long lastUse;
+
+    NiShare(int credits) {
+        this.credits = new CreditQueue(credits);
+    }
+
+    public CreditQueue credits() {
+        return credits;
+    }
+
+    public TrafficCounter traffic() {
+        return traffic;
+    }
+
+    /** Null while the NI has no LND. */
+    public @Nullable Lane lane() {
+        return lane;
+    }
+
+    public void lane(@Nullable Lane current) {
+        lane = current;
+    }
+
+    public void addQueuedBytes(long bytes) {
+        queuedBytes += bytes;
+    }
+}

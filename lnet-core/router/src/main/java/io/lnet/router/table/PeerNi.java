@@ -1,0 +1,135 @@
+package io.lnet.router.table;
+
+import io.lnet.api.Nid;
+import io.lnet.api.config.NiTunables;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One NID of another node. Its credits and counters belong to one loop; its status may be set by any. */
+public final class PeerNi extends NetInterface {
+    public static final long NEVER = -1;
+
+    /** Skipping most writes of the last-heard time keeps other loops' copies of this record in their caches. */
+    private static final long HEARD_RESOLUTION_NS = 100_000_000;
+
+    private final int loop;
+    private final CreditQueue sendCredits;
+    private final CreditQueue bufferCredits;
+    private final TrafficCounter traffic = new TrafficCounter();
+    private final long[] lastUse;
+    private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
+    private long queuedBytes;
+    private volatile Peer peer;
+    private volatile boolean up = true;
+    private volatile boolean gateway;
+    private volatile long heardNs = NEVER;
+    private volatile @Nullable Ni preferredSource;
+
+    PeerNi(Nid nid, NiTunables tunables, int loop, int loops) {
+        super(nid);
+        this.loop = loop;
+        this.sendCredits = new CreditQueue(tunables.peerCredits());
+        this.bufferCredits = new CreditQueue(
+                tunables.peerBufferCredits() > 0 ? tunables.peerBufferCredits() : tunables.peerCredits());
+        this.lastUse = new long[loops];
+        this.peer = new Peer(false, false, List.of(this));
+    }
+
+    /** The index of the loop that owns it. */
+    public int loop() {
+        return loop;
+    }
+
+    public CreditQueue sendCredits() {
+        return sendCredits;
+    }
+
+    public CreditQueue bufferCredits() {
+        return bufferCredits;
+    }
+
+    public TrafficCounter traffic() {
+        return traffic;
+    }
+
+    public Peer peer() {
+        return peer;
+    }
+
+    void joinPeer(Peer node) {
+        peer = node;
+    }
+
+    public boolean isUp() {
+        return up;
+    }
+
+    public void up(boolean isUp) {
+        if (up != isUp) {
+            up = isUp;
+        }
+    }
+
+    public void heardAt(long nowNs) {
+        up(true);
+        if (heardNs == NEVER || nowNs - heardNs > HEARD_RESOLUTION_NS) {
+            heardNs = nowNs;
+        }
+    }
+
+    /** When a message last came from it, or {@link #NEVER}. */
+    public long heardNs() {
+        return heardNs;
+    }
+
+    boolean isGateway() {
+        return gateway;
+    }
+
+    void markGateway() {
+        gateway = true;
+    }
+
+    /** The local NI by which a peer that is not multi-rail knows this node. */
+    public @Nullable Ni preferredSource() {
+        return preferredSource;
+    }
+
+    public void preferSource(Ni ni) {
+        preferredSource = ni;
+    }
+
+    /** Returns true, to one caller only, if its node should be discovered now. */
+    public boolean claimDiscovery() {
+        return wantsDiscovery.get() && wantsDiscovery.compareAndSet(true, false);
+    }
+
+    public void wantDiscovery(boolean wanted) {
+        wantsDiscovery.set(wanted);
+    }
+
+    public void addQueuedBytes(long bytes) {
+        queuedBytes += bytes;
+    }
+
+    @Override
+    public int availableCredits() {
+        return sendCredits.available();
+    }
+
+    @Override
+    public long queuedBytes() {
+        return queuedBytes;
+    }
+
+    @Override
+    public long lastUse(int chooser) {
+        return lastUse[chooser];
+    }
+
+    @Override
+    public void markUsed(int chooser, long choice) {
+        lastUse[chooser] = choice;
+    }
+}

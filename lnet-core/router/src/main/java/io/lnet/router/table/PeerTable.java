@@ -1,0 +1,122 @@
+package io.lnet.router.table;
+
+import io.lnet.api.Nid;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiTunables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Peer NIs by NID. A look-up takes no lock and boxes nothing. Only a new NID takes the lock: publishing a fresh snapshot
+ * for each would be quadratic when thousands of peers connect at once.
+ */
+public final class PeerTable {
+    private static final int FIRST_CAPACITY = 64;
+    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+
+    private final int loops;
+    private final Map<Integer, NiTunables> tunablesByNet = new HashMap<>();
+    private volatile AtomicReferenceArray<@Nullable PeerNi> slots = new AtomicReferenceArray<>(FIRST_CAPACITY);
+    private int size;
+
+    PeerTable(List<NiConfig> nis, int loops) {
+        this.loops = loops;
+        nis.forEach(ni -> tunablesByNet.putIfAbsent(ni.net().value(), ni.tunables()));
+    }
+
+    /** The index of the loop that owns a NID. */
+    public int loopOf(long nid) {
+        return scale(nid, loops);
+    }
+
+    public @Nullable PeerNi find(long nid) {
+        AtomicReferenceArray<@Nullable PeerNi> table = slots;
+        for (int i = scale(nid, table.length()); ; i = next(i, table)) {
+            PeerNi ni = table.get(i);
+            if (ni == null || ni.nid().value() == nid) {
+                return ni;
+            }
+        }
+    }
+
+    /** Finds the record, or makes it. */
+    public PeerNi obtain(long nid) {
+        PeerNi ni = find(nid);
+        return ni != null ? ni : create(nid);
+    }
+
+    /** Forgets a NID unless a route needs it. Messages in flight keep their record. */
+    public synchronized void remove(PeerNi gone) {
+        if (gone.isGateway()) {
+            return;
+        }
+        List<PeerNi> kept = all();
+        kept.remove(gone);
+        rebuild(kept, slots.length());
+    }
+
+    public List<PeerNi> all() {
+        AtomicReferenceArray<@Nullable PeerNi> table = slots;
+        List<PeerNi> all = new ArrayList<>();
+        for (int i = 0; i < table.length(); i++) {
+            PeerNi ni = table.get(i);
+            if (ni != null) {
+                all.add(ni);
+            }
+        }
+        return all;
+    }
+
+    /** Every node, by primary NID. */
+    public List<Peer> peers() {
+        return all().stream()
+                .map(PeerNi::peer)
+                .distinct()
+                .sorted(Comparator.comparing(Peer::primary))
+                .toList();
+    }
+
+    private synchronized PeerNi create(long nid) {
+        PeerNi ni = find(nid);
+        if (ni != null) {
+            return ni;
+        }
+        if (size >= slots.length() / 2) {
+            rebuild(all(), slots.length() * 2);
+        }
+        ni = new PeerNi(
+                new Nid(nid), tunablesByNet.getOrDefault(Nid.netOf(nid), NiTunables.DEFAULT), loopOf(nid), loops);
+        insert(slots, ni);
+        size++;
+        return ni;
+    }
+
+    private void rebuild(List<PeerNi> nis, int capacity) {
+        AtomicReferenceArray<@Nullable PeerNi> table = new AtomicReferenceArray<>(capacity);
+        nis.forEach(ni -> insert(table, ni));
+        size = nis.size();
+        slots = table;
+    }
+
+    private static void insert(AtomicReferenceArray<@Nullable PeerNi> table, PeerNi ni) {
+        int i = scale(ni.nid().value(), table.length());
+        while (table.get(i) != null) {
+            i = next(i, table);
+        }
+        table.set(i, ni);
+    }
+
+    private static int next(int index, AtomicReferenceArray<@Nullable PeerNi> table) {
+        return (index + 1) & (table.length() - 1);
+    }
+
+    /** Fibonacci hashing spreads the consecutive and strided addresses of a cluster evenly. */
+    private static int scale(long nid, int range) {
+        return (int) Math.unsignedMultiplyHigh(nid * GOLDEN_RATIO, range);
+    }
+}

@@ -1,0 +1,72 @@
+package io.lnet.router.table;
+
+import io.lnet.api.admin.PingInfo;
+import io.lnet.api.config.RouteConfig;
+import java.util.List;
+
+/** A route and what its gateway last said. The control loop judges it; any loop may read. */
+public final class Route {
+    private final RouteConfig config;
+    private final PeerNi gateway;
+    private final long[] lastUse;
+    private volatile boolean gatewayForwards;
+    private volatile boolean singleHop;
+
+    Route(RouteConfig config, PeerNi gateway, boolean checkBeforeUse, int loops) {
+        this.config = config;
+        this.gateway = gateway;
+        this.lastUse = new long[loops];
+        this.gatewayForwards = !checkBeforeUse;
+        this.singleHop = config.hops() == 1;
+        gateway.markGateway();
+    }
+
+    public RouteConfig config() {
+        return config;
+    }
+
+    /** The NID that was configured. A multi-rail gateway is also reached by its other NIDs on that net. */
+    public PeerNi gateway() {
+        return gateway;
+    }
+
+    public int hopsForRanking() {
+        return Math.max(1, config.hops());
+    }
+
+    public boolean isSingleHop() {
+        return singleHop;
+    }
+
+    /** Only status kills a route; health merely ranks it. */
+    public boolean isAlive() {
+        if (!gatewayForwards) {
+            return false;
+        }
+        Peer node = gateway.peer();
+        for (int i = 0; i < node.size(); i++) {
+            if (node.ni(i).net() == gateway.net() && node.ni(i).isUp()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Takes in the gateway's ping reply or push. */
+    public void judge(PingInfo info, boolean avoidAsymmetricFailure) {
+        List<PingInfo.Ni> onRemoteNet = info.nis().stream()
+                .filter(ni -> ni.nid().net().equals(config.net()))
+                .toList();
+        singleHop = config.hops() == 1 || !onRemoteNet.isEmpty();
+        boolean farSideDown = singleHop && onRemoteNet.stream().noneMatch(PingInfo.Ni::up);
+        gatewayForwards = info.routing() && !(avoidAsymmetricFailure && farSideDown);
+    }
+
+    public long lastUse(int loop) {
+        return lastUse[loop];
+    }
+
+    public void markUsed(int loop, long choice) {
+        lastUse[loop] = choice;
+    }
+}

@@ -1,0 +1,34 @@
+package io.lnet.router.table;
+
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.GlobalSettings;
+import io.lnet.api.config.RouterConfig;
+import java.util.concurrent.TimeUnit;
+
+/** The settings that the data path reads, unpacked so that it looks nothing up. */
+public record Settings(
+        GlobalSettings global,
+        boolean routing,
+        boolean discovery,
+        boolean dropAsymmetric,
+        int healthStep,
+        int retryCount,
+        int numaRange,
+        long transactionTimeoutNs) {
+    static Settings of(RouterConfig config) {
+        GlobalSettings global = config.global();
+        return new Settings(
+                global,
+                config.routing(),
+                global.isOn(GlobalKey.DISCOVERY),
+                global.isOn(GlobalKey.DROP_ASYM_ROUTE),
+                global.get(GlobalKey.HEALTH_SENSITIVITY),
+                global.get(GlobalKey.RETRY_COUNT),
+                global.get(GlobalKey.NUMA_RANGE),
+                TimeUnit.SECONDS.toNanos(global.get(GlobalKey.TRANSACTION_TIMEOUT)));
+    }
+
+    public long nanos(GlobalKey key) {
+        return TimeUnit.SECONDS.toNanos(global.get(key));
+    }
+}

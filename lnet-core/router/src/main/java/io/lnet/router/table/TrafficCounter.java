@@ -1,0 +1,45 @@
+package io.lnet.router.table;
+
+import io.lnet.api.admin.MessageCounts;
+import io.lnet.api.admin.Traffic;
+import io.lnet.api.message.MessageType;
+
+/** Counts an interface's messages by type. One loop writes it. */
+public final class TrafficCounter {
+    private static final int TYPES = MessageType.values().length;
+    private static final int SENT = 0;
+    private static final int RECEIVED = TYPES;
+    private static final int DROPPED = 2 * TYPES;
+
+    private final long[] counts = new long[3 * TYPES];
+
+    public void sent(MessageType type) {
+        counts[SENT + type.code()]++;
+    }
+
+    public void received(MessageType type) {
+        counts[RECEIVED + type.code()]++;
+    }
+
+    public void dropped(MessageType type) {
+        counts[DROPPED + type.code()]++;
+    }
+
+    public void add(TrafficCounter other) {
+        for (int i = 0; i < counts.length; i++) {
+            counts[i] += other.counts[i];
+        }
+    }
+
+    public Traffic snapshot() {
+        return new Traffic(byType(SENT), byType(RECEIVED), byType(DROPPED));
+    }
+
+    private MessageCounts byType(int base) {
+        return new MessageCounts(
+                counts[base + MessageType.PUT.code()],
+                counts[base + MessageType.GET.code()],
+                counts[base + MessageType.REPLY.code()],
+                counts[base + MessageType.ACK.code()]);
+    }
+}

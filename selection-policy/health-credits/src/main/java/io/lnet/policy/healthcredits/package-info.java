@@ -1,0 +1,5 @@
+/** The health-credits policy. */
+@NullMarked
+package io.lnet.policy.healthcredits;
+
+import org.jspecify.annotations.NullMarked;
