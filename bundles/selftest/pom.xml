@@ -18,6 +18,10 @@
       <artifactId>lnet-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.lnet</groupId>
       <artifactId>lnet-testkit</artifactId>
       <scope>test</scope>
