@@ -1,0 +1,88 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.Errno;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.ProtocolViolation;
+import java.nio.ByteOrder;
+
+/** An established connection. Its peer, and so its link NID, is fixed by the handshake. */
+final class Connection implements SocketHandler {
+    /** The token of its arrivals. A lane never uses one twice. */
+    final long id;
+
+    final Peer peer;
+    final StreamSocket socket;
+    /** This end's view. */
+    final ConnectionType type;
+
+    final int version;
+    final Sender sender;
+    final Receiver receiver;
+
+    private final TcpLane lane;
+
+    Connection(TcpLane lane, Peer peer, StreamSocket socket, Hello peerHello) {
+        this.lane = lane;
+        this.id = lane.newConnectionId();
+        this.peer = peer;
+        this.socket = socket;
+        this.type = peerHello.type().inverse();
+        this.version = peerHello.version();
+        this.sender = new Sender(lane, this);
+        this.receiver = new Receiver(lane, this, peerHello.order().equals(ByteOrder.BIG_ENDIAN));
+    }
+
+    void open() {
+        lane.count(Counter.CONNECTIONS);
+        socket.attach(lane.loop, this);
+        lane.tunables.applyTo(socket);
+    }
+
+    @Override
+    public void onReadable() {
+        try {
+            int result = receiver.read();
+            if (result == StreamSocket.END_OF_STREAM) {
+                String cause = receiver.isInsideFrame() ? "it hung up inside a frame" : null;
+                peer.close(Errno.ECONNRESET, HealthStatus.LOCAL_ERROR, cause);
+            } else if (result < 0) {
+                onError(-result);
+            }
+        } catch (ProtocolViolation e) {
+            violated(e);
+        }
+    }
+
+    void resume() {
+        try {
+            receiver.resume();
+        } catch (ProtocolViolation e) {
+            violated(e);
+        }
+    }
+
+    private void violated(ProtocolViolation violation) {
+        lane.count(Counter.PROTOCOL_ERRORS);
+        peer.close(Errno.EPROTO, HealthStatus.LOCAL_ERROR, violation.getMessage());
+    }
+
+    @Override
+    public void onWritable() {
+        sender.flush();
+    }
+
+    @Override
+    public void onError(int errno) {
+        HealthStatus status = errno == Errno.ETIMEDOUT ? HealthStatus.REMOTE_TIMEOUT : HealthStatus.LOCAL_ERROR;
+        peer.close(errno, status, Errno.describe(errno));
+    }
+
+    void close(int errno, HealthStatus sendStatus, HealthStatus receiveStatus) {
+        lane.count(Counter.CONNECTIONS, -1);
+        socket.close();
+        receiver.close(errno, receiveStatus);
+        sender.close(errno, sendStatus);
+    }
+}

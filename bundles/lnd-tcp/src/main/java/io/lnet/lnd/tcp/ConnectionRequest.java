@@ -1,0 +1,59 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.Nid;
+import io.lnet.api.message.ProtocolViolation;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** The first bytes of a connection: the NI that the initiator wants. */
+record ConnectionRequest(Nid target) {
+    static final int MAGIC = 0xACCE7100;
+    static final int BYTES = 16;
+
+    private static final int PREFIX_BYTES = 8;
+    private static final int LARGE_NID_BYTES = 28;
+
+    /** How long the request is, as far as the bytes before the buffer's position tell. Sets the buffer's order. */
+    static int length(ByteBuffer received) throws ProtocolViolation, UnknownVersion {
+        if (received.position() < Integer.BYTES) {
+            return PREFIX_BYTES;
+        }
+        if (Hello.adoptOrder(received, Hello.MAGIC)) {
+            throw new UnknownVersion("it sent a HELLO with no connection request");
+        }
+        if (!Hello.adoptOrder(received, MAGIC)) {
+            throw new ProtocolViolation("it is not LNet: bad magic 0x" + Integer.toHexString(received.getInt(0)));
+        }
+        if (received.position() < PREFIX_BYTES) {
+            return PREFIX_BYTES;
+        }
+        int version = received.getInt(4);
+        return switch (version) {
+            case 1 -> BYTES;
+            case 2 -> LARGE_NID_BYTES;
+            default ->
+                throw new UnknownVersion("unknown connection request version " + Integer.toUnsignedString(version));
+        };
+    }
+
+    static ConnectionRequest decode(ByteBuffer whole) throws ProtocolViolation, UnknownVersion {
+        if (length(whole) == BYTES) {
+            return new ConnectionRequest(new Nid(whole.getLong(8)));
+        }
+        // A large NID is big-endian, and one that holds an IPv4 address starts with the ordinary NID.
+        ByteBuffer large = whole.duplicate().order(ByteOrder.BIG_ENDIAN);
+        if (large.get(8) != 0 || large.getLong(16) != 0 || large.getInt(24) != 0) {
+            throw new ProtocolViolation("it asks for a large NID, and this router has IPv4 NIDs only");
+        }
+        return new ConnectionRequest(new Nid(large.getLong(8)));
+    }
+
+    byte[] encode() {
+        return ByteBuffer.allocate(BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(MAGIC)
+                .putInt(1)
+                .putLong(target.value())
+                .array();
+    }
+}

@@ -1,0 +1,115 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.message.HealthStatus;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The open connections to one peer. They share a version and the peer's incarnation, and they close together. */
+final class Connections {
+    private final List<Connection> open = new ArrayList<>(3);
+    private int version;
+    private long incarnation;
+    private int lastChosen;
+
+    void add(Connection connection, Hello peerHello) {
+        version = peerHello.version();
+        incarnation = peerHello.sourceIncarnation();
+        open.add(connection);
+    }
+
+    boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    int size() {
+        return open.size();
+    }
+
+    Connection get(int index) {
+        return open.get(index);
+    }
+
+    /** Meaningful while there is a connection. */
+    int version() {
+        return version;
+    }
+
+    /** Whether the HELLO shows that these connections are left over from before the peer restarted. */
+    boolean areStale(Hello hello) {
+        return !open.isEmpty() && (hello.sourceIncarnation() != incarnation || hello.version() != version);
+    }
+
+    @Nullable
+    Connection withId(long id) {
+        for (int i = 0; i < open.size(); i++) {
+            if (open.get(i).id == id) {
+                return open.get(i);
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Connection firstOf(ConnectionType type) {
+        for (int i = 0; i < open.size(); i++) {
+            if (open.get(i).type == type) {
+                return open.get(i);
+            }
+        }
+        return null;
+    }
+
+    int count(ConnectionType type) {
+        return (int) open.stream().filter(connection -> connection.type == type).count();
+    }
+
+    /** The next type to dial for a full set: one CONTROL, then the bulk types in turn. Null if the set is full. */
+    @Nullable
+    ConnectionType missingType(int connsPerPeer) {
+        if (version == Hello.V2 && count(ConnectionType.ANY) > 0) {
+            return null;
+        }
+        if (count(ConnectionType.CONTROL) == 0) {
+            return ConnectionType.CONTROL;
+        }
+        int in = count(ConnectionType.BULK_IN);
+        int out = count(ConnectionType.BULK_OUT);
+        if (Math.min(in, out) >= connsPerPeer) {
+            return null;
+        }
+        return in <= out ? ConnectionType.BULK_IN : ConnectionType.BULK_OUT;
+    }
+
+    /** Of the connections that suit a message best, the one with the fewest queued bytes; ties take turns. */
+    @Nullable
+    Connection forMessage(boolean bulk) {
+        Connection best = null;
+        ConnectionType.Fit bestFit = ConnectionType.Fit.NEVER;
+        int index = lastChosen;
+        int chosen = lastChosen;
+        for (int i = 0; i < open.size(); i++) {
+            index = index + 1 < open.size() ? index + 1 : 0;
+            Connection candidate = open.get(index);
+            ConnectionType.Fit fit = candidate.type.fitForMessage(version, bulk);
+            if (fit.compareTo(bestFit) > 0
+                    || (fit == bestFit && best != null && candidate.sender.queuedBytes() < best.sender.queuedBytes())) {
+                best = candidate;
+                bestFit = fit;
+                chosen = index;
+            }
+        }
+        // There is normally one CONTROL connection, and choosing it must not upset the turns of the bulk ones.
+        if (bulk) {
+            lastChosen = chosen;
+        }
+        return best;
+    }
+
+    /** Closes all of them. What they had queued ends with that status. */
+    void close(int errno, HealthStatus sendStatus, HealthStatus receiveStatus) {
+        open.forEach(connection -> connection.close(errno, sendStatus, receiveStatus));
+        open.clear();
+        lastChosen = 0;
+    }
+}

@@ -1,0 +1,26 @@
+package io.lnet.lnd.tcp;
+
+import java.util.Locale;
+
+/** What a lane counts. */
+enum Counter {
+    /** Open now. */
+    CONNECTIONS,
+    ACCEPTED,
+    DIALLED,
+    DIAL_FAILURES,
+    REFUSALS_SENT,
+    REFUSALS_RECEIVED,
+    PROTOCOL_ERRORS,
+    TIMEOUTS,
+    KEEPALIVES_SENT,
+    ZC_REQUESTS_RECEIVED,
+    READS,
+    WRITES,
+    /** Bytes of large payloads that a read-ahead caught, so that they had to be copied. */
+    BULK_BYTES_COPIED;
+
+    String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

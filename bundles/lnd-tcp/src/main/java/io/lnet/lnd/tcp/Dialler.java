@@ -1,0 +1,196 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.message.HealthStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a peer's connections one after another, and decides when to try again. */
+final class Dialler {
+    private static final int MAX_REFUSALS = 3;
+
+    private enum State {
+        /** After a failure, nothing is dialled before {@code notBeforeNs}, and then only for new traffic. */
+        IDLE,
+        HANDSHAKING,
+        /** Dials at {@code notBeforeNs}. Messages keep waiting meanwhile. */
+        POSTPONED
+    }
+
+    private final TcpLane lane;
+    private final Peer peer;
+    private State state = State.IDLE;
+    private @Nullable OutboundHandshake handshake;
+    private long notBeforeNs;
+    private long backOffNs;
+    /** Until then the peer is taken to be opening its own set. */
+    private long peerDialsUntilNs;
+
+    private int refusals;
+    private int offeredVersion = Hello.V3;
+    /** Whether this end began a set of connections and has not finished it. */
+    private boolean owesConnections;
+
+    Dialler(TcpLane lane, Peer peer) {
+        this.lane = lane;
+        this.peer = peer;
+    }
+
+    boolean isHandshaking() {
+        return state == State.HANDSHAKING;
+    }
+
+    boolean isBackingOff() {
+        return state == State.IDLE && lane.loop.nowNs() < notBeforeNs;
+    }
+
+    void start() {
+        owesConnections = true;
+        if (state == State.IDLE) {
+            dialNext();
+        }
+    }
+
+    /** Takes up a set that a failure left unfinished. */
+    void completeSet() {
+        if (owesConnections && !isBackingOff()) {
+            start();
+        }
+    }
+
+    private void dialNext() {
+        ConnectionType type = peer.connections.missingType(lane.tunables.connsPerPeer());
+        if (type == null) {
+            stop();
+        } else if (lane.loop.nowNs() < peerDialsUntilNs) {
+            postponeUntil(peerDialsUntilNs);
+        } else {
+            dial(type);
+        }
+    }
+
+    private void dial(ConnectionType type) {
+        int version = peer.connections.isEmpty() ? offeredVersion : peer.connections.version();
+        try {
+            StreamSocket socket = SourcePorts.connect(lane.router, lane.nid, peer.nid);
+            state = State.HANDSHAKING;
+            handshake = new OutboundHandshake(lane, this, socket, lane.hello(version, peer.nid, type));
+            handshake.start();
+            peer.wakeBy(handshake.deadlineNs());
+        } catch (ErrnoException e) {
+            failed(e.errno(), e.getMessage());
+        }
+    }
+
+    /** The peer has answered our HELLO. The socket is detached. */
+    void answered(StreamSocket socket, Hello ours, Hello theirs) {
+        handshake = null;
+        state = State.IDLE;
+        boolean refused = theirs.type() == ConnectionType.NONE;
+        int refusalsBefore = refusals;
+        if (peer.closeIfStale(theirs) || refused) {
+            socket.close();
+            lane.count(Counter.REFUSALS_RECEIVED, refused ? 1 : 0);
+            refusals = refusalsBefore + 1;
+            offeredVersion = theirs.version();
+            retry(theirs.version() != ours.version());
+            return;
+        }
+        lane.count(Counter.DIALLED);
+        refusals = 0;
+        resetBackOff();
+        peer.establish(socket, theirs);
+        dialNext();
+    }
+
+    private void retry(boolean atOnce) {
+        if (refusals < MAX_REFUSALS) {
+            owesConnections = true;
+            postponeUntil(lane.loop.nowNs() + (atOnce ? 0 : lane.tunables.minReconnectNs()));
+        } else if (peer.connections.missingType(1) == null) {
+            // The peer wants fewer connections than we do.
+            stop();
+        } else {
+            failed(Errno.EPROTO, "it refused " + MAX_REFUSALS + " HELLOs in a row");
+        }
+    }
+
+    private void postponeUntil(long timeNs) {
+        state = State.POSTPONED;
+        notBeforeNs = timeNs;
+        peer.wakeBy(timeNs);
+    }
+
+    void failed(int errno, @Nullable String cause) {
+        abandonHandshake();
+        refusals = 0;
+        backOffNs = Math.clamp(2 * backOffNs, lane.tunables.minReconnectNs(), lane.tunables.maxReconnectNs());
+        notBeforeNs = lane.loop.nowNs() + backOffNs;
+        peer.wakeBy(notBeforeNs);
+        lane.count(Counter.DIAL_FAILURES);
+        lane.warn("cannot connect to", peer.nid, cause);
+        peer.dialFailed(errno, statusOf(errno));
+    }
+
+    private static HealthStatus statusOf(int errno) {
+        return switch (errno) {
+            case Errno.ETIMEDOUT -> HealthStatus.NETWORK_TIMEOUT;
+            case Errno.ECONNREFUSED, Errno.ECONNRESET, Errno.EHOSTUNREACH, Errno.ENETUNREACH, Errno.ENETDOWN ->
+                HealthStatus.REMOTE_DROPPED;
+            default -> HealthStatus.LOCAL_ERROR;
+        };
+    }
+
+    /** A connection from the peer has been accepted. */
+    void peerConnected() {
+        peerDialsUntilNs = lane.loop.nowNs() + lane.tunables.minReconnectNs();
+        resetBackOff();
+    }
+
+    private void resetBackOff() {
+        backOffNs = 0;
+        if (state == State.IDLE) {
+            notBeforeNs = 0;
+        }
+    }
+
+    void connectionsClosed(boolean messagesWait) {
+        peerDialsUntilNs = 0;
+        offeredVersion = Hello.V3;
+        if (!messagesWait) {
+            stop();
+        }
+    }
+
+    private void stop() {
+        if (state == State.POSTPONED) {
+            notBeforeNs = 0;
+        }
+        abandonHandshake();
+        owesConnections = false;
+        refusals = 0;
+    }
+
+    private void abandonHandshake() {
+        if (handshake != null) {
+            handshake.abandon();
+            handshake = null;
+        }
+        state = State.IDLE;
+    }
+
+    void checkDeadline() {
+        if (state == State.POSTPONED && peer.isDue(notBeforeNs)) {
+            dialNext();
+        } else if (handshake != null && peer.isDue(handshake.deadlineNs())) {
+            lane.count(Counter.TIMEOUTS);
+            handshake.onError(Errno.ETIMEDOUT);
+        }
+    }
+
+    /** A back-off is remembered for a while after it ends, so that the next failure can double it. */
+    boolean hasNothingToRemember() {
+        return state == State.IDLE && (backOffNs == 0 || peer.isDue(notBeforeNs + lane.tunables.maxReconnectNs()));
+    }
+}

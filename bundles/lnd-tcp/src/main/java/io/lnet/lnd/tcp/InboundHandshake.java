@@ -1,0 +1,147 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.Nid;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.io.Timer;
+import io.lnet.api.message.ProtocolViolation;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An accepted socket on the control loop, until its connection request and HELLO have been read. Each of the two has one
+ * deadline however its bytes arrive, so trickling does not hold a socket open.
+ */
+final class InboundHandshake implements SocketHandler {
+    private final Acceptor acceptor;
+    private final EventLoop loop;
+    private final HandshakeIo io;
+    private final StreamSocket socket;
+    private final long timeoutNs;
+    private final Timer timer;
+    private final ByteBuffer received = ByteBuffer.allocate(Hello.MAX_BYTES);
+    /** Null until the connection request has named it. */
+    private @Nullable TcpNi target;
+
+    private long deadlineNs;
+
+    InboundHandshake(Acceptor acceptor, EventLoop loop, HandshakeIo io, StreamSocket socket, long timeoutNs) {
+        this.acceptor = acceptor;
+        this.loop = loop;
+        this.io = io;
+        this.socket = socket;
+        this.timeoutNs = timeoutNs;
+        this.timer = loop.newTimer(this::expire);
+    }
+
+    void start() {
+        socket.attach(loop, this);
+        expectNextPart();
+    }
+
+    private void expectNextPart() {
+        received.clear();
+        deadlineNs = loop.nowNs() + timeoutNs;
+        timer.scheduleAt(deadlineNs);
+    }
+
+    @Override
+    public void onReadable() {
+        try {
+            if (target == null) {
+                readRequest();
+            }
+            if (target != null) {
+                readHello(target);
+            }
+        } catch (UnknownVersion e) {
+            answerInOurVersion();
+            reject(e.getMessage());
+        } catch (ProtocolViolation e) {
+            reject(e.getMessage());
+        } catch (ErrnoException e) {
+            onError(e.errno());
+        }
+    }
+
+    private void readRequest() throws ProtocolViolation, UnknownVersion, ErrnoException {
+        while (received.position() < ConnectionRequest.length(received)) {
+            if (!io.read(socket, received, ConnectionRequest.length(received))) {
+                return;
+            }
+        }
+        Nid wanted = ConnectionRequest.decode(received).target();
+        target = acceptor.ni(wanted);
+        if (target == null) {
+            throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this address");
+        }
+        expectNextPart();
+    }
+
+    private void readHello(TcpNi ni) throws ProtocolViolation, UnknownVersion, ErrnoException {
+        Hello hello = io.readHello(socket, received);
+        if (hello == null) {
+            return;
+        }
+        if (hello.type() == ConnectionType.NONE) {
+            throw new ProtocolViolation("its HELLO names no connection type");
+        }
+        if (!hello.source().net().equals(ni.nid().net()) || hello.source().equals(ni.nid())) {
+            throw new ProtocolViolation(
+                    "it claims to be " + hello.source() + ", which cannot be a peer of " + ni.nid());
+        }
+        end();
+        socket.detach();
+        ni.handToLane(socket, hello);
+    }
+
+    private void answerInOurVersion() {
+        io.writeLastWords(
+                socket,
+                target == null
+                        ? new ConnectionRequest(new Nid(0)).encode()
+                        : Hello.of(Hello.V3, target.nid(), Nid.ANY, target.incarnation(), ConnectionType.NONE)
+                                .encode());
+    }
+
+    @Override
+    public void onWritable() {
+        socket.wantWrite(false);
+    }
+
+    @Override
+    public void onError(int errno) {
+        reject("it ended before its " + awaitedPart() + ": " + Errno.describe(errno));
+    }
+
+    private void expire() {
+        reject("its " + awaitedPart() + " did not arrive within accept_timeout");
+    }
+
+    private String awaitedPart() {
+        return target == null ? "connection request" : "HELLO";
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A restarted NI has the same NID.
+    boolean isFor(TcpNi ni) {
+        return target == ni;
+    }
+
+    void abandon() {
+        end();
+        socket.close();
+    }
+
+    private void reject(@Nullable String cause) {
+        end();
+        acceptor.reject(socket, String.valueOf(cause));
+    }
+
+    private void end() {
+        timer.cancel();
+        acceptor.ended(this);
+    }
+}

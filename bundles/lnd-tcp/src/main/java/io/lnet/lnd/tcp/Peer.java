@@ -1,0 +1,242 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.Errno;
+import io.lnet.api.Nid;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.io.Timer;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.ProtocolViolation;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One neighbour of an NI. It has a single timer for all of its deadlines. Traffic only moves the deadlines; the timer finds
+ * that out when it fires, and sets itself for the nearest one.
+ */
+final class Peer {
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final long MIN_KEEPALIVE_GAP_NS = TimeUnit.SECONDS.toNanos(10);
+
+    final Nid nid;
+    final Connections connections = new Connections();
+
+    private final TcpLane lane;
+    private final Dialler dialler;
+    private final Timer timer;
+    private final TransmitQueue awaitingConnection = new TransmitQueue();
+    private final TransmitQueue awaitingAck = new TransmitQueue();
+    private long nextCookie = Cookies.FIRST;
+    private long lastHeardNs;
+    private long noKeepaliveBeforeNs;
+    private long wakeNs = NEVER;
+
+    Peer(TcpLane lane, Nid nid) {
+        this.lane = lane;
+        this.nid = nid;
+        this.dialler = new Dialler(lane, this);
+        this.timer = lane.loop.newTimer(this::checkDeadlines);
+    }
+
+    void send(Transmit transmit) {
+        if (enqueue(transmit)) {
+            dialler.completeSet();
+        } else if (dialler.isBackingOff()) {
+            lane.finish(transmit, Errno.EHOSTUNREACH, HealthStatus.REMOTE_ERROR);
+        } else {
+            await(awaitingConnection, transmit);
+            dialler.start();
+        }
+    }
+
+    private boolean enqueue(Transmit transmit) {
+        int frameBytes = transmit.frameBytes();
+        Connection connection = connections.forMessage(frameBytes >= lane.tunables.minBulkBytes());
+        if (connection == null) {
+            return false;
+        }
+        int payloadBytes = frameBytes - Frame.LNET_BYTES;
+        if (payloadBytes > 0 && payloadBytes >= lane.tunables.zeroCopyMinPayload()) {
+            transmit.cookie0 = nextCookie++;
+        }
+        connection.sender.enqueue(transmit);
+        return true;
+    }
+
+    private void await(TransmitQueue queue, Transmit transmit) {
+        transmit.deadlineNs = lane.loop.nowNs() + lane.tunables.timeoutNs();
+        queue.add(transmit);
+        wakeBy(transmit.deadlineNs);
+    }
+
+    /** TCP has taken all of a frame. */
+    void written(Transmit transmit) {
+        if (transmit.message != null && transmit.cookie0 != 0) {
+            await(awaitingAck, transmit);
+        } else {
+            lane.finish(transmit, 0, HealthStatus.OK);
+        }
+    }
+
+    /** The peer has acknowledged the cookies that {@link Cookies} reads from this pair. */
+    void acknowledged(long cookie0, long cookie1) throws ProtocolViolation {
+        long matched = 0;
+        for (int left = awaitingAck.size(); left > 0; left--) {
+            Transmit transmit = awaitingAck.remove();
+            if (Cookies.covers(cookie0, cookie1, transmit.cookie0)) {
+                matched++;
+                lane.finish(transmit, 0, HealthStatus.OK);
+            } else {
+                awaitingAck.add(transmit);
+            }
+        }
+        if (matched != Cookies.count(cookie0, cookie1)) {
+            throw new ProtocolViolation("a zero-copy ACK for an unknown or repeated cookie ("
+                    + Long.toUnsignedString(cookie0) + ", " + Long.toUnsignedString(cookie1) + ")");
+        }
+    }
+
+    /** Answers a zero-copy request, by preference on BULK_IN, which the peer reads even when it lacks buffers. */
+    void acknowledge(long cookie, Connection arrivedOn) throws ProtocolViolation {
+        lane.count(Counter.ZC_REQUESTS_RECEIVED);
+        Connection connection = connections.firstOf(ConnectionType.BULK_IN);
+        (connection == null ? arrivedOn : connection).sender.enqueueAck(cookie);
+    }
+
+    void heard(long nowNs) {
+        lastHeardNs = nowNs;
+    }
+
+    void accept(StreamSocket socket, Hello hello) {
+        ConnectionType type = hello.type().inverse();
+        boolean losesRace = dialler.isHandshaking() && nid.compareTo(lane.nid) < 0;
+        if (losesRace || closeIfStale(hello) || connections.count(type) >= Tunables.MAX_CONNS_PER_PEER) {
+            lane.count(Counter.REFUSALS_SENT);
+            lane.handshakeIo.writeLastWords(
+                    socket,
+                    lane.hello(hello.version(), nid, ConnectionType.NONE).encode());
+            socket.close();
+            return;
+        }
+        lane.count(Counter.ACCEPTED);
+        dialler.peerConnected();
+        establish(socket, hello).sender.greet(lane.hello(hello.version(), nid, type));
+    }
+
+    /** Closes the connections if the HELLO comes from another incarnation or version of the peer, and says so. */
+    boolean closeIfStale(Hello hello) {
+        boolean stale = connections.areStale(hello);
+        if (stale) {
+            close(Errno.ESTALE, HealthStatus.LOCAL_ERROR, "it has restarted, or changed its socklnd version");
+        }
+        return stale;
+    }
+
+    /** Makes a connection of a detached socket. Nothing is written to it before the current event is over. */
+    Connection establish(StreamSocket socket, Hello peerHello) {
+        Connection connection = new Connection(lane, this, socket, peerHello);
+        connections.add(connection, peerHello);
+        connection.open();
+        for (int left = awaitingConnection.size(); left > 0; left--) {
+            Transmit transmit = awaitingConnection.remove();
+            if (!enqueue(transmit)) {
+                awaitingConnection.add(transmit);
+            }
+        }
+        lastHeardNs = lane.loop.nowNs();
+        keepAlive(lastHeardNs);
+        return connection;
+    }
+
+    void dialFailed(int errno, HealthStatus status) {
+        if (connections.isEmpty()) {
+            lane.host.neighbourDown(nid, errno);
+        }
+        lane.failAll(awaitingConnection, errno, status);
+    }
+
+    /**
+     * Closes every connection, as the peer will when it sees one of them close.
+     *
+     * @param status for the messages that were queued on them
+     * @param cause to log, or null if the peer simply hung up
+     */
+    void close(int errno, HealthStatus status, @Nullable String cause) {
+        if (cause != null) {
+            lane.warn("closed the connections to", nid, cause);
+        }
+        connections.close(errno, status, HealthStatus.REMOTE_ERROR);
+        lane.failAll(awaitingAck, errno, HealthStatus.LOCAL_ERROR);
+        dialler.connectionsClosed(!awaitingConnection.isEmpty());
+        wakeBy(lane.loop.nowNs());
+    }
+
+    void shutDown() {
+        timer.cancel();
+        dialler.connectionsClosed(false);
+        connections.close(Errno.ESHUTDOWN, HealthStatus.LOCAL_ABORTED, HealthStatus.LOCAL_ABORTED);
+        lane.failAll(awaitingAck, Errno.ESHUTDOWN, HealthStatus.LOCAL_ERROR);
+        lane.failAll(awaitingConnection, Errno.ESHUTDOWN, HealthStatus.LOCAL_ABORTED);
+    }
+
+    /** Has the deadlines checked at that time or sooner. */
+    void wakeBy(long deadlineNs) {
+        if (deadlineNs < wakeNs) {
+            wakeNs = deadlineNs;
+            timer.scheduleAt(deadlineNs);
+        }
+    }
+
+    /** Whether the deadline has passed. If not, it will be checked again in time. */
+    boolean isDue(long deadlineNs) {
+        if (deadlineNs <= lane.loop.nowNs()) {
+            return true;
+        }
+        wakeBy(deadlineNs);
+        return false;
+    }
+
+    private void checkDeadlines() {
+        wakeNs = NEVER;
+        dialler.checkDeadline();
+        while (!awaitingConnection.isEmpty() && isDue(awaitingConnection.first().deadlineNs)) {
+            lane.count(Counter.TIMEOUTS);
+            lane.finish(awaitingConnection.remove(), Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT);
+        }
+        String stall = findStall();
+        if (stall != null) {
+            lane.count(Counter.TIMEOUTS);
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(lane.tunables.timeoutNs());
+            close(Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT, stall + " for " + seconds + " s");
+        }
+        keepAlive(lane.loop.nowNs());
+        if (connections.isEmpty() && awaitingConnection.isEmpty() && dialler.hasNothingToRemember()) {
+            timer.cancel();
+            lane.forget(this);
+        }
+    }
+
+    private @Nullable String findStall() {
+        for (int i = 0; i < connections.size(); i++) {
+            if (connections.get(i).receiver.isStalled()) {
+                return "the rest of a frame has not come";
+            }
+            if (connections.get(i).sender.isStalled()) {
+                return "it has taken no data";
+            }
+        }
+        return !awaitingAck.isEmpty() && isDue(awaitingAck.first().deadlineNs) ? "a zero-copy ACK has not come" : null;
+    }
+
+    private void keepAlive(long nowNs) {
+        long quietNs = lane.tunables.keepaliveNs();
+        Connection connection = connections.firstOf(ConnectionType.BULK_IN);
+        if (quietNs == 0 || connection == null || connections.version() == Hello.V2) {
+            return;
+        }
+        if (isDue(Math.max(lastHeardNs + quietNs, noKeepaliveBeforeNs))) {
+            noKeepaliveBeforeNs = nowNs + Math.max(quietNs, MIN_KEEPALIVE_GAP_NS);
+            wakeBy(noKeepaliveBeforeNs);
+            connection.sender.enqueueKeepalive();
+        }
+    }
+}

@@ -1,0 +1,323 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.io.IoVector;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.api.message.ProtocolViolation;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's incoming half. Each read scatters the rest of the current payload into the router's memory, and what
+ * follows it into a borrowed buffer. That is only the next frame's headers, so bulk data is never copied, unless the latest
+ * frames were all small: then the read takes as much as the buffer holds, and the payloads are moved out of it.
+ */
+final class Receiver {
+    static final int SMALL_PAYLOAD_BYTES = 4096;
+
+    private static final int SMALL_FRAMES_BEFORE_READ_AHEAD = 8;
+    private static final int READS_PER_EVENT = 4;
+    private static final int BYTES_PER_EVENT = Header.MTU;
+
+    private enum State {
+        HEADERS,
+        /** The router has no memory for {@code message} yet. The socket is left unread, which holds the peer back. */
+        WAITING,
+        PAYLOAD
+    }
+
+    private final TcpLane lane;
+    private final Connection connection;
+    private final boolean bigEndian;
+    private State state = State.HEADERS;
+    private boolean paused;
+    private long lastReadNs;
+    private int smallFramesInRow;
+
+    /** The unparsed bytes lie from {@code start} to {@code end}: in this buffer if there is one, else in the stash. */
+    private @Nullable Slab buffer;
+
+    private final byte[] stash = new byte[Frame.LNET_BYTES];
+    private int start;
+    private int end;
+
+    private @Nullable Message message;
+    private int payloadBytes;
+    /** How much of the payload the router wants; the rest is skipped. */
+    private int wantedBytes;
+
+    private int consumedBytes;
+    private long cookieToAcknowledge;
+    /** 0 if the frame has none. */
+    private int claimedChecksum;
+
+    private int runningChecksum;
+
+    Receiver(TcpLane lane, Connection connection, boolean bigEndian) {
+        this.lane = lane;
+        this.connection = connection;
+        this.bigEndian = bigEndian;
+        this.smallFramesInRow = connection.type == ConnectionType.CONTROL ? SMALL_FRAMES_BEFORE_READ_AHEAD : 0;
+    }
+
+    /** Reads a bounded amount. Returns 0, {@link StreamSocket#END_OF_STREAM} or a negated error number. */
+    int read() throws ProtocolViolation {
+        if (state == State.WAITING) {
+            // Not done when the wait began, since most waits end before more data comes.
+            paused = true;
+            connection.socket.wantRead(false);
+            return 0;
+        }
+        MemorySegment ahead = borrowBuffer();
+        try {
+            int total = 0;
+            for (int reads = 0; reads < READS_PER_EVENT && total < BYTES_PER_EVENT && state != State.WAITING; reads++) {
+                IoVector vector = scatter(ahead);
+                int room = vector.totalBytes();
+                int count = connection.socket.read(vector);
+                lane.count(Counter.READS);
+                if (count <= 0) {
+                    return count;
+                }
+                total += count;
+                lastReadNs = lane.loop.nowNs();
+                connection.peer.heard(lastReadNs);
+                end += count - placedDirectly(count);
+                parse(ahead);
+                if (count < room) {
+                    break;
+                }
+            }
+            return 0;
+        } finally {
+            rest(ahead);
+        }
+    }
+
+    void resume() throws ProtocolViolation {
+        beginPayload();
+        lastReadNs = lane.loop.nowNs();
+        MemorySegment ahead = borrowBuffer();
+        try {
+            parse(ahead);
+        } finally {
+            rest(ahead);
+        }
+        if (paused && state != State.WAITING) {
+            paused = false;
+            connection.socket.wantRead(true);
+        }
+    }
+
+    private MemorySegment borrowBuffer() {
+        if (buffer == null) {
+            buffer = lane.readBuffers.borrow();
+            if (end > 0) {
+                MemorySegment.copy(stash, 0, buffer.memory(), ValueLayout.JAVA_BYTE, 0, end);
+            }
+        }
+        return buffer.memory();
+    }
+
+    /** Ends a spell of work: gives the buffer back if the stash can hold what is left, and watches for a stall. */
+    private void rest(MemorySegment ahead) {
+        int left = end - start;
+        if (left <= stash.length) {
+            if (left > 0) {
+                MemorySegment.copy(ahead, ValueLayout.JAVA_BYTE, start, stash, 0, left);
+            }
+            start = 0;
+            end = left;
+            giveBufferBack();
+        }
+        if (isInsideFrame()) {
+            connection.peer.wakeBy(lastReadNs + lane.tunables.timeoutNs());
+        }
+    }
+
+    private void giveBufferBack() {
+        if (buffer != null) {
+            lane.readBuffers.giveBack(buffer);
+            buffer = null;
+        }
+    }
+
+    private IoVector scatter(MemorySegment ahead) {
+        end -= start;
+        if (start > 0 && end > 0) {
+            MemorySegment.copy(ahead, start, ahead, 0, end);
+        }
+        start = 0;
+        IoVector vector = lane.vector.clear();
+        int toPlace = bytesToPlace();
+        if (toPlace > 0) {
+            vector.add(message().slab().memory(), message().offset() + consumedBytes, toPlace);
+        }
+        int toSkip = payloadBytes - consumedBytes - toPlace;
+        boolean readsAhead = smallFramesInRow == SMALL_FRAMES_BEFORE_READ_AHEAD && lane.readBuffers.mayKeep();
+        int limit = readsAhead ? ReadBuffers.BYTES : Math.min(ReadBuffers.BYTES, toSkip + Frame.LNET_BYTES);
+        return vector.add(ahead, end, limit - end);
+    }
+
+    private int bytesToPlace() {
+        return Math.max(0, wantedBytes - consumedBytes);
+    }
+
+    /** Accounts for the part of a read that went straight into the router's memory, and returns its size. */
+    private int placedDirectly(int count) {
+        int placed = Math.min(count, bytesToPlace());
+        if (placed > 0) {
+            consume(message().slab().memory(), message().offset() + consumedBytes, placed);
+        }
+        return placed;
+    }
+
+    private void consume(MemorySegment memory, long offset, int length) {
+        if (claimedChecksum != 0) {
+            runningChecksum = Checksum.update(runningChecksum, memory, offset, length);
+        }
+        consumedBytes += length;
+    }
+
+    private void parse(MemorySegment ahead) throws ProtocolViolation {
+        boolean advanced = true;
+        while (advanced) {
+            advanced = switch (state) {
+                case HEADERS -> parseHeaders(ahead);
+                case PAYLOAD -> parsePayload(ahead);
+                case WAITING -> false;
+            };
+        }
+    }
+
+    private boolean parseHeaders(MemorySegment ahead) throws ProtocolViolation {
+        if (end - start < Frame.NOOP_BYTES) {
+            return false;
+        }
+        int type = Frame.type(ahead, start, bigEndian);
+        if (type != Frame.NOOP && type != Frame.LNET) {
+            throw new ProtocolViolation("unknown frame type 0x" + Integer.toHexString(type));
+        }
+        int length = type == Frame.NOOP ? Frame.NOOP_BYTES : Frame.LNET_BYTES;
+        if (end - start < length) {
+            return false;
+        }
+        int frame = start;
+        start += length;
+        claimedChecksum = Frame.checksum(ahead, frame, bigEndian);
+        if (claimedChecksum != 0) {
+            runningChecksum = Checksum.ofHeaders(ahead, frame, length);
+        }
+        long cookie0 = Frame.cookie0(ahead, frame, bigEndian);
+        long cookie1 = Frame.cookie1(ahead, frame, bigEndian);
+        if (type == Frame.NOOP) {
+            onNoop(cookie0, cookie1);
+        } else {
+            onLnetHeader(ahead, frame + Frame.NOOP_BYTES, cookie0, cookie1);
+        }
+        return true;
+    }
+
+    private void onNoop(long cookie0, long cookie1) throws ProtocolViolation {
+        verifyChecksum();
+        boolean keepalive = cookie0 == 0 && cookie1 == Cookies.KEEPALIVE;
+        if (keepalive && connection.version == Hello.V2) {
+            throw new ProtocolViolation("a keepalive, which version 2 does not have");
+        }
+        if (cookie1 != 0 && !keepalive) {
+            connection.peer.acknowledged(cookie0, cookie1);
+        }
+    }
+
+    private void onLnetHeader(MemorySegment ahead, int offset, long request, long ack) throws ProtocolViolation {
+        if (request == Cookies.KEEPALIVE) {
+            throw new ProtocolViolation("a zero-copy request with the cookie that means a keepalive");
+        }
+        if (ack != 0) {
+            connection.peer.acknowledged(0, ack);
+        }
+        cookieToAcknowledge = request;
+        Message arrival = lane.host.arrive(connection.peer.nid, ahead, offset, connection.id);
+        message = arrival;
+        payloadBytes = arrival.header().payloadLength();
+        smallFramesInRow =
+                payloadBytes > SMALL_PAYLOAD_BYTES ? 0 : Math.min(smallFramesInRow + 1, SMALL_FRAMES_BEFORE_READ_AHEAD);
+        if (arrival.isWaiting()) {
+            state = State.WAITING;
+        } else {
+            beginPayload();
+        }
+    }
+
+    private void beginPayload() {
+        state = State.PAYLOAD;
+        wantedBytes = Math.min(message().length(), payloadBytes);
+    }
+
+    private boolean parsePayload(MemorySegment ahead) throws ProtocolViolation {
+        int buffered = Math.min(end - start, payloadBytes - consumedBytes);
+        int moved = Math.min(buffered, bytesToPlace());
+        if (moved > 0) {
+            MemorySegment.copy(
+                    ahead, start, message().slab().memory(), message().offset() + consumedBytes, moved);
+            if (payloadBytes > SMALL_PAYLOAD_BYTES) {
+                lane.count(Counter.BULK_BYTES_COPIED, moved);
+            }
+        }
+        consume(ahead, start, buffered);
+        start += buffered;
+        if (consumedBytes < payloadBytes) {
+            return false;
+        }
+        verifyChecksum();
+        endMessage(0, HealthStatus.OK);
+        if (cookieToAcknowledge != 0) {
+            connection.peer.acknowledge(cookieToAcknowledge, connection);
+        }
+        return true;
+    }
+
+    private void verifyChecksum() throws ProtocolViolation {
+        if (claimedChecksum != 0 && connection.version != Hello.V2) {
+            throw new ProtocolViolation("a frame with a checksum, which only version 2 has");
+        }
+        if (claimedChecksum != 0 && claimedChecksum != runningChecksum) {
+            throw new ProtocolViolation("a frame with a bad checksum");
+        }
+    }
+
+    private void endMessage(int errno, HealthStatus status) {
+        Message ended = message();
+        message = null;
+        payloadBytes = 0;
+        wantedBytes = 0;
+        consumedBytes = 0;
+        state = State.HEADERS;
+        lane.host.received(ended, errno, status);
+    }
+
+    private Message message() {
+        return Objects.requireNonNull(message);
+    }
+
+    /** Whether the peer owes the rest of a frame. While the router makes it wait, it owes nothing. */
+    boolean isInsideFrame() {
+        return state == State.PAYLOAD || (state == State.HEADERS && end > start);
+    }
+
+    boolean isStalled() {
+        return isInsideFrame() && connection.peer.isDue(lastReadNs + lane.tunables.timeoutNs());
+    }
+
+    /** An arrival that is waiting stays with the router, and ends when it is resumed. */
+    void close(int errno, HealthStatus status) {
+        giveBufferBack();
+        if (state == State.PAYLOAD) {
+            endMessage(errno, status);
+        }
+    }
+}

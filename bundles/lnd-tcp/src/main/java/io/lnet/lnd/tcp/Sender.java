@@ -1,0 +1,228 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.io.IoVector;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.api.message.ProtocolViolation;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's outgoing half. Frames queue until the loop's batch ends, and then leave in one gathering write, each
+ * payload from the router's own memory. Headers are laid out afresh for every write, so none are stored.
+ */
+final class Sender {
+    /** Far more zero-copy ACKs than a peer's credits could make it wait for. */
+    static final int MAX_QUEUED_NOOPS = 4096;
+
+    private static final int BYTES_PER_WRITE = 2 * Header.MTU;
+    private static final int WRITES_PER_FLUSH = 2;
+    private static final int PROGRESS_CHECKS_PER_TIMEOUT = 4;
+
+    private enum State {
+        IDLE,
+        FLUSH_DEFERRED,
+        AWAITING_ROOM,
+        CLOSED
+    }
+
+    private final TcpLane lane;
+    private final Connection connection;
+    private final TransmitQueue queue = new TransmitQueue();
+    private final Runnable flushTask = this::flush;
+    private State state = State.IDLE;
+    /** The rest of the acceptor's HELLO, which goes before any frame. */
+    private @Nullable ByteBuffer greeting;
+    /** How much of the first queued frame TCP has taken. */
+    private int firstWritten;
+
+    private long queuedBytes;
+    private int queuedNoops;
+    private long writtenBytes;
+    /** Whether data may be unsent or unacknowledged. Only then do the next two fields mean anything. */
+    private boolean watchingProgress;
+
+    private long acknowledgedBytes;
+    private long lastProgressNs;
+
+    Sender(TcpLane lane, Connection connection) {
+        this.lane = lane;
+        this.connection = connection;
+    }
+
+    long queuedBytes() {
+        return queuedBytes;
+    }
+
+    void greet(Hello hello) {
+        greeting = ByteBuffer.wrap(hello.encode());
+        flushSoon();
+    }
+
+    void enqueue(Transmit transmit) {
+        if (connection.version == Hello.V2 && lane.tunables.checksums()) {
+            transmit.computeChecksum(lane.headerScratch.memory());
+        }
+        queue.add(transmit);
+        queuedBytes += transmit.frameBytes();
+        flushSoon();
+    }
+
+    void enqueueAck(long cookie) throws ProtocolViolation {
+        boolean lastIsUntouched = queue.size() > (firstWritten == 0 ? 0 : 1);
+        if (connection.version != Hello.V2
+                && lastIsUntouched
+                && queue.last().message == null
+                && Cookies.merge(queue.last(), cookie)) {
+            return;
+        }
+        if (queuedNoops >= MAX_QUEUED_NOOPS) {
+            throw new ProtocolViolation("it asks for zero-copy ACKs and does not read them");
+        }
+        enqueueNoop(cookie);
+    }
+
+    void enqueueKeepalive() {
+        if (queue.isEmpty()) {
+            lane.count(Counter.KEEPALIVES_SENT);
+            enqueueNoop(Cookies.KEEPALIVE);
+        }
+    }
+
+    private void enqueueNoop(long cookie) {
+        Transmit noop = lane.newTransmit(null);
+        noop.cookie1 = cookie;
+        queuedNoops++;
+        enqueue(noop);
+    }
+
+    private void flushSoon() {
+        if (state == State.IDLE) {
+            state = State.FLUSH_DEFERRED;
+            lane.loop.defer(flushTask);
+        }
+    }
+
+    void flush() {
+        if (state == State.CLOSED) {
+            return;
+        }
+        watchProgress();
+        int errno = greeting == null ? 0 : lane.handshakeIo.write(connection.socket, greeting);
+        if (errno == 0 && (greeting == null || !greeting.hasRemaining())) {
+            greeting = null;
+            errno = writeFrames();
+        }
+        if (errno != 0) {
+            connection.onError(errno);
+            return;
+        }
+        boolean more = hasUnsent();
+        if (more != (state == State.AWAITING_ROOM)) {
+            connection.socket.wantWrite(more);
+        }
+        state = more ? State.AWAITING_ROOM : State.IDLE;
+    }
+
+    private boolean hasUnsent() {
+        return greeting != null || !queue.isEmpty();
+    }
+
+    /** Returns 0 or an error number. */
+    private int writeFrames() {
+        for (int writes = 0; writes < WRITES_PER_FLUSH && !queue.isEmpty(); writes++) {
+            IoVector vector = gather();
+            int offered = vector.totalBytes();
+            int taken = connection.socket.write(vector);
+            lane.count(Counter.WRITES);
+            if (taken < 0) {
+                return -taken;
+            }
+            advance(taken);
+            if (taken < offered) {
+                break;
+            }
+        }
+        return 0;
+    }
+
+    private IoVector gather() {
+        IoVector vector = lane.vector.clear();
+        MemorySegment headers = lane.headerScratch.memory();
+        int skip = firstWritten;
+        Transmit transmit = queue.first();
+        for (int frames = 0;
+                transmit != null && frames < TcpLane.FRAMES_PER_WRITE && vector.totalBytes() < BYTES_PER_WRITE;
+                frames++) {
+            int headerSkip = Math.min(skip, transmit.headerBytes());
+            long headerOffset = (long) frames * Frame.LNET_BYTES;
+            transmit.writeHeaders(headers, headerOffset);
+            vector.add(headers, headerOffset + headerSkip, transmit.headerBytes() - headerSkip);
+            Message message = transmit.message;
+            if (message != null && message.length() > 0) {
+                int payloadSkip = skip - headerSkip;
+                vector.add(message.slab().memory(), message.offset() + payloadSkip, message.length() - payloadSkip);
+            }
+            skip = 0;
+            transmit = transmit.next;
+        }
+        return vector;
+    }
+
+    private void advance(int taken) {
+        writtenBytes += taken;
+        queuedBytes -= taken;
+        firstWritten += taken;
+        while (!queue.isEmpty() && firstWritten >= queue.first().frameBytes()) {
+            Transmit transmit = queue.remove();
+            firstWritten -= transmit.frameBytes();
+            if (transmit.message == null) {
+                queuedNoops--;
+            }
+            connection.peer.written(transmit);
+        }
+    }
+
+    private void watchProgress() {
+        if (!watchingProgress) {
+            watchingProgress = true;
+            acknowledgedBytes = writtenBytes;
+            lastProgressNs = lane.loop.nowNs();
+            checkProgressLater();
+        }
+    }
+
+    private void checkProgressLater() {
+        long timeoutNs = lane.tunables.timeoutNs();
+        connection.peer.wakeBy(
+                Math.min(lane.loop.nowNs() + timeoutNs / PROGRESS_CHECKS_PER_TIMEOUT, lastProgressNs + timeoutNs));
+    }
+
+    /** Whether the peer's TCP has acknowledged nothing for the timeout, though there is data for it. */
+    boolean isStalled() {
+        if (!watchingProgress) {
+            return false;
+        }
+        int unacknowledged = connection.socket.unacknowledgedBytes();
+        if (unacknowledged == 0 && !hasUnsent()) {
+            watchingProgress = false;
+            return false;
+        }
+        long nowNs = lane.loop.nowNs();
+        if (writtenBytes - unacknowledged > acknowledgedBytes) {
+            acknowledgedBytes = writtenBytes - unacknowledged;
+            lastProgressNs = nowNs;
+        } else if (nowNs - lastProgressNs >= lane.tunables.timeoutNs()) {
+            return true;
+        }
+        checkProgressLater();
+        return false;
+    }
+
+    void close(int errno, HealthStatus status) {
+        state = State.CLOSED;
+        lane.failAll(queue, errno, status);
+    }
+}

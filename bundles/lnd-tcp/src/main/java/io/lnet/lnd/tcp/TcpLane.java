@@ -1,0 +1,170 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.Errno;
+import io.lnet.api.LogLimiter;
+import io.lnet.api.Nid;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.IoVector;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Lane;
+import io.lnet.api.lnd.LaneHost;
+import io.lnet.api.lnd.LndHost;
+import io.lnet.api.memory.Memory;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An NI's peers on one loop, and what their connections share. */
+final class TcpLane implements Lane {
+    /** The most frames that one write gathers. */
+    static final int FRAMES_PER_WRITE = 256;
+
+    private static final Logger LOG = LoggerFactory.getLogger(TcpLane.class);
+
+    final LndHost router;
+    final LaneHost host;
+    final EventLoop loop;
+    final Nid nid;
+    final Tunables tunables;
+    final HandshakeIo handshakeIo;
+    final ReadBuffers readBuffers;
+    /** Holds nothing between one read or write and the next. */
+    final IoVector vector = new IoVector(2 * FRAMES_PER_WRITE);
+    /** Where a write lays out its frames' headers. Like the vector, it holds nothing afterwards. */
+    final Slab headerScratch;
+
+    private final long incarnation;
+    private final Map<Nid, Peer> peers = new HashMap<>();
+    private final ArrayDeque<Transmit> spareTransmits = new ArrayDeque<>();
+    private final long[] counts = new long[Counter.values().length];
+    private final LogLimiter limiter = new LogLimiter();
+    private long lastConnectionId;
+    private boolean closed;
+
+    TcpLane(LndHost router, LaneHost host, Nid nid, long incarnation, Tunables tunables) {
+        Memory memory = router.platform().memory();
+        this.router = router;
+        this.host = host;
+        this.loop = host.loop();
+        this.nid = nid;
+        this.incarnation = incarnation;
+        this.tunables = tunables;
+        this.handshakeIo = new HandshakeIo(memory);
+        this.readBuffers = new ReadBuffers(memory);
+        this.headerScratch = memory.allocate((long) FRAMES_PER_WRITE * Frame.LNET_BYTES);
+    }
+
+    @Override
+    public void send(Message message) {
+        peer(message.neighbour()).send(newTransmit(message));
+    }
+
+    @Override
+    public void resume(Message message) {
+        Peer peer = peers.get(message.neighbour());
+        Connection connection = peer == null ? null : peer.connections.withId(message.token());
+        if (connection == null) {
+            host.received(message, Errno.ECONNABORTED, HealthStatus.REMOTE_ERROR);
+        } else {
+            connection.resume();
+        }
+    }
+
+    /** Takes a detached socket whose HELLO has been read, and answers it. */
+    void accept(StreamSocket socket, Hello hello) {
+        if (closed) {
+            socket.close();
+        } else {
+            peer(hello.source()).accept(socket, hello);
+        }
+    }
+
+    private Peer peer(Nid neighbour) {
+        Peer peer = peers.get(neighbour);
+        if (peer == null) {
+            peer = new Peer(this, neighbour);
+            peers.put(neighbour, peer);
+        }
+        return peer;
+    }
+
+    void forget(Peer peer) {
+        peers.remove(peer.nid);
+    }
+
+    Hello hello(int version, Nid peer, ConnectionType type) {
+        return Hello.of(version, nid, peer, incarnation, type);
+    }
+
+    long newConnectionId() {
+        return ++lastConnectionId;
+    }
+
+    /** A frame for the message, or a NOOP for null. */
+    Transmit newTransmit(@Nullable Message message) {
+        Transmit transmit = spareTransmits.isEmpty() ? new Transmit() : spareTransmits.pop();
+        transmit.message = message;
+        transmit.cookie0 = 0;
+        transmit.cookie1 = 0;
+        transmit.checksum = 0;
+        return transmit;
+    }
+
+    /** Ends a transmit that is in no queue. */
+    void finish(Transmit transmit, int errno, HealthStatus status) {
+        Message message = transmit.message;
+        transmit.message = null;
+        spareTransmits.push(transmit);
+        if (message != null) {
+            host.sent(message, errno, status);
+        }
+    }
+
+    void failAll(TransmitQueue queue, int errno, HealthStatus status) {
+        while (!queue.isEmpty()) {
+            finish(queue.remove(), errno, status);
+        }
+    }
+
+    void count(Counter counter) {
+        count(counter, 1);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An EnumMap would box.
+    void count(Counter counter, int amount) {
+        counts[counter.ordinal()] += amount;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    long counted(Counter counter) {
+        return counts[counter.ordinal()];
+    }
+
+    /** Logs what happened with a peer, within the lane's rate limit. */
+    void warn(String what, Nid peer, @Nullable String cause) {
+        if (limiter.allows(loop.nowNs())) {
+            LOG.warn("{}: {} {}: {}{}", nid, what, peer, cause, limiter.suppressedNote());
+        }
+    }
+
+    @Override
+    public void close(Runnable whenClosed) {
+        closed = true;
+        peers.values().forEach(Peer::shutDown);
+        peers.clear();
+        whenClosed.run();
+    }
+
+    /** Called on the control loop, once the lane has closed. */
+    void freeMemory() {
+        handshakeIo.free();
+        readBuffers.free();
+        router.platform().memory().free(headerScratch);
+    }
+}

@@ -1,0 +1,21 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.NetType;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.api.lnd.LndDriver;
+import io.lnet.api.lnd.LndHost;
+import org.osgi.service.component.annotations.Component;
+
+/** The LND of {@code tcp} nets. It speaks socklnd version 3, and version 2 to a peer that asks for it. */
+@Component(service = Lnd.class)
+public final class TcpLnd implements Lnd {
+    @Override
+    public NetType netType() {
+        return NetType.TCP;
+    }
+
+    @Override
+    public LndDriver attach(LndHost host) {
+        return new TcpDriver(host);
+    }
+}

@@ -1,0 +1,44 @@
+package io.lnet.lnd.tcp;
+
+import io.lnet.api.message.Message;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A frame on its way out. A lane reuses these, and each is in at most one {@link TransmitQueue}. */
+final class Transmit {
+    /** Null in a NOOP. */
+    @Nullable
+    Message message;
+
+    long cookie0;
+    long cookie1;
+    int checksum;
+    /** While it waits for a connection, or for its zero-copy ACK. */
+    long deadlineNs;
+
+    @Nullable
+    Transmit next;
+
+    int headerBytes() {
+        return message == null ? Frame.NOOP_BYTES : Frame.LNET_BYTES;
+    }
+
+    int frameBytes() {
+        return message == null ? Frame.NOOP_BYTES : Frame.LNET_BYTES + message.length();
+    }
+
+    void writeHeaders(MemorySegment memory, long offset) {
+        Frame.write(memory, offset, message == null ? Frame.NOOP : Frame.LNET, checksum, cookie0, cookie1);
+        if (message != null) {
+            message.header().writeTo(memory, offset + Frame.NOOP_BYTES);
+        }
+    }
+
+    void computeChecksum(MemorySegment scratch) {
+        writeHeaders(scratch, 0);
+        checksum = Checksum.ofHeaders(scratch, 0, headerBytes());
+        if (message != null && message.length() > 0) {
+            checksum = Checksum.update(checksum, message.slab().memory(), message.offset(), message.length());
+        }
+    }
+}
