@@ -1,0 +1,90 @@
+package io.lnet.lnd.tcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.message.Header;
+import io.lnet.testkit.sim.RawPeer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What the data path costs, counted in calls, copies and buffers. */
+class BatchingTests extends ProtocolFixture {
+    @BeforeEach
+    void start() {
+        network.shortTransfers(false);
+        node.start(SELF);
+    }
+
+    @Test
+    void aBurstOfSmallFramesTakesOneRead() {
+        open(HIGHER, Wire.CONTROL).send(repeat(64, HIGHER.put(256)));
+        assertThat(node.arrivals).hasSize(64).allMatch(Transfer::isIntact);
+        assertThat(node.counted(Counter.READS)).isOne();
+    }
+
+    @Test
+    void aStreamOfPagesOnABulkConnectionIsReadAheadToo() {
+        open(HIGHER, Wire.BULK_OUT).send(repeat(200, HIGHER.put(4096)));
+        assertThat(node.arrivals).hasSize(200).allMatch(Transfer::isIntact);
+        assertThat(node.counted(Counter.READS)).isLessThan(40);
+    }
+
+    @Test
+    void aBulkStreamIsNotCopiedAndTakesOneReadForEachFrame() {
+        open(HIGHER, Wire.BULK_OUT).send(repeat(10, Wire.join(HIGHER.put(4097), HIGHER.put(1000))));
+        assertThat(node.arrivals).hasSize(20).allMatch(Transfer::isIntact);
+        assertThat(node.counted(Counter.BULK_BYTES_COPIED)).isZero();
+        assertThat(node.counted(Counter.READS)).isLessThanOrEqualTo(21);
+    }
+
+    @Test
+    void readAheadStopsAtTheFirstBulkFrame() {
+        open(HIGHER, Wire.CONTROL).send(repeat(4, HIGHER.put(Header.MTU)));
+        assertThat(node.arrivals).hasSize(4).allMatch(Transfer::isIntact);
+        assertThat(node.counted(Counter.BULK_BYTES_COPIED)).isBetween(1L, (long) ReadBuffers.BYTES);
+    }
+
+    @Test
+    void theSendsOfOneBatchLeaveInOneWrite() {
+        RawPeer link = open(HIGHER, Wire.CONTROL);
+        node.sendLater(HIGHER.nid(), IntStream.generate(() -> 256).limit(64).toArray());
+        assertThat(link.available()).isEqualTo(64 * (96 + 256));
+        assertThat(node.counted(Counter.WRITES)).isOne();
+    }
+
+    @Test
+    void aBatchLargerThanOneFlushStillLeaves() {
+        RawPeer link = open(HIGHER, Wire.CONTROL);
+        node.sendLater(HIGHER.nid(), IntStream.generate(() -> 1).limit(1500).toArray());
+        assertThat(link.available()).isEqualTo(1500 * 97);
+    }
+
+    @Test
+    void idlePeersHoldNoBuffersAndWaitingOnesABoundedNumber() {
+        int before = node.lndSlabs();
+        // All of these belong to one loop.
+        List<RawPeer> links = IntStream.range(0, 2 * ReadBuffers.MAX_KEPT)
+                .mapToObj(i -> open(Wire.of("127.1." + i + ".1@tcp"), Wire.CONTROL))
+                .toList();
+        byte[] frames = repeat(3, HIGHER.put(200));
+        links.forEach(link -> link.send(Arrays.copyOf(frames, 50)));
+        assertThat(node.lndSlabs() - before).isOne();
+
+        node.arrivalsWait = true;
+        links.forEach(link -> link.send(Arrays.copyOfRange(frames, 50, frames.length)));
+        assertThat(node.lndSlabs() - before).isEqualTo(ReadBuffers.MAX_KEPT + 1);
+        for (int i = 0; i < 3 * links.size(); i++) {
+            node.resume(node.arrivals.get(i));
+        }
+        assertThat(node.arrivals).allMatch(Transfer::isIntact);
+        assertThat(node.lndSlabs() - before).isEqualTo(ReadBuffers.MAX_KEPT + 1);
+    }
+
+    private static byte[] repeat(int times, byte[] frame) {
+        return Wire.join(Collections.nCopies(times, frame).toArray(byte[][]::new));
+    }
+}
