@@ -49,12 +49,11 @@ final class Peer {
     }
 
     private boolean enqueue(Transmit transmit) {
-        int frameBytes = transmit.frameBytes();
-        Connection connection = connections.forMessage(frameBytes >= lane.tunables.minBulkBytes());
+        Connection connection = connections.forMessage(transmit.frameBytes() >= lane.tunables.minBulkBytes());
         if (connection == null) {
             return false;
         }
-        int payloadBytes = frameBytes - Frame.LNET_BYTES;
+        int payloadBytes = transmit.payloadBytes();
         if (payloadBytes > 0 && payloadBytes >= lane.tunables.zeroCopyMinPayload()) {
             transmit.cookie0 = nextCookie++;
         }

@@ -161,9 +161,10 @@ final class Sender {
             transmit.writeHeaders(headers, headerOffset);
             vector.add(headers, headerOffset + headerSkip, transmit.headerBytes() - headerSkip);
             Message message = transmit.message;
-            if (message != null && message.length() > 0) {
+            if (message != null && transmit.payloadBytes() > 0) {
                 int payloadSkip = skip - headerSkip;
-                vector.add(message.slab().memory(), message.offset() + payloadSkip, message.length() - payloadSkip);
+                vector.add(
+                        message.slab().memory(), message.offset() + payloadSkip, transmit.payloadBytes() - payloadSkip);
             }
             skip = 0;
             transmit = transmit.next;

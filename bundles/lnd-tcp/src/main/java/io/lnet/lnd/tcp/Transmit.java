@@ -23,8 +23,13 @@ final class Transmit {
         return message == null ? Frame.NOOP_BYTES : Frame.LNET_BYTES;
     }
 
+    /** From the header, since the length of a direct GET is that of its sink. */
+    int payloadBytes() {
+        return message == null ? 0 : message.header().payloadLength();
+    }
+
     int frameBytes() {
-        return message == null ? Frame.NOOP_BYTES : Frame.LNET_BYTES + message.length();
+        return headerBytes() + payloadBytes();
     }
 
     void writeHeaders(MemorySegment memory, long offset) {
@@ -37,8 +42,8 @@ final class Transmit {
     void computeChecksum(MemorySegment scratch) {
         writeHeaders(scratch, 0);
         checksum = Checksum.ofHeaders(scratch, 0, headerBytes());
-        if (message != null && message.length() > 0) {
-            checksum = Checksum.update(checksum, message.slab().memory(), message.offset(), message.length());
+        if (message != null && payloadBytes() > 0) {
+            checksum = Checksum.update(checksum, message.slab().memory(), message.offset(), payloadBytes());
         }
     }
 }

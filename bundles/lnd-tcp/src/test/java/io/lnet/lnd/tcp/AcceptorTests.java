@@ -117,7 +117,14 @@ class AcceptorTests extends ProtocolFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"0,5,magic", "48,4,connection type 4", "48,-1,no connection type", "52,17,17 addresses", "52,-1,addresses", "52,1,0.0.0.0"})
+    @CsvSource({
+        "0,5,magic",
+        "48,4,connection type 4",
+        "48,-1,no connection type",
+        "52,17,17 addresses",
+        "52,-1,addresses",
+        "52,1,0.0.0.0"
+    })
     void closesAMalformedHello(int offset, int value, String logged) {
         node.start(SELF);
         byte[] hello = HIGHER.with(HIGHER.hello(Wire.CONTROL), offset, value);
@@ -219,9 +226,11 @@ class AcceptorTests extends ProtocolFixture {
     void aRestartedNiHasANewIncarnation() {
         NiDriver ni = node.start(SELF);
         long before = Wire.fields(offer(HIGHER, Wire.CONTROL).read(56)).getLong(32);
-        assertThat(Wire.fields(offer(HIGHER, Wire.BULK_IN).read(56)).getLong(32)).isEqualTo(before);
+        assertThat(Wire.fields(offer(HIGHER, Wire.BULK_IN).read(56)).getLong(32))
+                .isEqualTo(before);
         node.stop(ni);
         node.start(SELF);
-        assertThat(Wire.fields(offer(HIGHER, Wire.CONTROL).read(56)).getLong(32)).isGreaterThan(before);
+        assertThat(Wire.fields(offer(HIGHER, Wire.CONTROL).read(56)).getLong(32))
+                .isGreaterThan(before);
     }
 }

@@ -24,7 +24,8 @@ class CaptureTests {
     @Test
     void connectionRequestsEncodeAsLustreSentThem() throws Exception {
         for (byte[] captured : captured("request")) {
-            assertThat(ConnectionRequest.decode(CodecTests.whole(captured)).target()).isEqualTo(ROUTER);
+            assertThat(ConnectionRequest.decode(CodecTests.whole(captured)).target())
+                    .isEqualTo(ROUTER);
             assertThat(new ConnectionRequest(ROUTER).encode()).isEqualTo(captured);
         }
     }
@@ -36,7 +37,8 @@ class CaptureTests {
             Hello hello = Hello.decode(CodecTests.whole(captured));
             types.add(hello.type());
             assertThat(List.of(hello.source(), hello.destination())).containsExactlyInAnyOrder(CLIENT, ROUTER);
-            Hello ours = Hello.of(Hello.V3, hello.source(), hello.destination(), hello.sourceIncarnation(), hello.type());
+            Hello ours =
+                    Hello.of(Hello.V3, hello.source(), hello.destination(), hello.sourceIncarnation(), hello.type());
             assertThat(ours.encode()).isEqualTo(captured);
         }
         assertThat(types).containsExactly(ConnectionType.CONTROL, ConnectionType.BULK_IN, ConnectionType.BULK_OUT);
@@ -64,13 +66,15 @@ class CaptureTests {
             assertThat(out).isEqualTo(captured);
         }
         assertThat(kinds)
-                .containsExactlyInAnyOrder("ACK", "PUT", "GET", "REPLY", "keepalive", "zero-copy request", "zero-copy ACK");
+                .containsExactlyInAnyOrder(
+                        "ACK", "PUT", "GET", "REPLY", "keepalive", "zero-copy request", "zero-copy ACK");
     }
 
     private static Header rebuilt(Header in) {
         Header out = switch (in.type()) {
             case ACK -> new Header().asAck(in.matchBits(), in.keptLength());
-            case PUT -> new Header().asPut(in.portal(), in.matchBits(), in.offset(), in.headerData(), in.payloadLength());
+            case PUT ->
+                new Header().asPut(in.portal(), in.matchBits(), in.offset(), in.headerData(), in.payloadLength());
             case GET -> new Header().asGet(in.portal(), in.matchBits(), in.offset(), in.sinkLength());
             case REPLY -> new Header().asReply(in.payloadLength());
         };

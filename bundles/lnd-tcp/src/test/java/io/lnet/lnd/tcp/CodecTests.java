@@ -32,8 +32,8 @@ class CodecTests {
             throws Exception {
         Assume.that(longs[0] != Nid.ANY.value());
         ByteOrder order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-        Hello hello =
-                new Hello(order, version, new Nid(longs[0]), new Nid(longs[1]), pids[0], pids[1], longs[2], longs[3], type);
+        Hello hello = new Hello(
+                order, version, new Nid(longs[0]), new Nid(longs[1]), pids[0], pids[1], longs[2], longs[3], type);
         assertThat(Hello.decode(whole(hello.encode()))).isEqualTo(hello);
     }
 
@@ -42,8 +42,12 @@ class CodecTests {
             @ForAll int type, @ForAll int checksum, @ForAll long cookie0, @ForAll long cookie1) {
         MemorySegment little = MemorySegment.ofArray(new byte[24]);
         Frame.write(little, 0, type, checksum, cookie0, cookie1);
-        MemorySegment big = MemorySegment.ofArray(
-                ByteBuffer.allocate(24).putInt(type).putInt(checksum).putLong(cookie0).putLong(cookie1).array());
+        MemorySegment big = MemorySegment.ofArray(ByteBuffer.allocate(24)
+                .putInt(type)
+                .putInt(checksum)
+                .putLong(cookie0)
+                .putLong(cookie1)
+                .array());
         for (boolean bigEndian : new boolean[] {false, true}) {
             MemorySegment frame = bigEndian ? big : little;
             assertThat(Frame.type(frame, 0, bigEndian)).isEqualTo(type);
@@ -57,7 +61,8 @@ class CodecTests {
     void theChecksumIsTheComplementOfCrc32WithItsOwnFieldZeroed(@ForAll @Size(min = 24, max = 300) byte[] frame) {
         MemorySegment memory = MemorySegment.ofArray(frame);
         int sum = Checksum.update(Checksum.ofHeaders(memory, 0, 24), memory, 24, frame.length - 24);
-        assertThat(sum).isEqualTo(Wire.fields(Wire.of("127.0.0.1").checksummed(frame)).getInt(4));
+        assertThat(sum)
+                .isEqualTo(Wire.fields(Wire.of("127.0.0.1").checksummed(frame)).getInt(4));
     }
 
     @Property(seed = "988")
@@ -78,7 +83,9 @@ class CodecTests {
                     .filteredOn(noop -> Cookies.covers(noop.cookie0, noop.cookie1, cookie))
                     .hasSize(steps.contains(step) ? 1 : 0);
         }
-        assertThat(noops.stream().mapToLong(noop -> Cookies.count(noop.cookie0, noop.cookie1)).sum())
+        assertThat(noops.stream()
+                        .mapToLong(noop -> Cookies.count(noop.cookie0, noop.cookie1))
+                        .sum())
                 .isEqualTo(Math.max(1, steps.stream().distinct().count()));
     }
 

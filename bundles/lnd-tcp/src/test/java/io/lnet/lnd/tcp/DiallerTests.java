@@ -28,7 +28,9 @@ class DiallerTests extends ProtocolFixture {
         assertThat(link.read(16)).isEqualTo(HIGHER.request(HIGHER.nid()));
         ByteBuffer hello = Wire.fields(link.readAvailable());
         Wire self = new Wire(SELF, ByteOrder.LITTLE_ENDIAN, 3, hello.getLong(32));
-        assertThat(hello).isEqualTo(Wire.fields(self.hello(Wire.CONTROL)).putLong(16, HIGHER.nid().value()));
+        assertThat(hello)
+                .isEqualTo(Wire.fields(self.hello(Wire.CONTROL))
+                        .putLong(16, HIGHER.nid().value()));
     }
 
     @Test
@@ -115,7 +117,10 @@ class DiallerTests extends ProtocolFixture {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
         node.send(HIGHER.nid(), 0);
-        assertThat(expectDial(listener, Wire.CONTROL).send(HIGHER.hello(Wire.NONE)).isClosed()).isTrue();
+        assertThat(expectDial(listener, Wire.CONTROL)
+                        .send(HIGHER.hello(Wire.NONE))
+                        .isClosed())
+                .isTrue();
         node.send(HIGHER.nid(), 0);
         network.advance(Duration.ofMillis(999));
         assertThat(listener.pending()).isZero();
@@ -208,7 +213,14 @@ class DiallerTests extends ProtocolFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"100,REMOTE_DROPPED", "101,REMOTE_DROPPED", "113,REMOTE_DROPPED", "110,NETWORK_TIMEOUT", "24,LOCAL_ERROR", "98,LOCAL_ERROR"})
+    @CsvSource({
+        "100,REMOTE_DROPPED",
+        "101,REMOTE_DROPPED",
+        "113,REMOTE_DROPPED",
+        "110,NETWORK_TIMEOUT",
+        "24,LOCAL_ERROR",
+        "98,LOCAL_ERROR"
+    })
     void aConnectErrorDecidesWhoIsBlamed(int errno, HealthStatus status) {
         node.start(SELF);
         node.tap.connectErrno = errno;

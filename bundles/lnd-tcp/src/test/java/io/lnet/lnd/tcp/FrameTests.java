@@ -60,7 +60,8 @@ class FrameTests extends ProtocolFixture {
     void skipsWhatTheRouterDoesNotKeep(int kept) {
         node.start(SELF);
         node.bytesKept = kept;
-        open(HIGHER, Wire.BULK_OUT).send(Wire.join(HIGHER.put(Header.MTU), HIGHER.put(40), HIGHER.put(5001), HIGHER.put(1)));
+        open(HIGHER, Wire.BULK_OUT)
+                .send(Wire.join(HIGHER.put(Header.MTU), HIGHER.put(40), HIGHER.put(5001), HIGHER.put(1)));
         assertThat(node.arrivals).hasSize(4).allMatch(Transfer::isIntact);
     }
 
@@ -98,7 +99,16 @@ class FrameTests extends ProtocolFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"0,194,frame type", "4,1,checksum", "8,1,cookie", "16,5,cookie", "48,4,message type", "48,2,GET with", "52,1048577,limit", "52,-1,limit"})
+    @CsvSource({
+        "0,194,frame type",
+        "4,1,checksum",
+        "8,1,cookie",
+        "16,5,cookie",
+        "48,4,message type",
+        "48,2,GET with",
+        "52,1048577,limit",
+        "52,-1,limit"
+    })
     void aMalformedFrameClosesThatPeerOnlyWithOneLogLine(int offset, int value, String logged) {
         node.start(SELF);
         Links bystander = openAll(LOWER);
@@ -130,8 +140,12 @@ class FrameTests extends ProtocolFixture {
     @Test
     void aNoopWithABadChecksumAndAnyChecksumInVersion3CloseTheConnections() {
         node.start(SELF);
-        assertThat(open(V2, Wire.ANY).send(V2.with(V2.noop(0, 0), 4, 1)).isClosed()).isTrue();
-        assertThat(open(LOWER, Wire.CONTROL).send(LOWER.checksummed(LOWER.put(4))).isClosed()).isTrue();
+        assertThat(open(V2, Wire.ANY).send(V2.with(V2.noop(0, 0), 4, 1)).isClosed())
+                .isTrue();
+        assertThat(open(LOWER, Wire.CONTROL)
+                        .send(LOWER.checksummed(LOWER.put(4)))
+                        .isClosed())
+                .isTrue();
     }
 
     @Test

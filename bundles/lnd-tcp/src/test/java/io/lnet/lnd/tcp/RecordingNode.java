@@ -69,7 +69,8 @@ final class RecordingNode implements LndHost {
     void stop(NiDriver ni) {
         network.run(host.control(), ni::stopListening);
         List<EventLoop> closed = new ArrayList<>();
-        host.loops().forEach(loop -> network.run(loop, () -> ni.lane(loop.index()).close(() -> closed.add(loop))));
+        host.loops()
+                .forEach(loop -> network.run(loop, () -> ni.lane(loop.index()).close(() -> closed.add(loop))));
         assertThat(closed).isEqualTo(host.loops());
         network.run(host.control(), ni::close);
         nis.remove(ni);

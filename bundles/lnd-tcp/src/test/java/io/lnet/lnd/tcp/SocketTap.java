@@ -31,7 +31,8 @@ final class SocketTap implements Sockets {
         return (Platform) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Platform.class},
-                (proxy, method, arguments) -> method.getName().equals("sockets") ? this : pass(host, method, arguments));
+                (proxy, method, arguments) ->
+                        method.getName().equals("sockets") ? this : pass(host, method, arguments));
     }
 
     @Override

@@ -40,7 +40,8 @@ class StartTests extends ProtocolFixture {
 
     @Test
     void anAddressThatTheHostLacksMayComeLater() {
-        assertThatThrownBy(() -> node.start(Nid.parse("10.0.0.1@tcp"))).hasCauseInstanceOf(NiUnavailableException.class);
+        assertThatThrownBy(() -> node.start(Nid.parse("10.0.0.1@tcp")))
+                .hasCauseInstanceOf(NiUnavailableException.class);
     }
 
     @Test
@@ -50,7 +51,8 @@ class StartTests extends ProtocolFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"conns_per_peer,128", "timeout,-1", "tos,256", "min_reconnectms,60001", "max_reconnectms,999", "speed,1"})
+    @CsvSource({"conns_per_peer,128", "timeout,-1", "tos,256", "min_reconnectms,60001", "max_reconnectms,999", "speed,1"
+    })
     void refusesABadTunableByName(String key, String value) {
         assertThatThrownBy(() -> node.start(SELF, key + "=" + value))
                 .cause()

@@ -27,25 +27,34 @@ class TwoNodeTests {
             for (Nid nid : List.of(A, B)) {
                 nodes.add(new RecordingNode(network, manyLoops ? 4 : 1));
                 nodes.getLast()
-                        .start(nid, "conns_per_peer=" + random.nextInt(1, 4), "zc_min_payload=" + (zeroCopy ? 0 : 1 << 21));
+                        .start(
+                                nid,
+                                "conns_per_peer=" + random.nextInt(1, 4),
+                                "zc_min_payload=" + (zeroCopy ? 0 : 1 << 21));
             }
             network.delay("127.0.1.1", Duration.ofMillis(random.nextInt(2)));
             for (int round = 0; round < 4; round++) {
                 for (RecordingNode node : nodes) {
                     node.arrivalsWait = random.nextBoolean();
-                    int[] lengths = random.ints(12, 0, SIZES.length).map(i -> SIZES[i]).toArray();
+                    int[] lengths =
+                            random.ints(12, 0, SIZES.length).map(i -> SIZES[i]).toArray();
                     node.sendLater(node.equals(nodes.getFirst()) ? B : A, lengths);
                 }
                 network.advance(Duration.ofMillis(random.nextInt(4)));
             }
             for (int step = 0; step < 100; step++) {
                 network.advance(Duration.ofMillis(100));
-                nodes.forEach(node -> node.arrivals.stream().filter(Transfer::isWaiting).toList().forEach(node::resume));
+                nodes.forEach(node -> node.arrivals.stream()
+                        .filter(Transfer::isWaiting)
+                        .toList()
+                        .forEach(node::resume));
             }
             for (RecordingNode node : nodes) {
                 assertThat(node.sends).allMatch(send -> send.status == HealthStatus.OK);
                 assertThat(node.arrivals).hasSize(48).allMatch(Transfer::isIntact);
-                assertThat(node.arrivals).extracting(arrival -> arrival.header().matchBits()).doesNotHaveDuplicates();
+                assertThat(node.arrivals)
+                        .extracting(arrival -> arrival.header().matchBits())
+                        .doesNotHaveDuplicates();
             }
             nodes.forEach(RecordingNode::stopAndCheckForLeaks);
         }

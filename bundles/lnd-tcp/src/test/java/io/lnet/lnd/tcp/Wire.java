@@ -52,7 +52,11 @@ record Wire(Nid nid, ByteOrder order, int version, long incarnation) {
     }
 
     byte[] noop(long cookie0, long cookie1) {
-        return buffer(24).putInt(0, 0xC0).putLong(8, cookie0).putLong(16, cookie1).array();
+        return buffer(24)
+                .putInt(0, 0xC0)
+                .putLong(8, cookie0)
+                .putLong(16, cookie1)
+                .array();
     }
 
     byte[] put(int length) {

@@ -47,7 +47,8 @@ class ZeroCopyTests extends ProtocolFixture {
     private byte[] acksFor(Wire peer, int... cookies) {
         network.shortTransfers(false);
         node.start(SELF);
-        byte[][] frames = IntStream.of(cookies).mapToObj(cookie -> peer.put(1, cookie, 0)).toArray(byte[][]::new);
+        byte[][] frames =
+                IntStream.of(cookies).mapToObj(cookie -> peer.put(1, cookie, 0)).toArray(byte[][]::new);
         return open(peer, Wire.CONTROL).send(Wire.join(frames)).readAvailable();
     }
 
