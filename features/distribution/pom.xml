@@ -68,6 +68,13 @@
       <plugin>
         <groupId>org.apache.karaf.tooling</groupId>
         <artifactId>karaf-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- It needs the jars, which "mvn test" does not make. -->
+            <id>default-assembly</id>
+            <phase>prepare-package</phase>
+          </execution>
+        </executions>
         <configuration>
           <!-- The plugin knows no later Java; assembly-property-edits.xml declares 25. -->
           <javase>21</javase>

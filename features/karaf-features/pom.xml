@@ -114,6 +114,13 @@
       <plugin>
         <groupId>org.apache.karaf.tooling</groupId>
         <artifactId>karaf-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- It needs the jars, which "mvn test" does not make. -->
+            <id>default-verify</id>
+            <phase>package</phase>
+          </execution>
+        </executions>
         <configuration>
           <configuration>${project.baseUri}target/platform/resources/etc/config.properties</configuration>
           <descriptors>
