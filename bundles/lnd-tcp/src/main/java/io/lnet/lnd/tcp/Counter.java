@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** What a lane counts. */
 enum Counter {
+    /** Connected, being dialled, or remembered for their reconnect delay. */
+    PEERS,
     /** Open now. */
     CONNECTIONS,
     ACCEPTED,

@@ -90,12 +90,14 @@ final class TcpLane implements Lane {
         if (peer == null) {
             peer = new Peer(this, neighbour);
             peers.put(neighbour, peer);
+            count(Counter.PEERS);
         }
         return peer;
     }
 
     void forget(Peer peer) {
         peers.remove(peer.nid);
+        count(Counter.PEERS, -1);
     }
 
     Hello hello(int version, Nid peer, ConnectionType type) {

@@ -54,6 +54,18 @@ class TimeoutTests extends ProtocolFixture {
     }
 
     @Test
+    void aPeerIsForgottenOnceItHasNoConnectionAndNoDelayToRemember() {
+        node.start(SELF);
+        node.send(LOWER.nid(), 0);
+        RawPeer link = open(HIGHER, Wire.CONTROL);
+        assertThat(node.counted(Counter.PEERS)).isEqualTo(2);
+        link.close();
+        assertThat(node.counted(Counter.PEERS)).isOne();
+        passSeconds(61);
+        assertThat(node.counted(Counter.PEERS)).isZero();
+    }
+
+    @Test
     void unsentDataThatMakesNoProgressIsANetworkTimeout() {
         node.start(SELF);
         Links links = openAll(HIGHER);
