@@ -1,0 +1,19 @@
+package io.lnet.lnetctl.command;
+
+import io.lnet.lnetctl.report.NodeReport;
+import io.lnet.lnetctl.yaml.Layout;
+import picocli.CommandLine.Command;
+
+@Command(name = "global", description = "Settings of the whole node.")
+final class GlobalCommands {
+    private final Invocation invocation;
+
+    GlobalCommands(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Command(name = "show", description = "Show the global settings in force.")
+    void show() {
+        invocation.print(Layout.CLASSIC, NodeReport.global(invocation.config().global()));
+    }
+}

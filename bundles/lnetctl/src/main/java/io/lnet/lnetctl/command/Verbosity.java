@@ -1,0 +1,23 @@
+package io.lnet.lnetctl.command;
+
+import io.lnet.api.Errno;
+import picocli.CommandLine.Option;
+
+/** Lustre's {@code --verbose [LEVEL]}. */
+final class Verbosity {
+    @Option(
+            names = {"-v", "--verbose"},
+            arity = "0..1",
+            fallbackValue = "1",
+            paramLabel = "LEVEL",
+            description =
+                    "Show more: 1 (the default) adds settings and totals, 2 health and counts by message type, 3 all.")
+    int level;
+
+    int level() {
+        if (level < 0) {
+            throw new CommandFailure(Errno.EINVAL, "--verbose takes a level of 0 or more, not " + level);
+        }
+        return level;
+    }
+}

@@ -1,0 +1,5 @@
+/** YAML in Lustre's layouts. */
+@NullMarked
+package io.lnet.lnetctl.yaml;
+
+import org.jspecify.annotations.NullMarked;
