@@ -3,7 +3,6 @@ package io.lnet.config;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.RouterConfig;
 import org.jspecify.annotations.Nullable;
-import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -14,10 +13,6 @@ import org.slf4j.LoggerFactory;
 
 /** Publishes the file that the property {@code lnet.config} names as the service on which the router starts. */
 @Component(service = {})
-@Capability(
-        namespace = "osgi.service",
-        attribute = "objectClass:List<String>=\"io.lnet.api.config.RouterConfig\"",
-        effective = "active")
 public final class ConfigPublisher {
     static final String FILE_PROPERTY = "lnet.config";
 
