@@ -1,0 +1,50 @@
+package io.lnet.iwarp;
+
+import io.lnet.api.io.HostInterface;
+import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.verbs.Device;
+import io.lnet.verbs.VerbsProvider;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Inet4Address;
+import java.util.Map;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+
+/** iWARP in Java, for hosts with no RDMA adapter. Any address of the host is a device. */
+@Component(service = VerbsProvider.class, configurationPid = "io.lnet.iwarp", immediate = true)
+public final class IwarpProvider implements VerbsProvider {
+    private final IwarpSettings settings;
+
+    public IwarpProvider() {
+        this(IwarpSettings.DEFAULTS);
+    }
+
+    public IwarpProvider(IwarpSettings settings) {
+        this.settings = settings;
+    }
+
+    @Activate
+    public IwarpProvider(Map<String, Object> properties) {
+        this(IwarpSettings.from(properties));
+    }
+
+    @Override
+    public String name() {
+        return "iwarp";
+    }
+
+    @Override
+    public Device open(Platform platform, Inet4Address address) throws NiUnavailableException {
+        HostInterface device = platform.interfaces()
+                .byAddress(address)
+                .orElseThrow(() -> NiUnavailableException.hostNotReady("no network interface has the address "
+                        + address.getHostAddress() + "; add it with 'ip address add', or name another interface"));
+        try {
+            return new IwarpDevice(platform, device, settings);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.lnet.iwarp;
+
+import java.util.Map;
+
+/**
+ * What this end asks of its connections.
+ *
+ * @param crc whether to ask for CRC32C; it is also on whenever the peer asks
+ * @param mpaRevision the revision to dial with, 1 or 2; both are accepted
+ * @param segmentBytes the most payload in one segment that is sent; any size is accepted
+ */
+public record IwarpSettings(boolean crc, int mpaRevision, int segmentBytes) {
+    /** The largest payload that fits MPA's 16-bit length under either header, with no padding. */
+    public static final int MAX_SEGMENT_BYTES = 65_516;
+
+    public static final int MIN_SEGMENT_BYTES = 128;
+    public static final IwarpSettings DEFAULTS = new IwarpSettings(false, 2, MAX_SEGMENT_BYTES);
+
+    public IwarpSettings {
+        if (mpaRevision != 1 && mpaRevision != 2) {
+            throw new IllegalArgumentException("iWARP setting mpa_revision is " + mpaRevision + "; use 1 or 2");
+        }
+        if (segmentBytes < MIN_SEGMENT_BYTES || segmentBytes > MAX_SEGMENT_BYTES) {
+            throw new IllegalArgumentException("iWARP setting segment_bytes is " + segmentBytes + "; use "
+                    + MIN_SEGMENT_BYTES + " to " + MAX_SEGMENT_BYTES);
+        }
+    }
+
+    /** Reads {@code crc}, {@code mpa_revision} and {@code segment_bytes}; a missing one keeps its default. */
+    static IwarpSettings from(Map<String, ?> properties) {
+        String crc = text(properties, "crc", DEFAULTS.crc);
+        if (!crc.equals("true") && !crc.equals("false")) {
+            throw new IllegalArgumentException("iWARP setting crc is '" + crc + "'; use true or false");
+        }
+        return new IwarpSettings(
+                crc.equals("true"),
+                number(properties, "mpa_revision", DEFAULTS.mpaRevision),
+                number(properties, "segment_bytes", DEFAULTS.segmentBytes));
+    }
+
+    private static int number(Map<String, ?> properties, String key, int fallback) {
+        String text = text(properties, key, fallback);
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("iWARP setting " + key + " is '" + text + "'; use a whole number", e);
+        }
+    }
+
+    private static String text(Map<String, ?> properties, String key, Object fallback) {
+        Object value = properties.get(key);
+        return (value == null ? fallback : value).toString().strip();
+    }
+}
