@@ -21,5 +21,16 @@
       <groupId>io.lnet</groupId>
       <artifactId>lnet-verbs</artifactId>
     </dependency>
+    <!-- The contract suites are main code here, and run with the JUnit and AssertJ of the module that extends them. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -21,13 +21,17 @@ public final class IwarpProvider implements VerbsProvider {
         this(IwarpSettings.DEFAULTS);
     }
 
-    public IwarpProvider(IwarpSettings settings) {
+    private IwarpProvider(IwarpSettings settings) {
         this.settings = settings;
     }
 
     @Activate
     public IwarpProvider(Map<String, Object> properties) {
         this(IwarpSettings.from(properties));
+    }
+
+    public static IwarpProvider with(IwarpSettings settings) {
+        return new IwarpProvider(settings);
     }
 
     @Override
