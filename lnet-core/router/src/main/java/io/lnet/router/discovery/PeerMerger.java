@@ -59,7 +59,7 @@ final class PeerMerger {
         for (Peer old : replaced.stream().distinct().toList()) {
             List<PeerNi> left =
                     old.nis().stream().filter(ni -> ni.peer() == old).toList();
-            if (old == before) {
+            if (old == before || members.contains(old.ni(0))) {
                 left.forEach(this::forget);
             } else if (!left.isEmpty()) {
                 // A NID has moved from another node, whose own list is now in doubt.

@@ -78,7 +78,7 @@ public final class Recovery {
         return heardNs != PeerNi.NEVER && (limitNs == 0 || control.nowNs() - heardNs <= limitNs);
     }
 
-    /** Pinging its own NID would not leave the host, so a local NI proves itself on the neighbour heard from last. */
+    /** Pinging its own NID would not leave the host, so a local NI proves itself on its healthiest neighbour. */
     private void recoverLocal(Ni ni, Patient patient) {
         if (!ni.isUsable()) {
             ni.health().heard();
@@ -86,7 +86,8 @@ public final class Recovery {
         }
         Optional<PeerNi> witness = tables.peers().all().stream()
                 .filter(peerNi -> peerNi.net() == ni.net() && peerNi.isUp() && peerNi.heardNs() != PeerNi.NEVER)
-                .max(Comparator.comparingLong(PeerNi::heardNs));
+                .max(Comparator.comparingInt((PeerNi peerNi) -> peerNi.health().value())
+                        .thenComparingLong(PeerNi::heardNs));
         if (witness.isPresent()) {
             pings.probe(witness.get().nid(), ni, start(ni.health(), patient));
         } else {

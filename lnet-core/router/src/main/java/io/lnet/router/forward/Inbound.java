@@ -178,7 +178,7 @@ final class Inbound {
     void neighbourDown(Nid neighbour) {
         PeerNi peerNi = tables.peers().find(neighbour.value());
         if (peerNi != null) {
-            peerNi.up(false);
+            peerNi.reachable(false);
         }
     }
 

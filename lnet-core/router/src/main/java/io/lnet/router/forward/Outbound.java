@@ -139,7 +139,7 @@ final class Outbound {
         if (errno == 0) {
             share.traffic().sent(type);
             nextHop.traffic().sent(type);
-            nextHop.up(true);
+            nextHop.reachable(true);
             health.sent(path.ni(), nextHop, message.forwarded || type == MessageType.REPLY);
             if (message.filledLength >= 0) {
                 countDirectReply(message, share, nextHop);

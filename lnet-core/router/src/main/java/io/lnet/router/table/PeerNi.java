@@ -22,6 +22,7 @@ public final class PeerNi extends NetInterface {
     private long queuedBytes;
     private volatile Peer peer;
     private volatile boolean up = true;
+    private volatile boolean reachable = true;
     private volatile boolean gateway;
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
@@ -62,12 +63,23 @@ public final class PeerNi extends NetInterface {
     }
 
     public boolean isUp() {
-        return up;
+        return up && reachable;
     }
 
+    /** Sets its status, from its own word or a failed check. Word that it is up also overrules the LND's report. */
     public void up(boolean isUp) {
         if (up != isUp) {
             up = isUp;
+        }
+        if (isUp) {
+            reachable(true);
+        }
+    }
+
+    /** Sets what the LND found. A send that succeeds shows a connection, but not that the node is alive behind it. */
+    public void reachable(boolean isReachable) {
+        if (reachable != isReachable) {
+            reachable = isReachable;
         }
     }
 
