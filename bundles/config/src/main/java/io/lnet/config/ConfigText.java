@@ -71,7 +71,7 @@ record ConfigText(String file, String text) {
             } else if (++length > MAX_LINE_LENGTH) {
                 throw new ConfigException(
                         new Origin(file, line), "line", "longer than the limit of " + MAX_LINE_LENGTH + " characters");
-            } else if (c != '\t' && Character.isISOControl(c)) {
+            } else if ((c != '\t' && Character.isISOControl(c)) || c >= 0xFFFE) {
                 throw new ConfigException(
                         new Origin(file, line), "line", "not text: it holds the character U+%04X".formatted((int) c));
             }

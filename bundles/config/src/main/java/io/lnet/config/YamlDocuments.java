@@ -29,8 +29,8 @@ final class YamlDocuments extends Composer {
     private int depth;
     private int nodes;
 
-    private YamlDocuments(LoadSettings settings, ConfigText text) {
-        super(settings, new ParserImpl(settings, new StreamReader(settings, text.text())));
+    private YamlDocuments(LoadSettings settings, StreamReader reader, ConfigText text) {
+        super(settings, new ParserImpl(settings, reader));
         this.text = text;
     }
 
@@ -38,14 +38,18 @@ final class YamlDocuments extends Composer {
         LoadSettings settings = LoadSettings.builder()
                 .setCodePointLimit(ConfigText.MAX_BYTES + 1)
                 .build();
+        StreamReader reader = new StreamReader(settings, text.text());
         List<Entry> documents = new ArrayList<>();
         try {
-            new YamlDocuments(settings, text)
+            new YamlDocuments(settings, reader, text)
                     .forEachRemaining(node -> documents.add(Entry.of("top level", node, text.file())));
         } catch (MarkedYamlEngineException e) {
             throw broken(text, e);
         } catch (YamlEngineException e) {
-            throw new ConfigException(text.at(0), "broken YAML", String.valueOf(e.getMessage()));
+            throw new ConfigException(text.at(0), "YAML", String.valueOf(e.getMessage()));
+        } catch (NumberFormatException e) {
+            // The scanner lets this escape, for a character code that is too large.
+            throw refuse(text, reader.getLine() + 1, "broken YAML: an escape names no character");
         }
         return documents;
     }

@@ -77,6 +77,17 @@ class RefusalTest {
     }
 
     @Test
+    void namesTheLineOfFaultsThatTheYamlLibraryGivesNoPlace() {
+        assertRefused("\nnet: \"\\UFFFFFFFF\"", "lnet.conf:2: net: broken YAML");
+        assertRefused("\nnet: \uFFFE", "lnet.conf:2: line: not text");
+    }
+
+    @Test
+    void refusesTooManyAliases() {
+        assertRefused("net:\n- &a {}\n- [" + "*a,".repeat(60) + "]", "lnet.conf: YAML: Number of aliases");
+    }
+
+    @Test
     void refusesRangesThatTogetherPassTheLimit() {
         String peers = IntStream.range(0, 100)
                 .mapToObj(n -> "- peer ni: 10." + n + ".[0-3].*@tcp\n")

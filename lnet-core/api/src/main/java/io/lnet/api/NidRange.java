@@ -14,7 +14,7 @@ public final class NidRange {
 
     private static final long MAX_OCTET = 255;
     private static final long MAX_ADDRESS = 0xFFFF_FFFFL;
-    private static final Pattern SEPARATOR = Pattern.compile("[\\s,]++(?![^\\[\\]]*+])");
+    private static final Pattern ITEM = Pattern.compile("(?:[^\\s,\\[]++|\\[[^\\]]*+]?)++");
     private static final Pattern SPAN = Pattern.compile("([0-9]{1,10})(?:-([0-9]{1,10})(?:/([0-9]{1,10}))?)?");
 
     private final String text;
@@ -30,9 +30,14 @@ public final class NidRange {
     public static List<Nid> expand(String text) {
         NidRange range = new NidRange(text);
         Set<Nid> nids = new LinkedHashSet<>();
-        for (String item : SEPARATOR.split(text.strip(), -1)) {
+        Matcher items = ITEM.matcher(text);
+        while (items.find()) {
+            String item = items.group();
             nids.addAll(item.contains("[") || item.contains("*") ? range.nids(item) : List.of(Nid.parse(item)));
             range.requireWithinLimit(nids.size());
+        }
+        if (nids.isEmpty()) {
+            throw range.refuse("it names no NID");
         }
         return List.copyOf(nids);
     }

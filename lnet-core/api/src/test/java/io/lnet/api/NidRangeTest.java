@@ -27,6 +27,7 @@ class NidRangeTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             *.*.*.*@tcp                    | more than 1024
+            , ,                            | names no NID
             *@gni                          | more than 1024
             10.0.[0-3].*@tcp 10.1.0.1@tcp  | more than 1024
             10.0.0.[9-2]@tcp               | count upwards
