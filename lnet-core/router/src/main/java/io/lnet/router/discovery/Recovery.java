@@ -78,16 +78,18 @@ public final class Recovery {
         return heardNs != PeerNi.NEVER && (limitNs == 0 || control.nowNs() - heardNs <= limitNs);
     }
 
-    /** Pinging its own NID would not leave the host, so a local NI proves itself on its healthiest neighbour. */
+    /** Pinging its own NID would not leave the host, so a local NI proves itself on a healthy neighbour. */
     private void recoverLocal(Ni ni, Patient patient) {
         if (!ni.isUsable()) {
             ni.health().heard();
             return;
         }
         Optional<PeerNi> witness = tables.peers().all().stream()
-                .filter(peerNi -> peerNi.net() == ni.net() && peerNi.isUp() && peerNi.heardNs() != PeerNi.NEVER)
-                .max(Comparator.comparingInt((PeerNi peerNi) -> peerNi.health().value())
-                        .thenComparingLong(PeerNi::heardNs));
+                .filter(peerNi -> peerNi.net() == ni.net()
+                        && peerNi.isUp()
+                        && peerNi.health().isFull())
+                .filter(peerNi -> peerNi.peer().heardNs() != PeerNi.NEVER)
+                .max(Comparator.comparingLong(PeerNi::heardNs));
         if (witness.isPresent()) {
             pings.probe(witness.get().nid(), ni, start(ni.health(), patient));
         } else {
