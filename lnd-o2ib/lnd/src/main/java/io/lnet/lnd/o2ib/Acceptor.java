@@ -1,0 +1,138 @@
+package io.lnet.lnd.o2ib;
+
+import com.ibm.disni.verbs.RdmaCm;
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.lnd.LndHost;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.FrameType;
+import io.lnet.lnd.o2ib.wire.Hello;
+import io.lnet.lnd.o2ib.wire.Limits;
+import io.lnet.lnd.o2ib.wire.Reject;
+import io.lnet.verbs.AsyncEvent;
+import io.lnet.verbs.CmEvent;
+import io.lnet.verbs.CmId;
+import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.EventHandler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Screens connect requests on the control loop, and passes each good one to the lane that owns its peer. */
+final class Acceptor implements EventHandler {
+    private static final int PRIVILEGED_PORT_LIMIT = 1024;
+
+    private final LndHost host;
+    private final Adapter adapter;
+    private final EventChannel channel;
+    private final CmId listener;
+
+    private Acceptor(LndHost host, Adapter adapter, EventChannel channel, CmId listener) {
+        this.host = host;
+        this.adapter = adapter;
+        this.channel = channel;
+        this.listener = listener;
+    }
+
+    static Acceptor listen(LndHost host, Adapter adapter) throws IOException {
+        EventChannel channel = adapter.device.createEventChannel(host.platform().control());
+        CmId listener = null;
+        try {
+            listener = channel.createId(RdmaCm.RDMA_PS_TCP);
+            listener.bindAddr(adapter.address());
+            listener.listen(host.global().get(GlobalKey.ACCEPT_BACKLOG));
+        } catch (IOException e) {
+            if (listener != null) {
+                Handles.destroy(listener);
+            }
+            Handles.release("destroy an event channel", channel::destroyEventChannel);
+            throw e;
+        }
+        Acceptor acceptor = new Acceptor(host, adapter, channel, listener);
+        channel.handler(acceptor);
+        return acceptor;
+    }
+
+    void close() {
+        Handles.destroy(listener);
+        Handles.release("destroy an event channel", channel::destroyEventChannel);
+    }
+
+    @Override
+    public void onCmEvent(CmEvent event) {
+        CmTable.Action action = CmTable.action(event.type(), ConnectionState.LISTENING);
+        boolean newId =
+                !event.id().equals(listener) && event.id().getCmChannel().equals(channel);
+        if (action == CmTable.Action.SCREEN && newId) {
+            screen(event);
+        } else if (action == CmTable.Action.REMOVE) {
+            adapter.removed();
+        } else {
+            adapter.counters.countIgnored(event.type());
+            if (action != CmTable.Action.QUIET) {
+                adapter.log.warn("ignored {} in state {}", event, ConnectionState.LISTENING);
+            }
+        }
+    }
+
+    @Override
+    public void onQueuePairEvent(CmId id, AsyncEvent event) {
+        adapter.counters.count(event);
+        adapter.log.warn("ignored {} in state {}", event, ConnectionState.LISTENING);
+    }
+
+    private void screen(CmEvent event) {
+        CmId id = event.id();
+        O2ibNi ni = null;
+        try {
+            Hello request = Hello.decode(event.privateData());
+            ni = adapter.listeningAs(request.destinationNid());
+            if (ni == null) {
+                Nid wanted = new Nid(request.destinationNid());
+                boolean mayYetStart = wanted.net().type() == NetType.O2IB
+                        && wanted.ipAddress().equals(adapter.address().getAddress());
+                refuse(id, null, mayYetStart ? Reject.Reason.EARLY : Reject.Reason.FATAL, wanted + " is no NI here");
+            } else if (admits(id, ni, request)) {
+                id.moveTo(ni.lane(host.loopOf(new Nid(request.sourceNid())).index()).channel);
+            }
+        } catch (ProtocolViolation e) {
+            refuse(id, null, Reject.Reason.FATAL, String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            refuse(id, ni, Reject.Reason.NO_RESOURCES, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A kernel initiator on iWARP never retries after a reject, so there the lane lowers its limits instead. */
+    private boolean admits(CmId id, O2ibNi ni, Hello request) throws IOException {
+        Limits asked = request.limits();
+        if (ni.tunables.requirePrivilegedPort()
+                && ((InetSocketAddress) id.getDestination()).getPort() >= PRIVILEGED_PORT_LIMIT) {
+            refuse(id, ni, Reject.Reason.FATAL, "its port is not privileged");
+        } else if (request.version() != Frame.VERSION) {
+            refuse(id, ni, Reject.Reason.CONN_UNCOMPAT, "it speaks version 1 of the protocol");
+        } else if (request.destinationStamp() != 0 && request.destinationStamp() != ni.stamp) {
+            refuse(id, ni, Reject.Reason.CONN_STALE, "it knew this NI before a restart");
+        } else if (request.type() != FrameType.CONNREQ) {
+            refuse(id, ni, Reject.Reason.FATAL, "it sent a " + request.type());
+        } else if (!ni.sharesNetWith(request.sourceNid())) {
+            refuse(id, ni, Reject.Reason.FATAL, new Nid(request.sourceNid()) + " is on another net");
+        } else if (!adapter.isIwarp() && asked.queueDepth() > ni.tunables.peerCredits()) {
+            refuse(id, ni, Reject.Reason.MSG_QUEUE_SIZE, "it asked for a queue depth of " + asked.queueDepth());
+        } else if (!adapter.isIwarp() && asked.maxFragments() > Frame.MAX_FRAGMENTS) {
+            refuse(id, ni, Reject.Reason.RDMA_FRAGS, "it asked for " + asked.maxFragments() + " fragments");
+        } else if (asked.maxMessageBytes() > Frame.MAX_BYTES || asked.queueDepth() < 1 || asked.maxFragments() < 1) {
+            refuse(id, ni, Reject.Reason.FATAL, "it asked for " + asked);
+        } else {
+            return true;
+        }
+        return false;
+    }
+
+    private void refuse(CmId id, @Nullable O2ibNi ni, Reject.Reason reason, String cause) {
+        adapter.counters.add(Counter.REJECTS_SENT, 1);
+        adapter.log.warn("refused a connection from {} as {}: {}", Handles.peerOf(id), reason.label(), cause);
+        Handles.reject(id, ni == null ? new Reject(Frame.VERSION, reason, 0, Limits.of(0, 0)) : ni.reject(reason));
+    }
+}

@@ -1,0 +1,180 @@
+package io.lnet.lnd.o2ib;
+
+import com.ibm.disni.verbs.IbvPd;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
+import io.lnet.api.lnd.LndHost;
+import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.verbs.AsyncEvent;
+import io.lnet.verbs.Device;
+import io.lnet.verbs.VerbsProvider;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An open device with its listener, shared by the NIs at one address. It keeps their fatal flag. Only the control loop
+ * may call, except where a method says otherwise.
+ */
+final class Adapter {
+    private static final Logger LOG = LoggerFactory.getLogger(Adapter.class);
+    private static final long PORT_CHECK_INTERVAL_NS = TimeUnit.SECONDS.toNanos(5);
+
+    final Counters counters = new Counters();
+    final LimitedLog log;
+    final Device device;
+    final IbvPd domain;
+
+    private final EventLoop control;
+    private final VerbsProvider provider;
+    private final InetSocketAddress address;
+    private final Acceptor acceptor;
+    private final Timer portCheck;
+    private final List<O2ibNi> listening = new ArrayList<>();
+    private int users;
+    private boolean fatal;
+    private @Nullable String lostBecause;
+
+    /** The deepest queue that the device is known not to refuse. */
+    private volatile int depthLimit;
+
+    private Adapter(LndHost host, VerbsProvider provider, InetSocketAddress address, Device device, IbvPd domain)
+            throws IOException {
+        this.provider = provider;
+        this.address = address;
+        this.device = device;
+        this.domain = domain;
+        control = host.platform().control();
+        log = new LimitedLog(LOG, control, device.attributes().name());
+        depthLimit = Math.max(1, (device.attributes().maxQueueDepth() - 2) / 2);
+        portCheck = control.newTimer(this::checkPort);
+        acceptor = Acceptor.listen(host, this);
+        device.listener(this::onEvent);
+    }
+
+    static Adapter open(LndHost host, VerbsProvider provider, InetSocketAddress address)
+            throws NiUnavailableException, IOException {
+        Device device = provider.open(host.platform(), (Inet4Address) address.getAddress());
+        IbvPd domain = null;
+        try {
+            domain = device.allocPd();
+            return new Adapter(host, provider, address, device, domain);
+        } catch (IOException e) {
+            if (domain != null) {
+                Handles.release("free a protection domain", domain::deallocPd);
+            }
+            device.close();
+            throw e;
+        }
+    }
+
+    VerbsProvider provider() {
+        return provider;
+    }
+
+    InetSocketAddress address() {
+        return address;
+    }
+
+    /** Any loop may call. */
+    boolean isIwarp() {
+        return device.attributes().iwarp();
+    }
+
+    /** Any loop may call. */
+    int depthLimit() {
+        return depthLimit;
+    }
+
+    /** Any loop may call. */
+    synchronized void lowerDepthLimit(int depth) {
+        depthLimit = Math.min(depthLimit, depth);
+    }
+
+    boolean isListening() {
+        return !listening.isEmpty();
+    }
+
+    void checkPresent() throws NiUnavailableException {
+        if (lostBecause != null) {
+            throw NiUnavailableException.hostNotReady(lostBecause);
+        }
+    }
+
+    void add(O2ibNi ni) {
+        listening.add(ni);
+        users++;
+        portCheck.scheduleAt(control.nowNs());
+    }
+
+    @Nullable
+    O2ibNi listeningAs(long nid) {
+        return listening.stream()
+                .filter(ni -> ni.nid.value() == nid)
+                .findFirst()
+                .orElse(null);
+    }
+
+    void stopListening(O2ibNi ni) {
+        if (listening.remove(ni) && listening.isEmpty()) {
+            portCheck.cancel();
+            acceptor.close();
+        }
+    }
+
+    /** One NI's lanes have all closed. */
+    void release() {
+        if (--users == 0) {
+            Handles.release("free a protection domain", domain::deallocPd);
+            device.close();
+        }
+    }
+
+    /** Any loop may call. */
+    void removed() {
+        lose("the RDMA device " + device.attributes().name() + " was removed; the NI returns when the device does");
+    }
+
+    /** Has the router close every NI here, and start it again when it can. Any loop may call. */
+    void lose(String causeAndRemedy) {
+        control.execute(() -> {
+            if (lostBecause == null) {
+                lostBecause = causeAndRemedy;
+                List.copyOf(listening).forEach(ni -> ni.local.lost(causeAndRemedy));
+            }
+        });
+    }
+
+    private void onEvent(AsyncEvent event) {
+        counters.count(event);
+        log.warn("asynchronous event {}", event);
+        switch (event) {
+            case DEVICE_FATAL, PORT_ERR -> setFatal(true);
+            case PORT_ACTIVE -> setFatal(false);
+            default -> {}
+        }
+    }
+
+    private void checkPort() {
+        boolean down = !device.isPortActive();
+        if (down != fatal) {
+            counters.add(Counter.FATAL_FLAG_CORRECTIONS, 1);
+            log.warn("the port is {}, though no event said so", down ? "down" : "active");
+        }
+        setFatal(down);
+    }
+
+    private void setFatal(boolean value) {
+        fatal = value;
+        if (isListening()) {
+            portCheck.scheduleAt(control.nowNs() + PORT_CHECK_INTERVAL_NS);
+            List.copyOf(listening).forEach(ni -> ni.setFatal(value));
+        }
+    }
+}

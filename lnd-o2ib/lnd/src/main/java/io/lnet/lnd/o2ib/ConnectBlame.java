@@ -1,0 +1,53 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.Errno;
+import io.lnet.api.config.Setting;
+import io.lnet.api.config.TunableReader;
+import io.lnet.api.message.HealthStatus;
+
+/** Whose health suffers when a connection cannot be made. */
+enum ConnectBlame {
+    /** By the cause, sparing a local NI that has just worked with another peer. */
+    REFINED,
+    /** Always the local NI, as Lustre first did. */
+    LOCAL;
+
+    private static final String KEY = "connect_failure_blame";
+
+    static ConnectBlame read(TunableReader reader) {
+        boolean local = reader.text(KEY, "refined").equals("local");
+        Setting given = reader.given(KEY);
+        if (given != null && !local && !given.value().strip().equals("refined")) {
+            throw given.refuse("'" + given.value() + "' is neither refined nor local");
+        }
+        return local ? LOCAL : REFINED;
+    }
+
+    /**
+     * The status of the messages that waited for a failed attempt. Sparing the local NI keeps the rest of the status's
+     * meaning: what could be resent still can.
+     *
+     * @param noListener whether the peer's host answered that nothing listens
+     * @param localNiWorks whether the NI has lately succeeded with another peer
+     */
+    HealthStatus ofFailedAttempt(int errno, boolean noListener, boolean localNiWorks) {
+        if (this == LOCAL) {
+            return HealthStatus.LOCAL_DROPPED;
+        }
+        if (noListener || errno == Errno.ECONNREFUSED) {
+            return HealthStatus.REMOTE_DROPPED;
+        }
+        if (errno == Errno.EHOSTUNREACH || errno == Errno.ETIMEDOUT) {
+            return localNiWorks ? HealthStatus.REMOTE_TIMEOUT : HealthStatus.NETWORK_TIMEOUT;
+        }
+        return localNiWorks ? HealthStatus.REMOTE_DROPPED : HealthStatus.LOCAL_DROPPED;
+    }
+
+    /** The status of a message whose deadline passed while it waited for a connection. */
+    HealthStatus ofExpiredWait(boolean localNiWorks) {
+        if (this == LOCAL) {
+            return HealthStatus.LOCAL_TIMEOUT;
+        }
+        return localNiWorks ? HealthStatus.REMOTE_TIMEOUT : HealthStatus.NETWORK_TIMEOUT;
+    }
+}

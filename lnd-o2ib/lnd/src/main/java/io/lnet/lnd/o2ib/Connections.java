@@ -1,0 +1,267 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.Limits;
+import io.lnet.verbs.CmId;
+import io.lnet.verbs.QpInitAttr;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A lane's connections: their queue pairs, their deadlines, and the one way in which they close and are released. */
+final class Connections {
+    private static final int MIN_QUEUE_DEPTH = 2;
+
+    /** After this, destroying the queue pair stands in for a flush that the device never reported. */
+    private static final long FLUSH_TIMEOUT_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private final O2ibLane lane;
+    private final BitSet usedSlots = new BitSet();
+    private @Nullable Connection[] bySlot = new Connection[16];
+
+    Connections(O2ibLane lane) {
+        this.lane = lane;
+    }
+
+    Connection add(Peer peer, CmId id, boolean dialled) {
+        int slot = usedSlots.nextClearBit(0);
+        if (slot == bySlot.length) {
+            bySlot = Arrays.copyOf(bySlot, 2 * slot);
+        }
+        Connection connection = new Connection(slot, peer, id, dialled, lane);
+        usedSlots.set(slot);
+        bySlot[slot] = connection;
+        id.context(slot + 1L);
+        peer.connections.add(connection);
+        lane.counters.add(Counter.CONNECTIONS, 1);
+        return connection;
+    }
+
+    @Nullable
+    Connection at(int slot) {
+        return slot >= 0 && slot < bySlot.length ? bySlot[slot] : null;
+    }
+
+    @Nullable
+    Connection of(CmId id) {
+        Connection connection = at((int) id.context() - 1);
+        return connection != null && connection.id.equals(id) ? connection : null;
+    }
+
+    boolean isEmpty() {
+        return usedSlots.isEmpty();
+    }
+
+    /** Creates the queue pair, as deep as the device allows, and posts its receives. */
+    void createQueuePair(Connection connection, int wantedDepth, int maxFragments) throws IOException {
+        Adapter adapter = lane.ni.adapter;
+        int firstDepth = Math.min(wantedDepth, adapter.depthLimit());
+        int depth = firstDepth;
+        while (!tryDepth(connection, depth)) {
+            depth = Math.max(MIN_QUEUE_DEPTH, depth * 3 / 4);
+        }
+        if (depth < firstDepth) {
+            adapter.lowerDepthLimit(depth);
+            lane.counters.add(Counter.DEPTH_REDUCTIONS, 1);
+            lane.handshakeLog.warn("the device refuses a queue depth of {}; using {} from now on", firstDepth, depth);
+        }
+        connection.limits = Limits.of(depth, maxFragments);
+        int count = ReceiveBuffers.countFor(depth);
+        try {
+            connection.receives = new ReceiveBuffers(lane.memory.allocate(ReceiveBuffers.offset(count)), count);
+        } catch (OutOfMemoryError e) {
+            throw new ErrnoException("allocate receive buffers", Errno.ENOMEM);
+        }
+        for (int buffer = 0; buffer < count; buffer++) {
+            int result = lane.receiver.post(connection, buffer);
+            if (result < 0) {
+                throw new ErrnoException("post a receive", -result);
+            }
+        }
+    }
+
+    /** The send queue holds a write for each SEND, and besides them one transfer of the most fragments. */
+    private boolean tryDepth(Connection connection, int depth) throws IOException {
+        Adapter adapter = lane.ni.adapter;
+        connection.maxSlots = Math.min(
+                2 * lane.tunables.concurrentSendsAt(depth) + Frame.MAX_FRAGMENTS,
+                adapter.device.attributes().maxQueueDepth());
+        connection.maxKeys = 2 * depth;
+        QpInitAttr attributes = new QpInitAttr(
+                lane.completions, connection.maxSlots, ReceiveBuffers.countFor(depth), connection.maxKeys);
+        attributes.cap().setMax_inline_data(Transmit.FRAME_BYTES);
+        try {
+            connection.id.createQP(adapter.domain, attributes);
+            return true;
+        } catch (ErrnoException e) {
+            if (depth <= MIN_QUEUE_DEPTH || (e.errno() != Errno.EINVAL && e.errno() != Errno.ENOMEM)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    void onTimer(Connection connection) {
+        long nowNs = lane.loop.nowNs();
+        switch (connection.state) {
+            case ESTABLISHED -> checkEstablished(connection, nowNs);
+            case CLOSING -> checkClosing(connection, nowNs);
+            case RESOLVING_ADDRESS, RESOLVING_ROUTE -> checkHandshake(connection, nowNs, Errno.ETIMEDOUT);
+            case ACTIVE_CONNECT, PASSIVE_WAIT -> checkHandshake(connection, nowNs, Errno.ENETDOWN);
+            case LISTENING, DISCONNECTED -> {}
+        }
+    }
+
+    private void checkHandshake(Connection connection, long nowNs, int errno) {
+        if (nowNs < connection.stepDeadlineNs) {
+            connection.checkBy(connection.stepDeadlineNs);
+        } else {
+            lane.counters.add(Counter.TIMEOUTS, 1);
+            lane.handshakes.fail(connection, errno, "no answer in state " + connection.state);
+        }
+    }
+
+    private void checkEstablished(Connection connection, long nowNs) {
+        long deadlineNs = connection.earliestDeadlineNs();
+        if (deadlineNs <= nowNs) {
+            lane.counters.add(Counter.TIMEOUTS, 1);
+            abort(connection, Errno.ETIMEDOUT, "a message is overdue, with " + connection.credits + " credits in hand");
+            return;
+        }
+        connection.checkBy(deadlineNs);
+        if (connection.awaitsFirstMessage) {
+            if (nowNs < connection.stepDeadlineNs) {
+                connection.checkBy(connection.stepDeadlineNs);
+            } else {
+                lane.peers.review(connection.peer);
+            }
+            return;
+        }
+        if (keepaliveAtNs(connection) <= nowNs) {
+            connection.lastSendNs = nowNs;
+            connection.noopDue = true;
+            lane.sender.wake(connection);
+        }
+        connection.checkBy(keepaliveAtNs(connection));
+    }
+
+    long keepaliveAtNs(Connection connection) {
+        long intervalNs = lane.tunables.keepaliveNs();
+        return intervalNs == 0 ? Long.MAX_VALUE : connection.lastSendNs + intervalNs;
+    }
+
+    private void checkClosing(Connection connection, long nowNs) {
+        boolean flushOverdue = connection.stepDeadlineNs <= nowNs;
+        for (Transmit transmit : connection.active.toList()) {
+            if (flushOverdue || transmit.deadlineNs <= nowNs) {
+                timeOut(transmit);
+            }
+        }
+        if (flushOverdue) {
+            lane.counters.add(Counter.OVERDUE_FLUSHES, 1);
+            lane.log.warn("the device did not flush the connection to {}; destroying it", connection.peer.nid);
+            release(connection);
+        } else {
+            connection.checkBy(Math.min(connection.stepDeadlineNs, connection.earliestDeadlineNs()));
+        }
+    }
+
+    void workFailed(Connection connection, String work, int status) {
+        if (connection.isEstablished()) {
+            lane.counters.add(Counter.FAILED_COMPLETIONS, 1);
+            abort(connection, Errno.EIO, "a " + work + " completed with status " + status);
+        }
+    }
+
+    /** Closes an established connection for a fault, with one log line. */
+    void abort(Connection connection, int errno, @Nullable String cause) {
+        if (connection.isEstablished()) {
+            lane.log.warn("closing the connection to {}: {} [{}]", connection.peer.nid, cause, Errno.describe(errno));
+            close(connection, errno);
+        }
+    }
+
+    /** Closes a connection if it is established. ETIMEDOUT decides how its messages end, and 0 is an orderly close. */
+    void close(Connection connection, int errno) {
+        if (!connection.isEstablished()) {
+            return;
+        }
+        connection.enter(ConnectionState.CLOSING, lane.loop.nowNs() + FLUSH_TIMEOUT_NS);
+        connection.peer.connections.remove(connection);
+        Handles.release("disconnect", connection.id::disconnect);
+        connection.drainId = lane.ids.next(WorkIds.DRAIN, connection.slot);
+        connection.queuePair().drain(connection.drainId);
+
+        boolean timedOut = errno == Errno.ETIMEDOUT;
+        for (Transmit transmit : connection.active.toList()) {
+            if (timedOut) {
+                timeOut(transmit);
+            } else {
+                cutShort(transmit);
+            }
+        }
+        HealthStatus ofQueued = timedOut ? HealthStatus.LOCAL_TIMEOUT : HealthStatus.LOCAL_ERROR;
+        lane.transmits.failAll(connection.uncredited, Errno.ECONNABORTED, ofQueued);
+        lane.transmits.failAll(connection.credited, Errno.ECONNABORTED, ofQueued);
+        lane.transmits.failAll(connection.unreserved, Errno.ECONNABORTED, ofQueued);
+        lane.peers.disconnected(connection.peer, errno);
+    }
+
+    private void timeOut(Transmit transmit) {
+        HealthStatus blame = HealthStatus.LOCAL_TIMEOUT;
+        if (transmit.isSending()) {
+            blame = HealthStatus.NETWORK_TIMEOUT;
+        } else if (transmit.awaitsAnswer()) {
+            blame = HealthStatus.REMOTE_TIMEOUT;
+        }
+        lane.transmits.fail(transmit, Errno.ECONNABORTED, blame);
+    }
+
+    /** No answer can come now. An incomplete SEND or revocation is left to its completion, which tells how it went. */
+    private void cutShort(Transmit transmit) {
+        if (!transmit.isSending() && !transmit.isRevoking()) {
+            lane.transmits.fail(transmit, Errno.ECONNABORTED, HealthStatus.NONE);
+        }
+    }
+
+    /** Returns whether the completion matched. */
+    boolean drained(long workId) {
+        Connection connection = at(WorkIds.index(workId));
+        if (connection == null || connection.drainId != workId) {
+            return false;
+        }
+        for (Transmit transmit : connection.active.toList()) {
+            if (transmit.isSending()) {
+                lane.transmits.fail(transmit, Errno.EIO, HealthStatus.REMOTE_DROPPED);
+            } else {
+                lane.transmits.fail(transmit, Errno.ECONNABORTED, HealthStatus.NONE);
+            }
+        }
+        release(connection);
+        return true;
+    }
+
+    /** Releases a connection that was never established, or whose messages have all ended. */
+    void release(Connection connection) {
+        Handles.destroy(connection.id);
+        forget(connection);
+    }
+
+    /** Like {@link #release}, for a connection whose id is already destroyed. */
+    void forget(Connection connection) {
+        connection.state = ConnectionState.DISCONNECTED;
+        connection.stopTimer();
+        connection.peer.connections.remove(connection);
+        lane.transmits.flushed(connection);
+        lane.memory.free(connection.receives.slab);
+        bySlot[connection.slot] = null;
+        usedSlots.clear(connection.slot);
+        lane.counters.add(Counter.CONNECTIONS, -1);
+        lane.finishClosing();
+    }
+}

@@ -1,0 +1,25 @@
+package io.lnet.lnd.o2ib;
+
+/** What an NI counts. The first four go down as well as up. */
+enum Counter {
+    PEERS,
+    CONNECTIONS,
+    TRANSMITS,
+    BUFFERS_AWAITING_FLUSH,
+    CONNECT_ATTEMPTS,
+    CONNECT_FAILURES,
+    ESTABLISHED,
+    REJECTS_SENT,
+    REJECTS_RECEIVED,
+    NO_LISTENER,
+    DEPTH_REDUCTIONS,
+    NOOPS_SENT,
+    TIMEOUTS,
+    PROTOCOL_ERRORS,
+    BAD_TRANSFERS,
+    FAILED_POSTS,
+    FAILED_COMPLETIONS,
+    UNMATCHED_COMPLETIONS,
+    OVERDUE_FLUSHES,
+    FATAL_FLAG_CORRECTIONS
+}

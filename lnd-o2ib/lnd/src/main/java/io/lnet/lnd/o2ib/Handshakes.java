@@ -1,0 +1,317 @@
+package io.lnet.lnd.o2ib;
+
+import com.ibm.disni.verbs.RdmaCm;
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.Nid;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.FrameType;
+import io.lnet.lnd.o2ib.wire.Hello;
+import io.lnet.lnd.o2ib.wire.Limits;
+import io.lnet.lnd.o2ib.wire.Reject;
+import io.lnet.verbs.CmEvent;
+import io.lnet.verbs.CmId;
+import io.lnet.verbs.ConnParam;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Makes connections, from either end. */
+final class Handshakes {
+    private static final int RESOLVE_TIMEOUT_MS = 5000;
+    private static final long RESOLVE_TIMEOUT_NS = TimeUnit.MILLISECONDS.toNanos(RESOLVE_TIMEOUT_MS);
+    private static final int HIGHEST_SOURCE_PORT = 1023;
+    private static final int LOWEST_SOURCE_PORT = 512;
+    private static final int MAX_RACES = 20;
+
+    private final O2ibLane lane;
+    private final O2ibNi ni;
+    private final Tunables tunables;
+
+    Handshakes(O2ibLane lane) {
+        this.lane = lane;
+        ni = lane.ni;
+        tunables = lane.tunables;
+    }
+
+    void dial(Peer peer) {
+        for (int i = 0; i < tunables.connectionsPerPeer(); i++) {
+            lane.counters.add(Counter.CONNECT_ATTEMPTS, 1);
+            Connection connection = null;
+            try {
+                connection = lane.connections.add(peer, lane.channel.createId(RdmaCm.RDMA_PS_TCP), true);
+                connection.enter(ConnectionState.RESOLVING_ADDRESS, lane.loop.nowNs() + RESOLVE_TIMEOUT_NS);
+                resolveAddress(connection);
+            } catch (IOException e) {
+                if (connection != null) {
+                    lane.connections.release(connection);
+                }
+                int errno = Handles.errnoOf(e);
+                failed(peer, errno, lane.peers.blameFor(peer, errno, false), e.getMessage());
+                return;
+            }
+        }
+    }
+
+    private void resolveAddress(Connection connection) throws IOException {
+        Inet4Address source = ni.nid.ipAddress();
+        InetSocketAddress target = new InetSocketAddress(connection.peer.nid.ipAddress(), tunables.port());
+        if (tunables.usePrivilegedPort()) {
+            int errno = Errno.EADDRINUSE;
+            for (int port = HIGHEST_SOURCE_PORT; port >= LOWEST_SOURCE_PORT && errno != Errno.EACCES; port--) {
+                try {
+                    connection.id.resolveAddr(new InetSocketAddress(source, port), target, RESOLVE_TIMEOUT_MS);
+                    return;
+                } catch (ErrnoException e) {
+                    errno = e.errno();
+                    if (errno != Errno.EACCES && errno != Errno.EADDRINUSE && errno != Errno.EADDRNOTAVAIL) {
+                        throw e;
+                    }
+                }
+            }
+            if (!tunables.trustHighPorts()) {
+                throw new ErrnoException(
+                        "bind a privileged source port (run with CAP_NET_BIND_SERVICE, or set use_privileged_port: 0)",
+                        errno);
+            }
+        }
+        connection.id.resolveAddr(new InetSocketAddress(source, 0), target, RESOLVE_TIMEOUT_MS);
+    }
+
+    void resolveRoute(Connection connection) {
+        connection.enter(ConnectionState.RESOLVING_ROUTE, lane.loop.nowNs() + RESOLVE_TIMEOUT_NS);
+        try {
+            if (tunables.tos() >= 0) {
+                connection.id.typeOfService(tunables.tos());
+            }
+            connection.id.resolveRoute(RESOLVE_TIMEOUT_MS);
+        } catch (IOException e) {
+            fail(connection, Handles.errnoOf(e), e.getMessage());
+        }
+    }
+
+    void connect(Connection connection) {
+        Peer peer = connection.peer;
+        connection.enter(ConnectionState.ACTIVE_CONNECT, lane.loop.nowNs() + tunables.connectTimeoutNs());
+        connection.peerStamp = peer.stamp;
+        try {
+            lane.connections.createQueuePair(connection, peer.queueDepth, peer.maxFragments);
+            connection.id.connect(hello(FrameType.CONNREQ, connection));
+        } catch (IOException e) {
+            fail(connection, Handles.errnoOf(e), e.getMessage());
+        }
+    }
+
+    private ConnParam hello(FrameType type, Connection connection) throws IOException {
+        Hello hello = new Hello(
+                type,
+                Frame.VERSION,
+                ni.nid.value(),
+                ni.stamp,
+                connection.peer.nid.value(),
+                connection.peerStamp,
+                connection.limits);
+        ConnParam param = new ConnParam(hello.encode(ByteOrder.nativeOrder(), tunables.checksums()));
+        param.setRetry_count((byte) tunables.retryCount());
+        param.setRnr_retry_count((byte) tunables.rnrRetryCount());
+        return param;
+    }
+
+    void checkConnAck(Connection connection, byte[] privateData) {
+        try {
+            Hello ack = Hello.decode(privateData);
+            if (ack.type() != FrameType.CONNACK || ack.version() != Frame.VERSION) {
+                throw new ProtocolViolation("it is a " + ack.type() + " of version " + ack.version());
+            }
+            Limits granted = ack.limits();
+            if (granted.exceeds(connection.limits) || granted.queueDepth() < 1 || granted.maxFragments() < 1) {
+                throw new ProtocolViolation("it grants " + granted + " for a proposal of " + connection.limits);
+            }
+            if (ack.sourceNid() != connection.peer.nid.value()
+                    || ack.destinationNid() != ni.nid.value()
+                    || ack.destinationStamp() != ni.stamp) {
+                throw new ProtocolViolation("its NIDs or stamp are not those of the request");
+            }
+            connection.limits = granted;
+            connection.peerStamp = ack.sourceStamp();
+        } catch (ProtocolViolation e) {
+            lane.counters.add(Counter.PROTOCOL_ERRORS, 1);
+            lane.connections.release(connection);
+            failed(connection.peer, Errno.ECONNABORTED, HealthStatus.LOCAL_ERROR, "bad CONNACK: " + e.getMessage());
+            return;
+        }
+        establish(connection);
+    }
+
+    /** Answers a request that the {@link Acceptor} has screened. */
+    void answer(CmEvent event) {
+        CmId id = event.id();
+        Hello request;
+        try {
+            request = Hello.decode(event.privateData());
+        } catch (ProtocolViolation e) {
+            refuse(id, Reject.Reason.FATAL);
+            return;
+        }
+        Peer peer = lane.isClosing() ? null : lane.peers.findOrCreate(new Nid(request.sourceNid()));
+        if (peer == null) {
+            refuse(id, Reject.Reason.NO_RESOURCES);
+            return;
+        }
+        // A kernel initiator on iWARP does not try again after a reject.
+        boolean mayReject = !ni.adapter.isIwarp();
+        if (adoptStamp(peer, request.sourceStamp()) && mayReject) {
+            refuse(id, Reject.Reason.CONN_STALE);
+        } else if (mayReject && peer.isDialling() && outranks(ni.nid, peer.nid) && peer.racesWon < MAX_RACES) {
+            peer.racesWon++;
+            refuse(id, Reject.Reason.CONN_RACE);
+        } else {
+            accept(lane.connections.add(peer, id, false), request);
+        }
+        lane.peers.review(peer);
+    }
+
+    /**
+     * Lustre 2.15 and 2.17 rank NIDs differently. A race is claimed only where both agree, so the peer is sure to give way;
+     * otherwise both connections are made, which is legal.
+     */
+    static boolean outranks(Nid own, Nid other) {
+        return own.compareTo(other) > 0 && Integer.compareUnsigned(hashedRank(own), hashedRank(other)) > 0;
+    }
+
+    private static int hashedRank(Nid nid) {
+        return Nid.netOf(nid.value()) ^ Integer.reverseBytes(nid.address());
+    }
+
+    /** Records the peer's incarnation, and tells whether that closed connections to an earlier one. */
+    private boolean adoptStamp(Peer peer, long stamp) {
+        peer.stamp = stamp;
+        List<Connection> stale = peer.connections.stream()
+                .filter(connection -> connection.isEstablished() && connection.peerStamp != stamp)
+                .toList();
+        if (!stale.isEmpty()) {
+            lane.handshakeLog.warn("{} has restarted; closing its old connections", peer.nid);
+        }
+        stale.forEach(connection -> lane.connections.close(connection, 0));
+        return !stale.isEmpty();
+    }
+
+    private void accept(Connection connection, Hello request) {
+        connection.enter(ConnectionState.PASSIVE_WAIT, lane.loop.nowNs() + tunables.connectTimeoutNs());
+        connection.peerStamp = request.sourceStamp();
+        try {
+            lane.connections.createQueuePair(
+                    connection,
+                    Math.min(request.limits().queueDepth(), tunables.peerCredits()),
+                    Math.min(request.limits().maxFragments(), Frame.MAX_FRAGMENTS));
+            connection.id.accept(hello(FrameType.CONNACK, connection));
+        } catch (IOException e) {
+            lane.handshakeLog.warn("cannot accept a connection from {}: {}", connection.peer.nid, e.getMessage());
+            refuse(connection.id, Reject.Reason.NO_RESOURCES);
+            lane.connections.forget(connection);
+        }
+    }
+
+    private void refuse(CmId id, Reject.Reason reason) {
+        lane.counters.add(Counter.REJECTS_SENT, 1);
+        Handles.reject(id, ni.reject(reason));
+    }
+
+    void notifyEstablished(Connection connection) {
+        if (connection.state == ConnectionState.PASSIVE_WAIT || connection.state == ConnectionState.ACTIVE_CONNECT) {
+            try {
+                connection.id.notifyEstablished();
+            } catch (IOException e) {
+                lane.handshakeLog.warn("COMM_EST for {} had no effect: {}", connection.peer.nid, e.getMessage());
+            }
+        }
+    }
+
+    void establish(Connection connection) {
+        long nowNs = lane.loop.nowNs();
+        int depth = connection.limits.queueDepth();
+        connection.credits = depth;
+        connection.reserved = depth;
+        connection.peerCredits = depth;
+        connection.highWater = tunables.highWaterAt(depth);
+        connection.maxSends = tunables.concurrentSendsAt(depth);
+        connection.lastSendNs = nowNs;
+        connection.awaitsFirstMessage = ni.adapter.isIwarp() && !connection.dialled;
+        connection.noopDue = ni.adapter.isIwarp() && connection.dialled;
+        connection.enter(ConnectionState.ESTABLISHED, nowNs + tunables.connectTimeoutNs());
+        connection.checkBy(lane.connections.keepaliveAtNs(connection));
+        lane.counters.add(Counter.ESTABLISHED, 1);
+        lane.heard.note(connection.peer.nid.value(), nowNs);
+        adoptStamp(connection.peer, connection.peerStamp);
+        if (connection.canSend()) {
+            lane.peers.connected(connection);
+            lane.sender.wake(connection);
+        }
+        lane.receiver.takeEarly(connection);
+    }
+
+    void refused(Connection connection, CmEvent event) {
+        Peer peer = connection.peer;
+        lane.counters.add(Counter.REJECTS_RECEIVED, 1);
+        Reject reject = Reject.decode(event.privateData());
+        if (event.getStatus() == CmEvent.REJECT_INVALID_SERVICE_ID) {
+            lane.counters.add(Counter.NO_LISTENER, 1);
+            lane.handshakeLog.warn(
+                    "{} rejected: no listener at port {} (invalid service id)", peer.nid, tunables.port());
+            lane.connections.release(connection);
+            lane.peers.noListener(peer);
+        } else if (event.getStatus() == CmEvent.REJECT_STALE_CONNECTION
+                || (reject != null && adaptTo(reject, connection))) {
+            lane.connections.release(connection);
+            lane.peers.reconnect(peer);
+        } else if (reject == null) {
+            fail(connection, Errno.ECONNREFUSED, event);
+        } else {
+            String version = reject.version() == Frame.VERSION ? "" : "; it does not speak version 2 of the protocol";
+            fail(
+                    connection,
+                    Errno.ECONNREFUSED,
+                    "rejected as " + reject.reason().label() + version);
+        }
+    }
+
+    /** Changes the next proposal as the reject asks, and tells whether another attempt could succeed. */
+    private static boolean adaptTo(Reject reject, Connection connection) {
+        Peer peer = connection.peer;
+        int depth = reject.limits().queueDepth();
+        int fragments = reject.limits().maxFragments();
+        boolean mendable = reject.version() == Frame.VERSION
+                && switch (reject.reason()) {
+                    case CONN_RACE, CONN_STALE, CONN_UNCOMPAT -> true;
+                    case MSG_QUEUE_SIZE -> depth > 0 && depth < connection.limits.queueDepth();
+                    case RDMA_FRAGS -> fragments > 0 && fragments < connection.limits.maxFragments();
+                    case UNKNOWN, NO_RESOURCES, FATAL, INVALID_SRV_ID, EARLY -> false;
+                };
+        if (mendable) {
+            peer.stamp = reject.stamp() == 0 ? peer.stamp : reject.stamp();
+            if (reject.reason() == Reject.Reason.MSG_QUEUE_SIZE) {
+                peer.queueDepth = depth;
+            } else if (reject.reason() == Reject.Reason.RDMA_FRAGS) {
+                peer.maxFragments = fragments;
+            }
+        }
+        return mendable;
+    }
+
+    void fail(Connection connection, int errno, @Nullable Object cause) {
+        lane.connections.release(connection);
+        failed(connection.peer, errno, lane.peers.blameFor(connection.peer, errno, false), cause);
+    }
+
+    private void failed(Peer peer, int errno, HealthStatus blame, @Nullable Object cause) {
+        lane.counters.add(Counter.CONNECT_FAILURES, 1);
+        lane.handshakeLog.warn("cannot connect with {}: {} [{}]", peer.nid, cause, Errno.describe(errno));
+        lane.peers.attemptFailed(peer, errno, blame);
+    }
+}

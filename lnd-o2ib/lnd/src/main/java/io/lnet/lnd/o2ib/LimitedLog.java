@@ -1,0 +1,29 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.LogLimiter;
+import io.lnet.api.io.EventLoop;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.helpers.MessageFormatter;
+
+/** Warnings about one subject that a peer or a device could turn into a flood. One loop uses an instance. */
+final class LimitedLog {
+    private final Logger logger;
+    private final EventLoop loop;
+    private final Object subject;
+    private final LogLimiter limiter = new LogLimiter();
+
+    LimitedLog(Logger logger, EventLoop loop, Object subject) {
+        this.logger = logger;
+        this.loop = loop;
+        this.subject = subject;
+    }
+
+    /** The pattern is SLF4J's. */
+    void warn(String pattern, @Nullable Object... arguments) {
+        if (limiter.allows(loop.nowNs())) {
+            String line = MessageFormatter.arrayFormat(pattern, arguments).getMessage();
+            logger.warn("{}: {}{}", subject, line, limiter.suppressedNote());
+        }
+    }
+}

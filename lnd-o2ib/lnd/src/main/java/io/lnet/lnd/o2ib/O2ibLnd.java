@@ -1,0 +1,55 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.NetType;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.api.lnd.LndDriver;
+import io.lnet.api.lnd.LndHost;
+import io.lnet.verbs.VerbsProvider;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+
+/** Lustre's o2ib network driver, over whichever verbs providers are bound. Any thread may call. */
+@Component(service = Lnd.class, immediate = true)
+public final class O2ibLnd implements Lnd {
+    private final List<VerbsProvider> providers = new CopyOnWriteArrayList<>();
+    private final List<O2ibDriver> drivers = new CopyOnWriteArrayList<>();
+
+    @Reference(
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC,
+            policyOption = ReferencePolicyOption.GREEDY)
+    public void bind(VerbsProvider provider) {
+        providers.add(provider);
+    }
+
+    /** The NIs that use the provider close, and wait for its successor. */
+    public void unbind(VerbsProvider provider) {
+        providers.remove(provider);
+        drivers.forEach(driver -> driver.providerLeft(provider));
+    }
+
+    @Override
+    public NetType netType() {
+        return NetType.O2IB;
+    }
+
+    @Override
+    public LndDriver attach(LndHost host) {
+        O2ibDriver driver = new O2ibDriver(this, host);
+        drivers.add(driver);
+        return driver;
+    }
+
+    List<VerbsProvider> providers() {
+        return List.copyOf(providers);
+    }
+
+    void detach(O2ibDriver driver) {
+        drivers.remove(driver);
+    }
+}

@@ -1,0 +1,70 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.memory.Slab;
+import io.lnet.lnd.o2ib.wire.Frame;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A connection's receive buffers. It is plain data. */
+final class ReceiveBuffers {
+    static final ReceiveBuffers NONE = new ReceiveBuffers(Slab.EMPTY, 0);
+
+    /** Stands for the length of a receive that failed. */
+    static final int FAILED = -1;
+
+    private static final int BUFFER_BITS = 10;
+
+    final Slab slab;
+
+    /** The id of each buffer's outstanding post. */
+    final long[] postIds;
+
+    /** The token of each buffer whose request waits for the router. */
+    final long[] tokens;
+
+    final int[] lengths;
+
+    /** Buffers that completed before the connection was established, in order. */
+    final List<Integer> early = new ArrayList<>();
+
+    ReceiveBuffers(Slab slab, int count) {
+        this.slab = slab;
+        postIds = new long[count];
+        tokens = new long[count];
+        lengths = new int[count];
+        Arrays.fill(postIds, WorkIds.NONE);
+        Arrays.fill(tokens, WorkIds.NONE);
+    }
+
+    /** One for each request and each answer that may be on its way, and two for NOOPs. */
+    static int countFor(int queueDepth) {
+        return 2 * queueDepth + 2;
+    }
+
+    static long offset(int buffer) {
+        return (long) buffer * Frame.MAX_BYTES;
+    }
+
+    static int workIndex(int connectionSlot, int buffer) {
+        return connectionSlot << BUFFER_BITS | buffer;
+    }
+
+    static int connectionSlot(long workId) {
+        return WorkIds.index(workId) >>> BUFFER_BITS;
+    }
+
+    static int buffer(long workId) {
+        return WorkIds.index(workId) & ((1 << BUFFER_BITS) - 1);
+    }
+
+    /** Clears the id from its buffer's entry in the table, and tells whether it was there. */
+    static boolean claim(long[] table, long workId) {
+        int buffer = buffer(workId);
+        boolean matches = buffer < table.length && table[buffer] == workId;
+        if (matches) {
+            table[buffer] = WorkIds.NONE;
+        }
+        return matches;
+    }
+}

@@ -1,0 +1,219 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.Errno;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.FrameType;
+import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.QueuePair;
+
+/**
+ * The PUT and GET sequences.
+ *
+ * <pre>
+ * PUT_REQ -&gt;                      GET_REQ with a key -&gt;
+ *    &lt;- PUT_ACK with a key           &lt;- WRITEs, GET_DONE
+ * WRITEs, PUT_DONE -&gt;
+ * </pre>
+ *
+ * A sink's message ends only when its key is dead.
+ */
+final class Transfers {
+    private static final int MAX_ERRNO = 4095;
+
+    private final O2ibLane lane;
+
+    Transfers(O2ibLane lane) {
+        this.lane = lane;
+    }
+
+    void answerPut(Connection connection, Frame request, Message message) {
+        if (message.length() == 0) {
+            decline(connection, FrameType.PUT_NAK, request.cookie(), 0);
+            lane.host.received(message, 0, HealthStatus.OK);
+        } else {
+            Transmit ack = lane.transmits.take(FrameType.PUT_ACK, message);
+            ack.peerCookie = request.cookie();
+            lane.sender.queue(connection, ack);
+        }
+    }
+
+    void answerGet(Connection connection, Frame request, Message message) {
+        if (message.isDiscarded()) {
+            decline(connection, FrameType.GET_DONE, request.cookie(), Errno.ENODATA);
+            lane.host.received(message, 0, HealthStatus.OK);
+            return;
+        }
+        Transmit done = lane.transmits.take(FrameType.GET_DONE, message);
+        done.peerCookie = request.cookie();
+        lane.sender.queue(connection, done);
+        planWrites(done, request, message.length(), HealthStatus.LOCAL_ERROR);
+    }
+
+    private void decline(Connection connection, FrameType type, long cookie, int errno) {
+        Transmit answer = lane.transmits.take(type, null);
+        answer.peerCookie = cookie;
+        answer.status = -errno;
+        lane.sender.queue(connection, answer);
+    }
+
+    /** If the writes cannot be made, the transmit tells the peer why instead. */
+    private void planWrites(Transmit transmit, Frame sink, long bytes, HealthStatus blame) {
+        Connection connection = transmit.connection();
+        int errno = Errno.EPROTO;
+        if (bytes <= transmit.message().length() && bytes <= sink.descriptorBytes()) {
+            transmit.planWrites(sink, (int) bytes);
+            if (transmit.fragments <= connection.limits.maxFragments() && transmit.fragments < connection.maxSlots) {
+                return;
+            }
+            errno = Errno.EMSGSIZE;
+        }
+        transmit.fragments = 0;
+        transmit.status = -errno;
+        spoil(
+                transmit,
+                errno,
+                blame,
+                "a sink of " + sink.descriptorBytes() + " bytes in " + sink.fragmentCount() + " fragments");
+    }
+
+    private void spoil(Transmit transmit, int errno, HealthStatus blame, String cause) {
+        transmit.fail(errno, blame);
+        lane.counters.add(Counter.BAD_TRANSFERS, 1);
+        lane.log.warn(
+                "a transfer of {} bytes with {} failed: {} [{}]",
+                transmit.message().length(),
+                transmit.connection().peer.nid,
+                cause,
+                Errno.describe(errno));
+    }
+
+    /** Opens the key of a PUT_ACK or GET_REQ that is about to be posted, or ends the transmit and returns false. */
+    boolean openSink(Transmit transmit) {
+        Connection connection = transmit.connection();
+        Message message = transmit.message();
+        long key = connection.queuePair().openKey(message.slab(), message.offset(), message.length());
+        if (key >= 0) {
+            transmit.key = (int) key;
+            transmit.keyOpen = true;
+            connection.keys++;
+            return true;
+        }
+        int errno = (int) -key;
+        spoil(transmit, errno, HealthStatus.LOCAL_ERROR, "the device cannot open a sink");
+        if (transmit.type == FrameType.PUT_ACK) {
+            connection.outstanding++;
+            decline(connection, FrameType.PUT_NAK, transmit.peerCookie, errno);
+        } else {
+            connection.reserved++;
+            lane.sender.wake(connection);
+        }
+        lane.transmits.end(transmit);
+        return false;
+    }
+
+    /** Takes a PUT_ACK, PUT_NAK, PUT_DONE or GET_DONE. */
+    void answered(Connection connection, Frame answer) throws ProtocolViolation {
+        Transmit transmit = awaiting(connection, answer);
+        transmit.awaitedCookie = WorkIds.NONE;
+        if (answer.type() == FrameType.PUT_ACK) {
+            transmit.peerCookie = answer.sinkCookie();
+            transmit.owesPutDone = true;
+            planWrites(transmit, answer, answer.descriptorBytes(), HealthStatus.REMOTE_ERROR);
+        } else {
+            takeStatus(transmit, answer.status());
+        }
+        if (transmit.keyOpen) {
+            revokeKey(transmit);
+        } else {
+            advance(transmit);
+        }
+    }
+
+    private Transmit awaiting(Connection connection, Frame answer) throws ProtocolViolation {
+        FrameType asked = switch (answer.type()) {
+            case PUT_DONE -> FrameType.PUT_ACK;
+            case GET_DONE -> FrameType.GET_REQ;
+            default -> FrameType.PUT_REQ;
+        };
+        Transmit transmit = lane.transmits.at(answer.cookie());
+        if (transmit == null
+                || !connection.active.equals(transmit.list)
+                || !transmit.awaitsAnswer()
+                || transmit.awaitedCookie != answer.cookie()
+                || transmit.type != asked) {
+            throw new ProtocolViolation(answer.type() + " with unknown cookie 0x" + Long.toHexString(answer.cookie()));
+        }
+        return transmit;
+    }
+
+    /** A reply may be shorter than its sink, but a PUT must fill it. */
+    private void takeStatus(Transmit transmit, int status) {
+        int offered = transmit.message().length();
+        transmit.status = status;
+        if (status < 0) {
+            transmit.fail(status < -MAX_ERRNO ? Errno.EPROTO : -status, HealthStatus.REMOTE_ERROR);
+        } else if (transmit.keyOpen && (transmit.type == FrameType.PUT_ACK ? status != offered : status > offered)) {
+            spoil(transmit, Errno.EPROTO, HealthStatus.REMOTE_ERROR, "it claims " + status + " bytes");
+        }
+    }
+
+    private void revokeKey(Transmit transmit) {
+        Connection connection = transmit.connection();
+        long id = lane.ids.next(WorkIds.REVOKE, transmit.index);
+        int result = connection.queuePair().revokeKey(id, transmit.key);
+        if (result < 0) {
+            lane.counters.add(Counter.FAILED_POSTS, 1);
+            lane.transmits.fail(transmit, -result, HealthStatus.NONE);
+            lane.connections.abort(connection, Errno.EIO, "cannot revoke a key: " + Errno.describe(-result));
+        } else {
+            transmit.revokeId = id;
+        }
+    }
+
+    /** Returns whether the completion matched. */
+    boolean keyRevoked(long id, int status, int placedBytes) {
+        Transmit transmit = lane.transmits.at(id);
+        if (transmit == null || transmit.revokeId != id) {
+            return false;
+        }
+        Connection connection = transmit.connection();
+        transmit.revokeId = WorkIds.NONE;
+        if (connection.awaitingFlush.equals(transmit.list)) {
+            return true;
+        }
+        if (status != CompletionQueue.STATUS_SUCCESS) {
+            lane.transmits.fail(transmit, Errno.EIO, HealthStatus.NONE);
+            lane.connections.workFailed(connection, "key revocation", status);
+            return true;
+        }
+        transmit.keyOpen = false;
+        connection.keys--;
+        if (transmit.errno == 0 && placedBytes != QueuePair.PLACED_UNKNOWN && placedBytes < transmit.status) {
+            String cause = "it claims " + transmit.status + " bytes but wrote " + placedBytes;
+            spoil(transmit, Errno.EPROTO, HealthStatus.REMOTE_ERROR, cause);
+        }
+        advance(transmit);
+        lane.sender.wake(connection);
+        return true;
+    }
+
+    /** Takes the next step once the device has finished with the transmit; an answer may overtake a completion. */
+    void advance(Transmit transmit) {
+        if (transmit.isSending() || transmit.isRevoking()) {
+            return;
+        }
+        Connection connection = transmit.connection();
+        if (!transmit.awaitsAnswer() && !transmit.owesPutDone) {
+            lane.transmits.end(transmit);
+        } else if (!connection.isEstablished()) {
+            lane.transmits.fail(transmit, Errno.ECONNABORTED, HealthStatus.NONE);
+        } else if (transmit.owesPutDone) {
+            transmit.owesPutDone = false;
+            transmit.type = FrameType.PUT_DONE;
+            lane.sender.queue(connection, transmit);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.lnet.lnd.o2ib;
+
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
+import io.lnet.lnd.o2ib.wire.FrameType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A lane's transmits: it lends them, growing on demand, and is the one place where they and their messages end. */
+final class Transmits {
+    private static final int PER_SLAB = 64;
+
+    private final O2ibLane lane;
+    private final List<Transmit> all = new ArrayList<>();
+    private final Deque<Transmit> idle = new ArrayDeque<>();
+
+    Transmits(O2ibLane lane) {
+        this.lane = lane;
+    }
+
+    Transmit take(FrameType type, @Nullable Message message) {
+        if (idle.isEmpty()) {
+            Slab slab = lane.memory.allocate((long) PER_SLAB * Transmit.FRAME_BYTES);
+            for (int i = 0; i < PER_SLAB; i++) {
+                all.add(new Transmit(all.size(), slab, (long) i * Transmit.FRAME_BYTES));
+                idle.addLast(all.getLast());
+            }
+        }
+        Transmit transmit = idle.removeFirst();
+        transmit.type = type;
+        transmit.message = message;
+        lane.counters.add(Counter.TRANSMITS, 1);
+        return transmit;
+    }
+
+    /** The transmit that a work id or cookie points at, whether or not the id is still its own. */
+    @Nullable
+    Transmit at(long id) {
+        int index = WorkIds.index(id);
+        return index < all.size() ? all.get(index) : null;
+    }
+
+    void fail(Transmit transmit, int errno, HealthStatus blame) {
+        transmit.fail(errno, blame);
+        end(transmit);
+    }
+
+    void failAll(TransmitList list, int errno, HealthStatus blame) {
+        for (Transmit transmit = list.first(); transmit != null; transmit = list.first()) {
+            fail(transmit, errno, blame);
+        }
+    }
+
+    /** Ends the message now. What the device may still touch is kept until its connection is {@link #flushed}. */
+    void end(Transmit transmit) {
+        Message message = transmit.message;
+        transmit.message = null;
+        if (message != null) {
+            if (transmit.isInUse() && message.length() > 0) {
+                transmit.hold = lane.host.hold(message);
+                lane.counters.add(Counter.BUFFERS_AWAITING_FLUSH, 1);
+            }
+            report(transmit, message);
+        }
+        if (transmit.isInUse()) {
+            transmit.connection().awaitingFlush.add(transmit);
+        } else {
+            release(transmit);
+        }
+    }
+
+    private void report(Transmit transmit, Message message) {
+        if (transmit.type == FrameType.PUT_ACK || transmit.type == FrameType.GET_DONE) {
+            lane.host.received(message, transmit.errno, transmit.health);
+        } else if (transmit.type == FrameType.GET_REQ && transmit.errno == 0) {
+            lane.host.sentAndFilled(message, transmit.status);
+        } else {
+            lane.host.sent(message, transmit.errno, transmit.health);
+        }
+    }
+
+    void flushed(Connection connection) {
+        for (Transmit transmit : connection.awaitingFlush.toList()) {
+            Runnable hold = transmit.hold;
+            release(transmit);
+            if (hold != null) {
+                lane.counters.add(Counter.BUFFERS_AWAITING_FLUSH, -1);
+                hold.run();
+            }
+        }
+    }
+
+    private void release(Transmit transmit) {
+        transmit.unlink();
+        transmit.reset();
+        idle.addFirst(transmit);
+        lane.counters.add(Counter.TRANSMITS, -1);
+    }
+
+    void close() {
+        for (int i = 0; i < all.size(); i += PER_SLAB) {
+            lane.memory.free(all.get(i).frameSlab);
+        }
+    }
+}
