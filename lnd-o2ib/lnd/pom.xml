@@ -26,6 +26,16 @@
       <artifactId>lnet-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-iwarp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-router</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

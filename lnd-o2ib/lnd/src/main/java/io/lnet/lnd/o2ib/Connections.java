@@ -2,6 +2,7 @@ package io.lnet.lnd.o2ib;
 
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
+import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.Limits;
@@ -23,6 +24,9 @@ final class Connections {
     private final O2ibLane lane;
     private final BitSet usedSlots = new BitSet();
     private @Nullable Connection[] bySlot = new Connection[16];
+
+    /** The receive buffers of the last connection to go, so that a run of failed attempts registers no new memory. */
+    private Slab spare = Slab.EMPTY;
 
     Connections(O2ibLane lane) {
         this.lane = lane;
@@ -72,17 +76,31 @@ final class Connections {
         }
         connection.limits = Limits.of(depth, maxFragments);
         int count = ReceiveBuffers.countFor(depth);
-        try {
-            connection.receives = new ReceiveBuffers(lane.memory.allocate(ReceiveBuffers.offset(count)), count);
-        } catch (OutOfMemoryError e) {
-            throw new ErrnoException("allocate receive buffers", Errno.ENOMEM);
-        }
+        connection.receives = new ReceiveBuffers(takeSlab(ReceiveBuffers.offset(count)), count);
         for (int buffer = 0; buffer < count; buffer++) {
             int result = lane.receiver.post(connection, buffer);
             if (result < 0) {
                 throw new ErrnoException("post a receive", -result);
             }
         }
+    }
+
+    private Slab takeSlab(long bytes) throws ErrnoException {
+        Slab slab = spare;
+        if (slab.memory().byteSize() == bytes) {
+            spare = Slab.EMPTY;
+            return slab;
+        }
+        try {
+            return lane.memory.allocate(bytes);
+        } catch (OutOfMemoryError e) {
+            throw new ErrnoException("allocate receive buffers", Errno.ENOMEM);
+        }
+    }
+
+    void freeSpare() {
+        lane.memory.free(spare);
+        spare = Slab.EMPTY;
     }
 
     /** The send queue holds a write for each SEND, and besides them one transfer of the most fragments. */
@@ -258,7 +276,8 @@ final class Connections {
         connection.stopTimer();
         connection.peer.connections.remove(connection);
         lane.transmits.flushed(connection);
-        lane.memory.free(connection.receives.slab);
+        freeSpare();
+        spare = connection.receives.slab;
         bySlot[connection.slot] = null;
         usedSlots.clear(connection.slot);
         lane.counters.add(Counter.CONNECTIONS, -1);

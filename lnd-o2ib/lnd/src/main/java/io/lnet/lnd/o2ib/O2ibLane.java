@@ -124,6 +124,7 @@ final class O2ibLane implements Lane, EventHandler {
                 Handles.release("destroy an event channel", channel::destroyEventChannel);
                 Handles.release("destroy a completion queue", completions::destroyCQ);
                 transmits.close();
+                connections.freeSpare();
                 task.run();
             });
         }

@@ -1,0 +1,115 @@
+package io.lnet.testkit.faults;
+
+import com.ibm.disni.verbs.IbvCQ;
+import com.ibm.disni.verbs.IbvContext;
+import com.ibm.disni.verbs.IbvPd;
+import com.ibm.disni.verbs.RdmaCm;
+import com.ibm.disni.verbs.RdmaVerbs;
+import io.lnet.api.io.EventLoop;
+import io.lnet.verbs.AsyncEvent;
+import io.lnet.verbs.CmId;
+import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.Device;
+import io.lnet.verbs.DeviceAttributes;
+import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.ProviderVerbs;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+final class FaultyDevice extends Device {
+    final FaultyProvider faults;
+
+    /** The wrapper of each of the wrapped device's ids. */
+    final Map<CmId, FaultyId> ids = new ConcurrentHashMap<>();
+
+    private final Device inner;
+    private final RdmaCm cm = new FaultyCm();
+    private final RdmaVerbs verbs = new Verbs();
+    private final Gate gate;
+
+    FaultyDevice(FaultyProvider faults, Device inner) throws IOException {
+        super(inner.platform());
+        this.faults = faults;
+        this.inner = inner;
+        gate = new Gate(faults, inner.platform().control());
+        inner.listener(this::raise);
+    }
+
+    void raise(AsyncEvent event) {
+        gate.pass(faults.asyncEvents(event).take(), () -> post(event), () -> {});
+    }
+
+    @Override
+    public RdmaCm cm() {
+        return cm;
+    }
+
+    @Override
+    public RdmaVerbs verbs() {
+        return verbs;
+    }
+
+    @Override
+    public DeviceAttributes attributes() {
+        DeviceAttributes real = inner.attributes();
+        return faults.posesAsInfiniBand()
+                ? new DeviceAttributes(real.name(), false, real.maxQueueDepth(), real.numaNode())
+                : real;
+    }
+
+    @Override
+    public boolean isPortActive() {
+        return faults.isPortActive() && inner.isPortActive();
+    }
+
+    @Override
+    public EventChannel createEventChannel(EventLoop loop) throws IOException {
+        faults.check(Call.CREATE_CHANNEL);
+        return faults.opened(new FaultyChannel(this, inner.createEventChannel(loop)));
+    }
+
+    @Override
+    public CompletionQueue createCQ(EventLoop loop) throws IOException {
+        faults.check(Call.CREATE_CQ);
+        return faults.opened(new FaultyCompletionQueue(this, inner.createCQ(loop)));
+    }
+
+    @Override
+    protected void release() {
+        inner.close();
+        faults.released(this);
+    }
+
+    static final class Domain extends IbvPd {
+        final IbvPd inner;
+
+        Domain(FaultyDevice device, IbvPd inner) throws IOException {
+            super(device);
+            this.inner = inner;
+        }
+    }
+
+    private final class Verbs extends ProviderVerbs {
+        @Override
+        public IbvPd allocPd(IbvContext context) throws IOException {
+            return faults.opened(new Domain(FaultyDevice.this, inner.allocPd()));
+        }
+
+        @Override
+        public int deallocPd(IbvPd pd) throws IOException {
+            int result = inner.verbs().deallocPd(((Domain) pd).inner);
+            pd.close();
+            faults.released(pd);
+            return result;
+        }
+
+        @Override
+        public int destroyCQ(IbvCQ cq) throws IOException {
+            int result = ((FaultyCompletionQueue) cq).inner.destroyCQ();
+            cq.close();
+            faults.released(cq);
+            return result;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.lnet.testkit.faults;
+
+import com.ibm.disni.verbs.IbvPd;
+import com.ibm.disni.verbs.IbvQPInitAttr;
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.verbs.CmId;
+import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.QpInitAttr;
+import io.lnet.verbs.QueuePair;
+import java.io.IOException;
+
+final class FaultyId extends CmId {
+    final CmId inner;
+    final FaultyProvider faults;
+
+    private final FaultyDevice device;
+    private volatile boolean listening;
+    private volatile boolean announced;
+
+    FaultyId(FaultyChannel channel, CmId inner) throws IOException {
+        super(channel);
+        this.inner = inner;
+        device = channel.owner;
+        faults = device.faults;
+    }
+
+    boolean isListening() {
+        return listening;
+    }
+
+    /** Whether the provider's user knows of it. */
+    boolean isAnnounced() {
+        return announced;
+    }
+
+    void announced() {
+        announced = true;
+    }
+
+    void startListening(int backlog) throws IOException {
+        inner.listen(backlog);
+        listening = true;
+    }
+
+    QueuePair newQueuePair(IbvPd pd, IbvQPInitAttr attr) throws IOException {
+        faults.check(Call.CREATE_QP);
+        if (!(pd instanceof FaultyDevice.Domain domain)
+                || !(attr.getSend_cq() instanceof FaultyCompletionQueue cq)
+                || !cq.equals(attr.getRecv_cq())) {
+            throw new ErrnoException("create a queue pair from another provider's handles", Errno.EINVAL);
+        }
+        if (attr.cap().getMax_recv_wr() > faults.maxReceives()) {
+            throw new ErrnoException("create a queue pair beyond the injected limit", Errno.ENOMEM);
+        }
+        QpInitAttr copy = new QpInitAttr(
+                cq.inner, attr.cap().getMax_send_wr(), attr.cap().getMax_recv_wr(), QpInitAttr.maxKeysOf(attr));
+        copy.cap().setMax_inline_data(attr.cap().getMax_inline_data());
+        copy.setSq_sig_all(attr.getSq_sig_all());
+        copy.setQp_type(attr.getQp_type());
+        QueuePair queuePair = new FaultyQueuePair(faults, inner.createQP(domain.inner, copy), pd, cq);
+        setQp(queuePair);
+        return faults.opened(queuePair);
+    }
+
+    int destroyQueuePair() throws IOException {
+        QueuePair queuePair = getQp();
+        int result = inner.destroyQP();
+        if (queuePair != null) {
+            queuePair.close();
+            setQp(null);
+        }
+        faults.released(queuePair == null ? new Object() : queuePair);
+        return result;
+    }
+
+    int destroy() throws IOException {
+        if (getQp() != null) {
+            destroyQueuePair();
+        }
+        int result = inner.destroyId();
+        close();
+        device.ids.remove(inner);
+        faults.released(this);
+        return result;
+    }
+
+    @Override
+    public byte getPort_num() {
+        return inner.getPort_num();
+    }
+
+    @Override
+    public void reject(byte[] privateData) throws IOException {
+        inner.reject(privateData);
+    }
+
+    @Override
+    public void typeOfService(int tos) throws IOException {
+        inner.typeOfService(tos);
+    }
+
+    @Override
+    public void notifyEstablished() throws IOException {
+        faults.check(Call.NOTIFY_ESTABLISHED);
+        inner.notifyEstablished();
+    }
+
+    @Override
+    protected void moving(EventChannel target) throws IOException {
+        inner.moveTo(((FaultyChannel) target).inner);
+    }
+}

@@ -1,0 +1,61 @@
+package io.lnet.lnd.o2ib;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Nid;
+import io.lnet.testkit.sim.SimulatedNetwork;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A simulated network with its nodes and their log. Closing it stops the nodes and checks that nothing leaked. */
+final class Scene implements AutoCloseable {
+    final SimulatedNetwork network;
+
+    private final int loops;
+    private final List<TestNode> nodes = new ArrayList<>();
+    private final PrintStream realErr = System.err;
+    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+
+    Scene(long seed, int loops) {
+        this.loops = loops;
+        network = new SimulatedNetwork(seed);
+        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+    }
+
+    static Nid nid(int host) {
+        return Nid.parse("127.0.1." + host + "@o2ib");
+    }
+
+    /** A node that is not yet started. */
+    TestNode node(int host) {
+        nodes.add(new TestNode(network, loops, nid(host)));
+        return nodes.getLast();
+    }
+
+    ScriptedPeer peer(int host) {
+        return new ScriptedPeer(network, nid(host));
+    }
+
+    void pass(int seconds) {
+        network.advance(Duration.ofSeconds(seconds));
+    }
+
+    List<String> log() {
+        return log.toString(StandardCharsets.UTF_8).lines().toList();
+    }
+
+    @Override
+    public void close() {
+        try {
+            nodes.forEach(TestNode::stopAndCheckThatNothingLeaked);
+            assertThat(log()).noneMatch(line -> line.contains("Cannot destroy") || line.contains("Cannot free"));
+        } finally {
+            System.setErr(realErr);
+            network.close();
+        }
+    }
+}
