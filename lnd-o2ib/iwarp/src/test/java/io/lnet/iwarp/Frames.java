@@ -1,0 +1,98 @@
+package io.lnet.iwarp;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Random;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+
+/** Frames written from the RFCs, sharing nothing with the code under test. */
+final class Frames {
+    static final byte[] NO_DATA = {};
+
+    private Frames() {}
+
+    static byte[] hex(String digits) {
+        return HexFormat.of().parseHex(digits.replace(" ", ""));
+    }
+
+    /** The digits are the flags, the revision, the length and the private data. */
+    static byte[] request(String digits) {
+        return join("MPA ID Req Frame".getBytes(StandardCharsets.US_ASCII), hex(digits));
+    }
+
+    static byte[] reply(String digits) {
+        return join("MPA ID Rep Frame".getBytes(StandardCharsets.US_ASCII), hex(digits));
+    }
+
+    static byte[] send(int msn, byte[] payload) {
+        return untagged(0x4143, 0, 0, msn, 0, payload);
+    }
+
+    static byte[] write(int stag, long offset, byte[] payload) {
+        return tagged(0xc140, stag, offset, payload);
+    }
+
+    static byte[] untagged(int control, int stag, int queue, int msn, int offset, byte[] payload) {
+        return fpdu(
+                control,
+                ByteBuffer.allocate(16).putInt(stag).putInt(queue).putInt(msn).putInt(offset),
+                payload);
+    }
+
+    static byte[] tagged(int control, int stag, long offset, byte[] payload) {
+        return fpdu(control, ByteBuffer.allocate(12).putInt(stag).putLong(offset), payload);
+    }
+
+    /** The Terminate for that FPDU, which it quotes up to the payload. */
+    static byte[] terminate(int code, byte[] faulty) {
+        byte[] quoted = Arrays.copyOf(faulty, faulty[2] < 0 ? 16 : 20);
+        return untagged(
+                0x4147,
+                0,
+                2,
+                1,
+                0,
+                join(ByteBuffer.allocate(4).putInt((code << 16) | 0xc000).array(), quoted));
+    }
+
+    static byte[] terminate(int code) {
+        return untagged(
+                0x4147, 0, 2, 1, 0, ByteBuffer.allocate(4).putInt(code << 16).array());
+    }
+
+    static byte[] withCrc(byte[] fpdu) {
+        CRC32C crc = new CRC32C();
+        crc.update(fpdu, 0, fpdu.length - 4);
+        return ByteBuffer.wrap(fpdu.clone())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(fpdu.length - 4, (int) crc.getValue())
+                .array();
+    }
+
+    static byte[] random(int length) {
+        byte[] bytes = new byte[length];
+        new Random(length).nextBytes(bytes);
+        return bytes;
+    }
+
+    static byte[] join(byte[]... parts) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        Stream.of(parts).forEach(all::writeBytes);
+        return all.toByteArray();
+    }
+
+    private static byte[] fpdu(int control, ByteBuffer fields, byte[] payload) {
+        int segment = 2 + fields.capacity() + payload.length;
+        return ByteBuffer.allocate((2 + segment + 3) / 4 * 4 + 4)
+                .putShort((short) segment)
+                .putShort((short) control)
+                .put(fields.flip())
+                .put(payload)
+                .array();
+    }
+}
