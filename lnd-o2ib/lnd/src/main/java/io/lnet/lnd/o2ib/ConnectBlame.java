@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.config.Setting;
 import io.lnet.api.config.TunableReader;
 import io.lnet.api.message.HealthStatus;
+import java.util.Locale;
 
 /** Whose health suffers when a connection cannot be made. */
 enum ConnectBlame {
@@ -15,9 +16,10 @@ enum ConnectBlame {
     private static final String KEY = "connect_failure_blame";
 
     static ConnectBlame read(TunableReader reader) {
-        boolean local = reader.text(KEY, "refined").equals("local");
+        String name = reader.text(KEY, "refined").toLowerCase(Locale.ROOT);
+        boolean local = name.equals("local");
         Setting given = reader.given(KEY);
-        if (given != null && !local && !given.value().strip().equals("refined")) {
+        if (given != null && !local && !name.equals("refined")) {
             throw given.refuse("'" + given.value() + "' is neither refined nor local");
         }
         return local ? LOCAL : REFINED;

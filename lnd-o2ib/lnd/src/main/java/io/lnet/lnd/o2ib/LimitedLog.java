@@ -4,7 +4,6 @@ import io.lnet.api.LogLimiter;
 import io.lnet.api.io.EventLoop;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.helpers.MessageFormatter;
 
 /** Warnings about one subject that a peer or a device could turn into a flood. One loop uses an instance. */
 final class LimitedLog {
@@ -22,8 +21,7 @@ final class LimitedLog {
     /** The pattern is SLF4J's. */
     void warn(String pattern, @Nullable Object... arguments) {
         if (limiter.allows(loop.nowNs())) {
-            String line = MessageFormatter.arrayFormat(pattern, arguments).getMessage();
-            logger.warn("{}: {}{}", subject, line, limiter.suppressedNote());
+            logger.warn(subject + ": " + pattern + limiter.suppressedNote(), arguments);
         }
     }
 }

@@ -20,6 +20,8 @@ public final class O2ibLnd implements Lnd {
     private final List<O2ibDriver> drivers = new CopyOnWriteArrayList<>();
 
     @Reference(
+            name = "providers",
+            unbind = "unbind",
             cardinality = ReferenceCardinality.MULTIPLE,
             policy = ReferencePolicy.DYNAMIC,
             policyOption = ReferencePolicyOption.GREEDY)

@@ -6,6 +6,7 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Setting;
 import io.lnet.api.config.TunableReader;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -82,7 +83,7 @@ record Tunables(
         boolean usePrivilegedPort = reader.flag("use_privileged_port", true);
         boolean requirePrivilegedPort = reader.flag("require_privileged_port", false);
         ConnectBlame blame = ConnectBlame.read(reader);
-        String provider = reader.text(PROVIDER, DEFAULT_PROVIDER);
+        String provider = reader.text(PROVIDER, DEFAULT_PROVIDER).toLowerCase(Locale.ROOT);
         List<Setting> kernelOnly = reader.finish(KERNEL_ONLY);
         return new Tunables(
                 peerCredits,

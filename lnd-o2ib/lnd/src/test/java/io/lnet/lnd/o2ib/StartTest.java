@@ -7,6 +7,8 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,15 @@ class StartTest extends SceneTest {
                         .start()
                         .tunables())
                 .containsEntry(key, inForce);
+    }
+
+    @Test
+    void theTunablesInForceAreAcceptedBackInAnyCase() {
+        Map<String, String> inForce = scene.node(1).start().tunables();
+        TestNode copy = scene.node(2);
+        inForce.forEach((key, value) -> copy.with(key, value.toUpperCase(Locale.ROOT)));
+
+        assertThat(copy.start().tunables().toString()).isEqualToIgnoringCase(inForce.toString());
     }
 
     @Test

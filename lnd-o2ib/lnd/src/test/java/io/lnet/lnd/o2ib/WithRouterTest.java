@@ -2,10 +2,14 @@ package io.lnet.lnd.o2ib;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.ibm.disni.verbs.RdmaCmEvent.EventType;
+import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.Origin;
+import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.endpoint.PortalHandler;
@@ -14,6 +18,9 @@ import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.iwarp.IwarpProvider;
+import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.Limits;
+import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.router.Router;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
@@ -23,6 +30,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,8 +50,10 @@ class WithRouterTest extends SceneTest {
         final Router router;
 
         Node(NiConfig... nis) {
-            RouterConfig config =
-                    RouterConfig.of(nis).with(GlobalKey.DISCOVERY, 0).with(GlobalKey.HEALTH_SENSITIVITY, 0);
+            this(RouterConfig.of(nis).with(GlobalKey.DISCOVERY, 0).with(GlobalKey.HEALTH_SENSITIVITY, 0));
+        }
+
+        Node(RouterConfig config) {
             router = new Router(scene.network.addHost(loops), config);
             lnd.bind(faults);
             router.bind(lnd);
@@ -54,6 +64,28 @@ class WithRouterTest extends SceneTest {
         NiStatus status() {
             scene.network.runUntilIdle();
             return scene.network.await(router.administration().nis()).getFirst();
+        }
+
+        int healthOf(Nid peerNi) {
+            return scene.network.await(router.administration().peers()).stream()
+                    .flatMap(peer -> peer.nis().stream())
+                    .filter(status -> status.nid().equals(peerNi))
+                    .findFirst()
+                    .orElseThrow()
+                    .health()
+                    .value();
+        }
+
+        CompletableFuture<Integer> put(Nid target) {
+            CompletableFuture<Integer> result = new CompletableFuture<>();
+            router.endpoint()
+                    .put(
+                            new Target(target, 5, 0, 0),
+                            0,
+                            Buffer.EMPTY,
+                            false,
+                            (errno, length) -> result.complete(errno));
+            return result;
         }
 
         boolean reaches(Nid target) {
@@ -132,6 +164,48 @@ class WithRouterTest extends SceneTest {
                         .await(node.router.administration().statistics())
                         .failures())
                 .containsOnlyKeys(status);
+    }
+
+    private Node nodeWithAMultiRailPeerAt(int first, int second) {
+        PeerConfig peer = new PeerConfig(Scene.nid(first), true, List.of(Scene.nid(second)), Origin.PROGRAM);
+        return new Node(RouterConfig.of(ni(Scene.nid(1))).withPeers(peer).with(GlobalKey.DISCOVERY, 0));
+    }
+
+    @Test
+    void aRailThatRefusesLosesHealthWhileOursKeepsItAndTheOtherRailIsUsed() {
+        Node node = nodeWithAMultiRailPeerAt(2, 3);
+        scene.peer(2).listen().standingReject = new Reject(Frame.VERSION, Reject.Reason.FATAL, 0, Limits.UNKNOWN);
+        node(3);
+
+        for (int i = 0; i < 4; i++) {
+            assertThat(scene.network.await(node.put(Scene.nid(2)))).isZero();
+        }
+
+        assertThat(node.healthOf(Scene.nid(2))).isLessThan(1000);
+        assertThat(node.healthOf(Scene.nid(3))).isEqualTo(1000);
+        assertThat(node.status().health().value()).isEqualTo(1000);
+    }
+
+    @Test
+    void aTimeoutWaitingForAConnectionCostsBothEndsHealthUntilPingsRestoreIt() {
+        Node node = nodeWithAMultiRailPeerAt(2, 3);
+        Node other = new Node(ni(Scene.nid(2)), ni(Scene.nid(3)));
+        assertThat(other.reaches(Scene.nid(1))).isTrue();
+        scene.network.resetConnections("127.0.1.1");
+        scene.pass(60);
+        node.faults.cmEvents(EventType.RDMA_CM_EVENT_ADDR_RESOLVED).always(Fault.DROP);
+
+        assertThat(scene.network.await(node.put(Scene.nid(2)))).isEqualTo(Errno.ETIMEDOUT);
+
+        assertThat(node.status().health().failures()).containsKey(HealthStatus.NETWORK_TIMEOUT);
+        assertThat(node.status().health().value()).isLessThan(1000);
+        assertThat(Math.min(node.healthOf(Scene.nid(2)), node.healthOf(Scene.nid(3))))
+                .isLessThan(1000);
+        node.faults.clearFaults();
+        assertThat(other.reaches(Scene.nid(1))).isTrue();
+        scene.pass(300);
+        assertThat(List.of(node.status().health().value(), node.healthOf(Scene.nid(2)), node.healthOf(Scene.nid(3))))
+                .containsOnly(1000);
     }
 
     @Test
