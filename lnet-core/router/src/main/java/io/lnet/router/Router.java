@@ -1,6 +1,7 @@
 package io.lnet.router;
 
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.EventLoop;
@@ -27,7 +28,6 @@ import io.lnet.router.table.Tables;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /**
  * One LNet node, which forwards if its configuration says so. It is plain Java over a {@link Platform}, and starts as it
@@ -80,17 +80,26 @@ public final class Router {
         return endpoint;
     }
 
+    public LndAdministration lnds() {
+        return nis;
+    }
+
     public void bind(Lnd lnd) {
-        control.execute(() -> nis.add(lnd));
+        bind(lnd, "unversioned");
+    }
+
+    /** Offers an LND. It takes over from one that has left, or else stands by if another serves. */
+    public void bind(Lnd lnd, String version) {
+        nis.offer(lnd, version);
     }
 
     public void bind(SelectionPolicy policy) {
         control.execute(() -> policies.add(policy));
     }
 
-    /** Closes the LND's NIs, which wait for the next one. Completes when the router has let go of it. */
+    /** Takes the LND's handover, which waits for a successor. Completes when the router has let go of it. */
     public CompletableFuture<Void> unbind(Lnd lnd) {
-        return onControl(() -> nis.remove(lnd));
+        return nis.withdraw(lnd);
     }
 
     public void unbind(SelectionPolicy policy) {
@@ -100,17 +109,11 @@ public final class Router {
     /** Closes every NI and ends every message. The platform stays its caller's to close. */
     public CompletableFuture<Void> close() {
         endpoint.close();
-        return onControl(() -> {
-                    closed = true;
-                    ticker.cancel();
-                    return nis.removeAll();
-                })
-                .thenCompose(done -> administration.statistics())
-                .thenRunAsync(responses::failAll, control);
-    }
-
-    private CompletableFuture<Void> onControl(Supplier<CompletableFuture<Void>> task) {
-        return CompletableFuture.allOf().thenComposeAsync(ready -> task.get(), control);
+        control.execute(() -> {
+            closed = true;
+            ticker.cancel();
+        });
+        return nis.close().thenCompose(done -> administration.statistics()).thenRunAsync(responses::failAll, control);
     }
 
     private void tick() {

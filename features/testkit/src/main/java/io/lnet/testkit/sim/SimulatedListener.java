@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A listening socket, whose backlog never overflows. */
 final class SimulatedListener implements Listener, ReadySource {
@@ -14,7 +15,7 @@ final class SimulatedListener implements Listener, ReadySource {
     private final SimulatedLoop loop;
     private final InetSocketAddress address;
     private final Queue<SimulatedSocket> backlog = new ArrayDeque<>();
-    private Consumer<StreamSocket> acceptor;
+    private @Nullable Consumer<StreamSocket> acceptor;
 
     SimulatedListener(
             Fabric fabric,
@@ -38,6 +39,13 @@ final class SimulatedListener implements Listener, ReadySource {
     public void acceptor(Consumer<StreamSocket> replacement) {
         loop.checkInLoop("a listener");
         acceptor = replacement;
+        loop.poll(this);
+    }
+
+    @Override
+    public void pause() {
+        loop.checkInLoop("a listener");
+        acceptor = null;
     }
 
     @Override
@@ -50,10 +58,10 @@ final class SimulatedListener implements Listener, ReadySource {
 
     @Override
     public boolean dispatch(SimulatedLoop caller) {
-        SimulatedSocket socket = backlog.poll();
-        if (socket == null) {
+        if (acceptor == null || backlog.isEmpty()) {
             return false;
         }
+        SimulatedSocket socket = backlog.remove();
         host.noteAccepted();
         acceptor.accept(socket);
         return true;

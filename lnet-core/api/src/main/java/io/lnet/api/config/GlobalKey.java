@@ -24,6 +24,9 @@ public enum GlobalKey {
     /** Treat peers on unprivileged ports as real nodes, and dial from such a port when no privileged one is allowed. */
     TRUST_HIGH_PORTS(0, 0, 1),
 
+    /** How long a stopped LND's connections wait for a successor. The default is below Lustre 2.15's 16 s timeout. */
+    LND_GRACE_PERIOD(10, 0, 3600),
+
     /** How many loops move messages; 0 chooses by the number of processors. */
     EVENT_LOOPS(0, 0, 256);
 

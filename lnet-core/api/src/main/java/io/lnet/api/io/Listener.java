@@ -7,8 +7,11 @@ import java.util.function.Consumer;
 public interface Listener {
     InetSocketAddress address();
 
-    /** Replaces the acceptor, so that the socket can outlive the code that opened it. */
+    /** Replaces the acceptor and ends a pause, so that the socket can outlive the code that opened it. */
     void acceptor(Consumer<StreamSocket> acceptor);
+
+    /** Forgets the acceptor. Callers wait in the backlog until there is another. */
+    void pause();
 
     /** Closing twice does nothing. */
     void close();

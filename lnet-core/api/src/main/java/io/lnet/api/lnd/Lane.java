@@ -6,7 +6,7 @@ import io.lnet.api.message.Message;
  * An NI's connections on one loop, and the only thread that may call. The router calls from its own tasks, never from
  * inside a {@link LaneHost} method, so a lane is not re-entered.
  */
-public interface Lane {
+public interface Lane extends Inheritable {
     /**
      * Sends to {@link Message#neighbour}, dialling if need be, and calls {@link LaneHost#sent} exactly once, possibly
      * before it returns.

@@ -12,4 +12,18 @@ public interface Lnd {
 
     /** Makes the driver for one router. Called on its control loop. */
     LndDriver attach(LndHost host);
+
+    /** Whether its parts are {@link Inheritable}. If not, its connections close when it leaves. */
+    default boolean isReloadable() {
+        return false;
+    }
+
+    /**
+     * Like {@link #attach}, but from a predecessor's driver, in any earlier version of the format.
+     *
+     * @throws HandoverException to refuse
+     */
+    default LndDriver inherit(LndHost host, Handover driver) {
+        throw new HandoverException("it is not reloadable");
+    }
 }

@@ -1,7 +1,7 @@
 package io.lnet.api.lnd;
 
 /** One LND on one router. Called on the control loop. */
-public interface LndDriver {
+public interface LndDriver extends Inheritable {
     /**
      * Reads the NI's tunables and starts to listen. The router makes the NI's lanes usable before the control loop handles
      * its next event. A start that throws leaves nothing behind.
@@ -11,6 +11,11 @@ public interface LndDriver {
      * @throws NiUnavailableException if it may work later; the router tries again every second
      */
     NiDriver start(LocalNi ni) throws NiUnavailableException;
+
+    /** Like {@link #start}, but from a predecessor's NI. Its lanes are then inherited, and not asked for. */
+    default NiDriver inherit(LocalNi ni, Handover niDriver) {
+        throw new HandoverException("it is not reloadable");
+    }
 
     /** Releases what the NIs shared, after all of them and their lanes have closed. */
     void close();

@@ -1,11 +1,29 @@
 package io.lnet.api.lnd;
 
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.NiConfig;
 import java.util.Map;
 
 /** The LND's side of a started NI. Called on the control loop. */
-public interface NiDriver {
+public interface NiDriver extends Inheritable {
     /** The NI's part on the loop with that index. Asked once for each loop, straight after the start. */
     Lane lane(int loopIndex);
+
+    /** The lane that goes on from a predecessor's. Unlike the rest, this is called on the lane's own loop. */
+    default Lane inherit(int loopIndex, Handover lane) {
+        throw new HandoverException("it is not reloadable");
+    }
+
+    /**
+     * Checks new {@code tunables} and {@code lnd tunables} without using them, and returns the step that does, which cannot
+     * fail. What a connection has negotiated stays as it is for that connection.
+     *
+     * @throws ConfigException for a bad value, or one that only a new NI can take
+     */
+    default Runnable prepareRetune(NiConfig changed) {
+        throw new ConfigException(
+                changed.origin(), "tunables", "this LND cannot change them; delete the NI and add it again");
+    }
 
     /** The LND tunables in force, in the order to show them. */
     Map<String, String> tunables();

@@ -27,20 +27,10 @@ public final class LanePort implements LaneHost {
         this.share = ni.share(loop.events().index());
     }
 
-    public void open(Lane opened) {
-        lane = opened;
-        share.lane(opened);
-    }
-
-    public void close(Runnable whenClosed) {
-        Lane closing = lane;
-        lane = null;
-        share.lane(null);
-        if (closing == null) {
-            whenClosed.run();
-        } else {
-            closing.close(whenClosed);
-        }
+    /** Null closes the port. */
+    void use(@Nullable Lane current) {
+        lane = current;
+        share.lane(current);
     }
 
     Ni ni() {

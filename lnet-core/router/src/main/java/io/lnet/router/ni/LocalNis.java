@@ -2,13 +2,15 @@ package io.lnet.router.ni;
 
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import io.lnet.api.admin.LndAdministration;
+import io.lnet.api.admin.LndStatus;
+import io.lnet.api.admin.Reload;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.Lnd;
-import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Tables;
@@ -18,20 +20,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** Matches the configured NIs with the LNDs, which come and go in any order. Only the control loop may call. */
-public final class LocalNis {
+/**
+ * Matches the configured NIs with the LNDs, which come and go in any order. Any thread may offer, withdraw and replace an
+ * LND, and close; the rest is for the control loop.
+ */
+public final class LocalNis implements LndAdministration {
     private final Platform platform;
     private final Tables tables;
     private final Runnable onChange;
+    private final Changes changes;
     private final List<NiSlot> slots = new ArrayList<>();
-    private final List<Lnd> offered = new ArrayList<>();
-    private final Map<NetType, Attached> attached = new EnumMap<>(NetType.class);
-    private final Map<NetType, CompletableFuture<Void>> detaching = new EnumMap<>(NetType.class);
+    private final Map<NetType, LndSeat> seats = new EnumMap<>(NetType.class);
     private final CompletableFuture<Void> started = new CompletableFuture<>();
-
-    private record Attached(Lnd lnd, LndDriver driver) {}
+    private boolean closed;
 
     private record Host(Platform platform, Tables tables) implements LndHost {
         @Override
@@ -51,7 +53,8 @@ public final class LocalNis {
         this.platform = platform;
         this.tables = tables;
         this.onChange = onChange;
-        configs.forEach(config -> slots.add(new NiSlot(config, platform, loops, this::publish)));
+        this.changes = new Changes(platform.control(), this::refresh);
+        configs.forEach(config -> slots.add(new NiSlot(config, platform, loops, this::publish, this::refresh)));
     }
 
     public CompletableFuture<Void> started() {
@@ -68,42 +71,43 @@ public final class LocalNis {
         onChange.run();
     }
 
-    public void add(Lnd lnd) {
-        offered.add(lnd);
-        refresh();
+    public void offer(Lnd lnd, String version) {
+        changes.submit(() -> seat(lnd.netType()).offer(lnd, version));
     }
 
-    /** Completes when the LND's NIs have closed and it holds nothing. */
-    public CompletableFuture<Void> remove(Lnd lnd) {
-        offered.remove(lnd);
-        NetType type = lnd.netType();
-        Attached current = attached.get(type);
-        if (current == null || !current.lnd().equals(lnd)) {
-            return CompletableFuture.allOf();
-        }
-        attached.remove(type);
-        CompletableFuture<Void> closed = CompletableFuture.allOf(slots.stream()
-                        .filter(slot -> slot.config().net().type() == type)
-                        .map(NiSlot::stop)
-                        .toArray(CompletableFuture<?>[]::new))
-                .thenRunAsync(current.driver()::close, platform.control());
-        detaching.put(type, closed);
-        refresh();
-        return closed.thenRun(this::refresh);
+    public CompletableFuture<Void> withdraw(Lnd lnd) {
+        return changes.run(() -> seat(lnd.netType()).withdraw(lnd));
     }
 
-    public CompletableFuture<Void> removeAll() {
-        offered.clear();
-        List<CompletableFuture<Void>> closing = new ArrayList<>(detaching.values());
-        List.copyOf(attached.values()).forEach(each -> closing.add(remove(each.lnd())));
-        return CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new));
+    @Override
+    public CompletableFuture<Reload> replace(Lnd successor) {
+        return changes.run(() -> seat(successor.netType()).replace(successor));
     }
 
-    /** Follows the links, and tries each pending NI. */
+    @Override
+    public CompletableFuture<List<LndStatus>> lnds() {
+        return changes.run(() -> CompletableFuture.completedFuture(seats.values().stream()
+                .flatMap(seat -> seat.statuses().stream())
+                .toList()));
+    }
+
+    public CompletableFuture<Void> close() {
+        return changes.run(() -> {
+            closed = true;
+            seats.values().forEach(LndSeat::withdrawAll);
+            return CompletableFuture.allOf(
+                    seats.values().stream().map(LndSeat::close).toArray(CompletableFuture<?>[]::new));
+        });
+    }
+
+    /** Follows the links, and tries each pending NI. During a change this waits for its end. */
     public void refresh() {
+        if (closed || changes.isBusy()) {
+            return;
+        }
         for (NiSlot slot : slots) {
             try {
-                slot.refresh(driverFor(slot.config().net().type()));
+                refresh(slot);
             } catch (ConfigException refusal) {
                 started.completeExceptionally(refusal);
             }
@@ -113,23 +117,24 @@ public final class LocalNis {
         }
     }
 
-    private @Nullable LndDriver driverFor(@Nullable NetType type) {
-        if (type == null
-                || !detaching.getOrDefault(type, CompletableFuture.allOf()).isDone()) {
-            return null;
+    private void refresh(NiSlot slot) {
+        NetType type = slot.config().net().type();
+        LndSeat seat = type == null ? null : seat(type);
+        if (seat != null && !seat.isVacant()) {
+            slot.stopIfLost();
         }
-        Attached current = attached.get(type);
-        if (current == null) {
-            current = offered.stream()
-                    .filter(lnd -> lnd.netType() == type)
-                    .findFirst()
-                    .map(lnd -> new Attached(lnd, lnd.attach(new Host(platform, tables))))
-                    .orElse(null);
-            if (current == null) {
-                return null;
-            }
-            attached.put(type, current);
-        }
-        return current.driver();
+        slot.refresh(() -> seat == null ? null : seat.driver());
+    }
+
+    private LndSeat seat(NetType type) {
+        return seats.computeIfAbsent(
+                type,
+                key -> new LndSeat(
+                        type,
+                        new Host(platform, tables),
+                        () -> slots.stream()
+                                .filter(slot -> slot.config().net().type() == type)
+                                .toList(),
+                        changes));
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,16 +27,19 @@ public final class NiSlot {
     private final Platform platform;
     private final List<RouterLoop> loops;
     private final Runnable onChange;
+    private final Runnable onLost;
     private @Nullable Ni ni;
     private @Nullable String interfaceName;
     private @Nullable StartedNi started;
     private CompletableFuture<Void> stopping = CompletableFuture.allOf();
+    private @Nullable String lostCause;
     private boolean linkDown;
     private boolean deviceFatal;
     private boolean awaitsBundle = true;
     private String pendingReason = "";
 
-    NiSlot(NiConfig config, Platform platform, List<RouterLoop> loops, Runnable onChange) {
+    NiSlot(NiConfig config, Platform platform, List<RouterLoop> loops, Runnable onChange, Runnable onLost) {
+        this.onLost = onLost;
         this.config = config;
         this.platform = platform;
         this.loops = loops;
@@ -65,7 +69,7 @@ public final class NiSlot {
      *
      * @throws ConfigException if its LND refuses it; it stays pending
      */
-    void refresh(@Nullable LndDriver lnd) {
+    void refresh(Supplier<@Nullable LndDriver> lnd) {
         Optional<HostInterface> device = findDevice();
         if (started != null) {
             follow(started, device);
@@ -97,22 +101,23 @@ public final class NiSlot {
                 + nid.ipAddress().getHostAddress() + "; it starts when the address appears";
     }
 
-    private void start(HostInterface device, @Nullable LndDriver lnd) {
+    private void start(HostInterface device, Supplier<@Nullable LndDriver> lnd) {
         Ni current = adopt(device);
-        if (lnd == null) {
-            pend("no LND for " + config.net() + " is running; it starts when its bundle does", true);
-            return;
-        }
-        StartedNi attempt = new StartedNi(this, current, device, platform.control(), loops);
+        StartedNi attempt = new StartedNi(this, current, device, platform, loops);
         try {
-            attempt.start(lnd);
+            LndDriver driver = lnd.get();
+            if (driver == null) {
+                throw NiUnavailableException.awaitingBundle(
+                        "no LND for " + config.net() + " is running; it starts when its bundle does");
+            }
+            attempt.start(driver);
         } catch (NiUnavailableException e) {
             pend(String.valueOf(e.getMessage()), e.awaitsBundle());
             return;
         } catch (ConfigException e) {
             pend(String.valueOf(e.getMessage()), false);
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             if (pend("its LND failed: " + e, false)) {
                 LOG.error("The LND of NI {} failed", current.nid(), e);
             }
@@ -162,12 +167,34 @@ public final class NiSlot {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The next start waits for it.
+    /** It goes out of use at once, but stops only when no handover is under way. */
     void lost(StartedNi reporter, String cause) {
-        if (reporter == started) {
+        if (reporter == started && ni != null && lostCause == null) {
+            lostCause = cause;
+            ni.update(false, false);
+            onChange.run();
+            platform.control().execute(onLost);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next start waits for it.
+    void stopIfLost() {
+        String cause = lostCause;
+        if (cause != null) {
             stop();
             pend(cause, false);
         }
+    }
+
+    /** Null unless an LND has started it. */
+    @Nullable
+    StartedNi started() {
+        return started;
+    }
+
+    /** Completes when no earlier start is still closing. */
+    CompletableFuture<Void> stopped() {
+        return stopping;
     }
 
     /** Completes once the LND has let go of everything. */
@@ -175,6 +202,7 @@ public final class NiSlot {
         StartedNi running = started;
         if (running != null && ni != null) {
             started = null;
+            lostCause = null;
             ni.update(false, false);
             stopping = running.stop();
             onChange.run();
@@ -183,7 +211,7 @@ public final class NiSlot {
     }
 
     private void publish(Ni current) {
-        current.update(true, linkDown || deviceFatal);
+        current.update(lostCause == null, linkDown || deviceFatal);
         if (current.isFatal()) {
             LOG.warn("NI {} is down: {}", current.nid(), reason());
         } else {
@@ -211,6 +239,9 @@ public final class NiSlot {
         if (started == null) {
             return pendingReason;
         }
+        if (lostCause != null) {
+            return lostCause;
+        }
         if (linkDown) {
             return "the link of " + interfaceName + " is down, or its address is gone";
         }
@@ -221,7 +252,8 @@ public final class NiSlot {
     public State state() {
         NiStatus.State state = NiStatus.State.PENDING;
         if (started != null) {
-            state = linkDown || deviceFatal ? NiStatus.State.DOWN : NiStatus.State.UP;
+            started.remember();
+            state = linkDown || deviceFatal || lostCause != null ? NiStatus.State.DOWN : NiStatus.State.UP;
         }
         return new State(
                 config,
@@ -229,8 +261,8 @@ public final class NiSlot {
                 interfaceName,
                 state,
                 reason(),
-                started == null ? Map.of() : started.driver().tunables(),
-                started == null ? Map.of() : started.driver().counters());
+                started == null ? Map.of() : started.tunables(),
+                started == null ? Map.of() : started.counters());
     }
 
     /** A slot at one moment. */

@@ -2,8 +2,9 @@ package io.lnet.router.ni;
 
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterface;
+import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.LndDriver;
@@ -11,54 +12,95 @@ import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.router.forward.LanePort;
+import io.lnet.router.forward.LaneSeat;
 import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.handover.Custody;
+import io.lnet.router.handover.Estate;
 import io.lnet.router.table.Ni;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One start of an NI by its LND, from the first lane opening to the last one closing. */
+/** One start of an NI, from its first lane opening to its last one closing, however many LNDs serve it meanwhile. */
 final class StartedNi implements LocalNi {
     private final NiSlot slot;
     private final Ni ni;
     private final HostInterface device;
-    private final EventLoop control;
-    private final List<LanePort> ports;
-    private @Nullable NiDriver driver;
+    private final Platform platform;
+    private final List<LaneSeat> lanes;
+    private @Nullable Custody<NiDriver> custody;
+    private Map<String, String> tunables = Map.of();
+    private Map<String, Long> counters = Map.of();
 
-    StartedNi(NiSlot slot, Ni ni, HostInterface device, EventLoop control, List<RouterLoop> loops) {
+    StartedNi(NiSlot slot, Ni ni, HostInterface device, Platform platform, List<RouterLoop> loops) {
         this.slot = slot;
         this.ni = ni;
         this.device = device;
-        this.control = control;
-        this.ports = loops.stream().map(loop -> new LanePort(loop, ni)).toList();
+        this.platform = platform;
+        this.lanes =
+                loops.stream().map(loop -> new LaneSeat(new LanePort(loop, ni))).toList();
     }
 
     void start(LndDriver lnd) throws NiUnavailableException {
         NiDriver started = lnd.start(this);
-        driver = started;
-        for (LanePort port : ports) {
-            Lane lane = started.lane(port.loop().index());
-            port.loop().execute(() -> port.open(lane));
+        custody = new Custody<>(started);
+        for (LaneSeat seat : lanes) {
+            Lane lane = started.lane(seat.port().loop().index());
+            seat.port().loop().execute(() -> seat.open(lane));
         }
     }
 
-    NiDriver driver() {
-        return Objects.requireNonNull(driver);
+    Custody<NiDriver> custody() {
+        return Objects.requireNonNull(custody);
+    }
+
+    List<LaneSeat> lanes() {
+        return lanes;
+    }
+
+    /** Copies what the driver shows, which between two LNDs is all there is to show. */
+    void remember() {
+        NiDriver driver = custody().live();
+        if (driver != null) {
+            tunables = new LinkedHashMap<>(driver.tunables());
+            counters = new LinkedHashMap<>(driver.counters());
+        }
+    }
+
+    Map<String, String> tunables() {
+        return tunables;
+    }
+
+    Map<String, Long> counters() {
+        return counters;
     }
 
     /** Completes on the control loop. */
     CompletableFuture<Void> stop() {
-        driver().stopListening();
-        return CompletableFuture.allOf(ports.stream().map(StartedNi::close).toArray(CompletableFuture<?>[]::new))
-                .thenRunAsync(driver()::close, control);
+        NiDriver driver = custody().live();
+        if (driver != null) {
+            driver.stopListening();
+        }
+        return CompletableFuture.allOf(lanes.stream().map(this::close).toArray(CompletableFuture<?>[]::new))
+                .thenComposeAsync(closed -> release(), platform.control());
     }
 
-    private static CompletableFuture<Boolean> close(LanePort port) {
-        CompletableFuture<Boolean> closed = new CompletableFuture<>();
-        port.loop().execute(() -> port.close(() -> closed.complete(true)));
-        return closed;
+    private CompletableFuture<Void> close(LaneSeat seat) {
+        return CompletableFuture.allOf()
+                .thenComposeAsync(
+                        now -> seat.close(platform.memory()), seat.port().loop());
+    }
+
+    private CompletableFuture<Void> release() {
+        Handover kept = custody().kept();
+        if (kept != null) {
+            return new Estate(kept).windUp(platform.memory(), message -> {});
+        }
+        Objects.requireNonNull(custody().live()).close();
+        return CompletableFuture.allOf();
     }
 
     @Override
@@ -78,16 +120,16 @@ final class StartedNi implements LocalNi {
 
     @Override
     public LaneHost laneHost(int loopIndex) {
-        return ports.get(loopIndex);
+        return lanes.get(loopIndex).port();
     }
 
     @Override
     public void setFatal(boolean fatal) {
-        control.execute(() -> slot.deviceFatal(this, fatal));
+        platform.control().execute(() -> slot.deviceFatal(this, fatal));
     }
 
     @Override
     public void lost(String causeAndRemedy) {
-        control.execute(() -> slot.lost(this, causeAndRemedy));
+        platform.control().execute(() -> slot.lost(this, causeAndRemedy));
     }
 }

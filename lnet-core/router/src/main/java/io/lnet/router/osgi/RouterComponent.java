@@ -1,6 +1,7 @@
 package io.lnet.router.osgi;
 
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
@@ -14,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -43,6 +45,7 @@ public final class RouterComponent {
         router = new Router(platform, config);
         services = List.of(
                 context.registerService(Administration.class, router.administration(), null),
+                context.registerService(LndAdministration.class, router.lnds(), null),
                 context.registerService(Endpoint.class, router.endpoint(), null));
     }
 
@@ -56,8 +59,8 @@ public final class RouterComponent {
             cardinality = ReferenceCardinality.MULTIPLE,
             policy = ReferencePolicy.DYNAMIC,
             policyOption = ReferencePolicyOption.GREEDY)
-    void addLnd(Lnd lnd) {
-        router.bind(lnd);
+    void addLnd(Lnd lnd, ServiceReference<Lnd> reference) {
+        router.bind(lnd, reference.getBundle().getVersion().toString());
     }
 
     /** Waits, because the LND's classes must not be needed once its bundle has stopped. */

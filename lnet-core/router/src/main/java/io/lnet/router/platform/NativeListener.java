@@ -8,6 +8,7 @@ import io.lnet.api.io.Timer;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,7 +24,7 @@ final class NativeListener implements Listener {
     private final InetSocketAddress address;
     private final Timer rest;
     private final LogLimiter logLimiter = new LogLimiter();
-    private Consumer<StreamSocket> acceptor;
+    private @Nullable Consumer<StreamSocket> acceptor;
     private Arrivals arrivals;
     private boolean closed;
 
@@ -46,7 +47,17 @@ final class NativeListener implements Listener {
     @Override
     public void acceptor(Consumer<StreamSocket> replacement) {
         loop.checkInLoop();
+        if (acceptor == null && !closed) {
+            arrivals = new Arrivals();
+        }
         acceptor = replacement;
+    }
+
+    @Override
+    public void pause() {
+        arrivals.cancel();
+        rest.cancel();
+        acceptor = null;
     }
 
     @Override
@@ -61,7 +72,7 @@ final class NativeListener implements Listener {
 
     private void acceptSome() {
         Syscalls syscalls = Syscalls.current();
-        for (int i = 0; i < ACCEPTS_PER_TURN && !closed; i++) {
+        for (int i = 0; i < ACCEPTS_PER_TURN && !closed && acceptor != null; i++) {
             int accepted = syscalls.accept(fd);
             if (accepted >= 0) {
                 // It inherits TCP_NODELAY and SO_REUSEADDR from the listener.

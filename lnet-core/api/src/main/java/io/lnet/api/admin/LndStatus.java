@@ -1,0 +1,28 @@
+package io.lnet.api.admin;
+
+import io.lnet.api.NetType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An LND.
+ *
+ * @param reloads the handovers that succeeded for this net type; {@code failedReloads} counts those that did not
+ */
+public record LndStatus(
+        NetType netType,
+        String version,
+        State state,
+        long reloads,
+        long failedReloads,
+        @Nullable Reload lastReload) {
+    /** What it is doing. */
+    public enum State {
+        SERVING,
+
+        /** Ready, while another serves or no NI needs it. */
+        STANDBY,
+
+        /** It has left, and its connections wait for a successor until the grace period ends. */
+        AWAITING_SUCCESSOR
+    }
+}

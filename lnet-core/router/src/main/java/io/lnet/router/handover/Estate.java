@@ -1,0 +1,60 @@
+package io.lnet.router.handover;
+
+import io.lnet.api.io.Listener;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Handle;
+import io.lnet.api.lnd.Handover;
+import io.lnet.api.memory.Memory;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Message;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The live things in a handover, each once. The router winds them up itself when no successor comes. */
+public final class Estate {
+    private final List<Object> contents = new ArrayList<>();
+
+    public Estate(Handover handover) {
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        handover.visit(value -> {
+            if (!(value instanceof Long) && seen.add(value)) {
+                contents.add(value);
+            }
+        });
+    }
+
+    public int messageCount() {
+        return all(Message.class).size();
+    }
+
+    /** On the part's loop. Memory is let go last, when no device can still touch it. */
+    public CompletableFuture<Void> windUp(Memory memory, Consumer<Message> end) {
+        // The router ends those that wait, and may have reused them by the time the devices are quiet.
+        List<Message> inFlight = all(Message.class).stream()
+                .filter(message -> !message.isWaiting())
+                .toList();
+        all(Listener.class).forEach(Listener::close);
+        all(StreamSocket.class).forEach(StreamSocket::close);
+        List<CompletableFuture<Boolean>> quiet = new ArrayList<>();
+        for (Handle handle : all(Handle.class)) {
+            CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
+            quiet.add(abandoned);
+            handle.abandon(() -> abandoned.complete(true));
+        }
+        return CompletableFuture.allOf(quiet.toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> {
+                    inFlight.forEach(end);
+                    all(Handover.Hold.class).forEach(hold -> hold.release().run());
+                    all(Slab.class).forEach(memory::free);
+                });
+    }
+
+    private <T> List<T> all(Class<T> kind) {
+        return contents.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+}

@@ -1,0 +1,303 @@
+package io.lnet.router.ni;
+
+import io.lnet.api.NetType;
+import io.lnet.api.admin.LndStatus;
+import io.lnet.api.admin.Reload;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
+import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.api.lnd.LndDriver;
+import io.lnet.api.lnd.LndHost;
+import io.lnet.router.handover.Custody;
+import io.lnet.router.handover.Estate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Which LND serves one net type, and how it passes to the next. Its steps run one at a time, in the queue that all changes
+ * to the NIs share. Only the control loop may call.
+ */
+final class LndSeat {
+    private static final Logger LOG = LoggerFactory.getLogger(LndSeat.class);
+
+    private final NetType type;
+    private final LndHost host;
+    private final EventLoop control;
+    private final Supplier<List<NiSlot>> slots;
+    private final Timer grace;
+    private final List<Offer> offers = new ArrayList<>();
+    private @Nullable Offer serving;
+    private @Nullable Custody<LndDriver> custody;
+    private @Nullable Succession vacancy;
+    private String lastVersion = "";
+    private long reloads;
+    private long failedReloads;
+    private @Nullable Reload lastReload;
+
+    private static final class Offer {
+        private final Lnd lnd;
+        private final String version;
+        private boolean refusedVacancy;
+
+        Offer(Lnd lnd, String version) {
+            this.lnd = lnd;
+            this.version = version;
+        }
+    }
+
+    LndSeat(NetType type, LndHost host, Supplier<List<NiSlot>> slots, Changes changes) {
+        this.type = type;
+        this.host = host;
+        this.control = host.platform().control();
+        this.slots = slots;
+        this.grace = control.newTimer(() -> changes.submit(this::graceEnded));
+    }
+
+    /** The driver that can start an NI, attached on first need; null if there is none. */
+    @Nullable
+    LndDriver driver() {
+        if (custody == null && !offers.isEmpty()) {
+            Offer first = offers.getFirst();
+            custody = new Custody<>(first.lnd.attach(host));
+            serve(first);
+        }
+        return custody == null || vacancy != null ? null : custody.live();
+    }
+
+    boolean isVacant() {
+        return vacancy != null;
+    }
+
+    CompletableFuture<Void> offer(Lnd lnd, String version) {
+        offers.add(new Offer(lnd, version));
+        return fillVacancy();
+    }
+
+    /** Completes when nothing refers to the LND any more. */
+    CompletableFuture<Void> withdraw(Lnd lnd) {
+        offers.removeIf(offer -> offer.lnd.equals(lnd));
+        if (serving == null || !serving.lnd.equals(lnd)) {
+            return done();
+        }
+        if (!lnd.isReloadable() || startedNis().isEmpty()) {
+            return close();
+        }
+        return vacate().thenCompose(vacated -> fillVacancy()).thenRun(() -> {
+            if (vacancy != null) {
+                LOG.info("The {} LND has stopped; its connections wait {} s for a successor", type, graceSeconds());
+            }
+        });
+    }
+
+    CompletableFuture<Reload> replace(Lnd successor) {
+        Offer next = offers.stream()
+                .filter(offer -> offer.lnd.equals(successor))
+                .findFirst()
+                .orElseThrow(() -> new HandoverException("the router has not been offered that " + type + " LND"));
+        Offer old = serving;
+        if (old == null) {
+            return takeEmptySeat(next);
+        }
+        if (!old.lnd.isReloadable() || !successor.isReloadable()) {
+            throw new HandoverException("the " + (successor.isReloadable() ? "running " : "new ") + type
+                    + " LND cannot hand over connections");
+        }
+        return vacate().thenCompose(vacated -> takeOver(next))
+                .exceptionallyCompose(failure -> giveBack(old).thenApply(restored -> {
+                    throw new HandoverException(describe(failure));
+                }));
+    }
+
+    /** Closes the NIs and the driver, whether they are live or wait for a successor. */
+    CompletableFuture<Void> close() {
+        Custody<LndDriver> closing = custody;
+        grace.cancel();
+        custody = null;
+        serving = null;
+        vacancy = null;
+        if (closing == null) {
+            return done();
+        }
+        return CompletableFuture.allOf(slots.get().stream().map(NiSlot::stop).toArray(CompletableFuture<?>[]::new))
+                .thenComposeAsync(stopped -> release(closing), control);
+    }
+
+    void withdrawAll() {
+        offers.clear();
+    }
+
+    List<LndStatus> statuses() {
+        List<LndStatus> all = new ArrayList<>();
+        if (vacancy != null) {
+            all.add(status(lastVersion, LndStatus.State.AWAITING_SUCCESSOR));
+        }
+        for (Offer offer : offers) {
+            all.add(status(offer.version, offer == serving ? LndStatus.State.SERVING : LndStatus.State.STANDBY));
+        }
+        return all;
+    }
+
+    private LndStatus status(String version, LndStatus.State state) {
+        return new LndStatus(type, version, state, reloads, failedReloads, lastReload);
+    }
+
+    /** An offer that found a vacancy has already been tried on it. */
+    private CompletableFuture<Reload> takeEmptySeat(Offer next) {
+        if (vacancy != null) {
+            return takeOver(next);
+        }
+        String from = offers.getFirst().version;
+        offers.remove(next);
+        offers.addFirst(next);
+        return CompletableFuture.completedFuture(new Reload(now(), from, next.version, 0, 0, Duration.ZERO));
+    }
+
+    /** Suspends the serving LND. One that cannot even do that is closed. */
+    private CompletableFuture<Void> vacate() {
+        return CompletableFuture.allOf(slots.get().stream().map(NiSlot::stopped).toArray(CompletableFuture<?>[]::new))
+                .thenComposeAsync(
+                        settled -> {
+                            Succession succession = new Succession(host, Objects.requireNonNull(custody), startedNis());
+                            vacancy = succession;
+                            serving = null;
+                            offers.forEach(offer -> offer.refusedVacancy = false);
+                            grace.scheduleAt(control.nowNs() + TimeUnit.SECONDS.toNanos(graceSeconds()));
+                            return suspend(succession);
+                        },
+                        control);
+    }
+
+    private CompletableFuture<Void> suspend(Succession succession) {
+        return succession.suspend().exceptionallyCompose(failure -> {
+            LOG.error("The {} LND failed to hand over, so its connections are closed", type, cause(failure));
+            return close();
+        });
+    }
+
+    private CompletableFuture<Void> fillVacancy() {
+        Offer next = offers.reversed().stream()
+                .filter(offer -> !offer.refusedVacancy)
+                .findFirst()
+                .orElse(null);
+        if (vacancy == null || next == null) {
+            return done();
+        }
+        return takeOver(next).thenAccept(reload -> {}).exceptionallyCompose(failure -> fillVacancy());
+    }
+
+    /** On failure every part is suspended again, so that the handover is whole for the next taker. */
+    private CompletableFuture<Reload> takeOver(Offer next) {
+        Succession succession = vacancy;
+        if (succession == null) {
+            return CompletableFuture.failedFuture(new HandoverException("the running LND failed to hand over"));
+        }
+        return succession
+                .takeOver(next.lnd)
+                .thenApply(committed -> reloaded(succession, next))
+                .exceptionallyCompose(failure -> {
+                    next.refusedVacancy = true;
+                    failedReloads++;
+                    LOG.error("The {} LND {} did not take over: {}", type, next.version, describe(failure));
+                    return suspend(succession).thenCompose(whole -> CompletableFuture.failedFuture(failure));
+                });
+    }
+
+    private CompletableFuture<Void> giveBack(Offer old) {
+        Succession succession = vacancy;
+        if (succession == null) {
+            return done();
+        }
+        return succession.takeOver(old.lnd).thenRun(() -> serve(old)).exceptionallyCompose(failure -> {
+            LOG.error("The {} LND {} could not take its connections back", type, old.version, cause(failure));
+            return suspend(succession);
+        });
+    }
+
+    private Reload reloaded(Succession succession, Offer next) {
+        Reload reload = new Reload(
+                now(),
+                lastVersion,
+                next.version,
+                succession.moved().connections(),
+                succession.moved().transfers(),
+                Duration.ofNanos(control.nowNs() - succession.startNs()));
+        serve(next);
+        reloads++;
+        lastReload = reload;
+        LOG.info(
+                "The {} LND {} took over {} connections and {} transfers from {} in {} ms",
+                type,
+                reload.toVersion(),
+                reload.connections(),
+                reload.transfers(),
+                reload.fromVersion(),
+                reload.pause().toMillis());
+        return reload;
+    }
+
+    private void serve(Offer offer) {
+        grace.cancel();
+        vacancy = null;
+        serving = offer;
+        lastVersion = offer.version;
+    }
+
+    private CompletableFuture<Void> graceEnded() {
+        if (vacancy == null || grace.isScheduled()) {
+            return done();
+        }
+        LOG.warn("No {} LND took over within {} s, so its connections are closed", type, graceSeconds());
+        return close();
+    }
+
+    private CompletableFuture<Void> release(Custody<LndDriver> closing) {
+        Handover kept = closing.kept();
+        if (kept != null) {
+            return new Estate(kept).windUp(host.platform().memory(), message -> {});
+        }
+        Objects.requireNonNull(closing.live()).close();
+        return done();
+    }
+
+    private List<StartedNi> startedNis() {
+        return slots.get().stream()
+                .map(NiSlot::started)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private int graceSeconds() {
+        return host.global().get(GlobalKey.LND_GRACE_PERIOD);
+    }
+
+    private Instant now() {
+        return Instant.EPOCH.plusNanos(host.platform().wallClockNs());
+    }
+
+    /** Only text is passed on, because an exception's stack trace would keep the failed LND's classes loaded. */
+    private static String describe(Throwable failure) {
+        Throwable cause = cause(failure);
+        return cause instanceof HandoverException ? String.valueOf(cause.getMessage()) : cause.toString();
+    }
+
+    private static Throwable cause(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    private static CompletableFuture<Void> done() {
+        return CompletableFuture.allOf();
+    }
+}
