@@ -14,8 +14,9 @@ class KernelParityTest {
     private static final String KERNEL_ONLY =
             "hello|dev cpt|CPT|udsp info|peer state|refcount|map_on_demand|fmr_\\w+|ntx"
                     + "|recovery_interval|router_sensitivity";
-    private static final String OURS = "configured|drop_reasons|accept_\\w+|trust_high_ports|event_loops"
-            + "|alive_router_check_interval|check_routers_before_use|avoid_asym_router_failure";
+    private static final String OURS =
+            "configured|drop_reasons|accept_\\w+|trust_high_ports|event_loops|lnd_grace_period"
+                    + "|alive_router_check_interval|check_routers_before_use|avoid_asym_router_failure";
 
     @ParameterizedTest
     @ValueSource(
