@@ -1,5 +1,6 @@
 package io.lnet.config;
 
+import io.lnet.api.config.SelectionConfig;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
 import java.util.List;
@@ -31,7 +32,8 @@ final class YamlDialect {
                 PeerBlock.read(top.items("peer"), budget),
                 routing.enabled().orElse(false),
                 routing.buffers(),
-                GlobalBlock.read(top, warnings));
+                GlobalBlock.read(top, warnings),
+                SelectionConfig.DEFAULT);
 
         long nets = config.nis().stream().map(NiConfig::net).distinct().count();
         if (nets == 0) {

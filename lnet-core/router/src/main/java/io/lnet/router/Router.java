@@ -10,6 +10,7 @@ import io.lnet.api.io.Timer;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.router.admin.RouterAdministration;
+import io.lnet.router.admin.RouterSelection;
 import io.lnet.router.discovery.Discovery;
 import io.lnet.router.discovery.GatewayChecks;
 import io.lnet.router.discovery.Pings;
@@ -53,7 +54,7 @@ public final class Router {
         control = platform.control();
         Tables tables = new Tables(config, platform.loops().size());
         HealthRules health = new HealthRules(tables, this::recover);
-        policies = new Policies(platform.loops());
+        policies = new Policies(platform, config);
         loops = RouterLoop.createAll(
                 new RouterLoop.Parts(platform, tables, config.buffers(), policies, health, new Wiring()));
         responses = new Responses(tables, health, platform.wallClockNs());
@@ -63,7 +64,8 @@ public final class Router {
         gateways = new GatewayChecks(control, tables, discovery);
         recovery = new Recovery(control, tables, pings);
         nis = new LocalNis(config.nis(), platform, tables, loops, this::localNisChanged);
-        administration = new RouterAdministration(config, control, loops, tables, nis, responses, pings);
+        administration = new RouterAdministration(
+                config, control, loops, tables, nis, responses, pings, new RouterSelection(platform, tables, policies));
         ticker = control.newTimer(this::tick);
         pings.serve(discovery::pushed);
         control.execute(() -> {
@@ -102,8 +104,9 @@ public final class Router {
         return nis.withdraw(lnd);
     }
 
-    public void unbind(SelectionPolicy policy) {
-        control.execute(() -> policies.remove(policy));
+    /** Completes when no loop calls the policy any more. */
+    public CompletableFuture<Void> unbind(SelectionPolicy policy) {
+        return onControl(() -> policies.remove(policy));
     }
 
     /** Closes every NI and ends every message. The platform stays its caller's to close. */
@@ -123,6 +126,7 @@ public final class Router {
         discovery.tick();
         gateways.tick();
         recovery.tick();
+        policies.tick();
     }
 
     private void localNisChanged() {

@@ -26,4 +26,9 @@ public interface Administration {
 
     /** Asks a node for its NIs. It fails with an {@link io.lnet.api.ErrnoException}. */
     CompletableFuture<PingInfo> ping(Nid target, Duration timeout);
+
+    /** Selection policies and UDSP rules. */
+    default Selection selection() {
+        throw new UnsupportedOperationException("selection");
+    }
 }

@@ -18,7 +18,8 @@ public record RouterConfig(
         List<PeerConfig> peers,
         boolean routing,
         BufferCounts buffers,
-        GlobalSettings global) {
+        GlobalSettings global,
+        SelectionConfig selection) {
     public RouterConfig {
         nis = List.copyOf(nis);
         routes = List.copyOf(routes);
@@ -31,27 +32,37 @@ public record RouterConfig(
     /** A node with these NIs that does not forward. */
     public static RouterConfig of(NiConfig... nis) {
         return new RouterConfig(
-                List.of(nis), List.of(), List.of(), false, BufferCounts.DEFAULT, GlobalSettings.DEFAULT);
+                List.of(nis),
+                List.of(),
+                List.of(),
+                false,
+                BufferCounts.DEFAULT,
+                GlobalSettings.DEFAULT,
+                SelectionConfig.DEFAULT);
     }
 
     public RouterConfig withRoutes(RouteConfig... replacement) {
-        return new RouterConfig(nis, List.of(replacement), peers, routing, buffers, global);
+        return new RouterConfig(nis, List.of(replacement), peers, routing, buffers, global, selection);
     }
 
     public RouterConfig withPeers(PeerConfig... replacement) {
-        return new RouterConfig(nis, routes, List.of(replacement), routing, buffers, global);
+        return new RouterConfig(nis, routes, List.of(replacement), routing, buffers, global, selection);
     }
 
     public RouterConfig withRouting(boolean enabled) {
-        return new RouterConfig(nis, routes, peers, enabled, buffers, global);
+        return new RouterConfig(nis, routes, peers, enabled, buffers, global, selection);
     }
 
     public RouterConfig withBuffers(BufferCounts replacement) {
-        return new RouterConfig(nis, routes, peers, routing, replacement, global);
+        return new RouterConfig(nis, routes, peers, routing, replacement, global, selection);
+    }
+
+    public RouterConfig withSelection(SelectionConfig replacement) {
+        return new RouterConfig(nis, routes, peers, routing, buffers, global, replacement);
     }
 
     public RouterConfig with(GlobalKey key, int value) {
-        return new RouterConfig(nis, routes, peers, routing, buffers, global.with(key, value));
+        return new RouterConfig(nis, routes, peers, routing, buffers, global.with(key, value), selection);
     }
 
     private static void checkNis(List<NiConfig> nis) {

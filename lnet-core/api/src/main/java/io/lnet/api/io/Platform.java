@@ -26,4 +26,18 @@ public interface Platform {
 
     /** Nanoseconds since the epoch, for incarnation stamps. */
     long wallClockNs();
+
+    /** A monotonic clock for timing code, read anew at each call. It stands still where code takes no time. */
+    default long stopwatchNs() {
+        return 0;
+    }
+
+    /**
+     * Starts code that may never return, where it holds up nothing else, and returns a way to interrupt it. A platform with
+     * one thread has no such place.
+     */
+    default Runnable runApart(Runnable task) {
+        background().execute(task);
+        return () -> {};
+    }
 }

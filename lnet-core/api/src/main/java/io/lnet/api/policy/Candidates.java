@@ -2,8 +2,25 @@ package io.lnet.api.policy;
 
 import io.lnet.api.Nid;
 
-/** A read-only view of the usable interfaces for one message. Signals that other loops own may be slightly stale. */
+/**
+ * A view of the usable interfaces for one message. Credits and bytes count a message from the moment it is chosen, so
+ * each choice of a burst sees those before it. What other loops have chosen may show slightly late.
+ */
 public interface Candidates {
+    /** The length of {@link #notes}. */
+    int NOTES = 8;
+
+    /** The {@link #priority} of an interface that no UDSP rule names. */
+    long UNSET_PRIORITY = 0xFFFF_FFFFL;
+
+    Choice choice();
+
+    /** The loop's monotonic clock, which is read once for each batch of events. */
+    long nowNs();
+
+    /** The length of the message's payload. */
+    int messageBytes();
+
     int size();
 
     Nid nid(int index);
@@ -14,15 +31,56 @@ public interface Candidates {
     /** Whether the interface has failed. The router offers no such interface. */
     boolean isFatal(int index);
 
-    /** The administrator's priority: lower wins, and unset is 0xFFFFFFFF. */
+    /** The administrator's UDSP priority: lower wins. */
     long priority(int index);
+
+    /** Whether a UDSP rule pairs it with the interface at the other end, if that is settled already. */
+    boolean isPreferred(int index);
 
     /** How far the device is from the payload's memory, in the kernel's units: lower is nearer. */
     int numaDistance(int index);
 
+    /** The speed of its link, or 0 if unknown, as it is for every peer NI. */
+    int speedMbps(int index);
+
     /** Free send credits; below zero by the number of messages that wait for one. */
     int availableCredits(int index);
 
+    /** How many messages hold or await one of its send credits. */
+    int queuedCredits(int index);
+
+    /** The payload of those messages. */
+    long queuedBytes(int index);
+
     /** When this loop last chose it, as a count of choices: the lowest has waited longest. */
     long lastUse(int index);
+
+    /**
+     * Where the policy keeps what it knows of this interface on this loop. They start as zeros, and again after any swap
+     * of policies. {@code lnetctl policy explain} gives a copy of them to a new selector, so it sees this state only.
+     */
+    long[] notes(int index);
+
+    /** Below zero if {@code a} ranks first by what every policy should respect: failure, health, and then UDSP. */
+    default int compareStanding(int a, int b) {
+        int order = Boolean.compare(isFatal(a), isFatal(b));
+        if (order == 0) {
+            order = Integer.compare(health(b), health(a));
+        }
+        if (order == 0) {
+            order = Long.compare(priority(a), priority(b));
+        }
+        return order != 0 ? order : Boolean.compare(isPreferred(b), isPreferred(a));
+    }
+
+    /** The first of the candidates that no other passes in {@link #compareStanding}. */
+    default int firstOfBestStanding() {
+        int best = 0;
+        for (int i = 1; i < size(); i++) {
+            if (compareStanding(i, best) < 0) {
+                best = i;
+            }
+        }
+        return best;
+    }
 }

@@ -1,7 +1,13 @@
 package io.lnet.api.policy;
 
-/** A policy on one event loop. Only that loop calls it, so it needs no locks; it must not block or allocate. */
+/**
+ * A policy on one event loop. Only that loop calls it, so it needs no locks; it must not block or allocate. An argument
+ * is valid only during the call.
+ */
 public interface Selector {
-    /** The index of the best candidate. There are at least two, and the view is valid only during the call. */
+    /** The index of the best candidate. There are at least two. */
     int select(Candidates candidates);
+
+    /** Follows each {@link #select} once, unless policies were swapped in between. A resend is a new choice. */
+    default void completed(Outcome outcome) {}
 }

@@ -10,6 +10,7 @@ import io.lnet.api.admin.PeerStatus;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.admin.RouteStatus;
 import io.lnet.api.admin.RoutingStatus;
+import io.lnet.api.admin.Selection;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
@@ -41,7 +42,8 @@ public record RouterAdministration(
         Tables tables,
         LocalNis localNis,
         Responses responses,
-        Pings pings)
+        Pings pings,
+        Selection selection)
         implements Administration {
 
     @Override

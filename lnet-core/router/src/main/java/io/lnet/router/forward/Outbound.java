@@ -9,7 +9,7 @@ import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.Path;
-import io.lnet.router.path.PathFinder;
+import io.lnet.router.path.PathSelection;
 import io.lnet.router.table.NiShare;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
@@ -25,11 +25,15 @@ final class Outbound {
     private final Upcalls upcalls;
     private final EventLoop events;
     private final LoopCounters counters;
-    private final PathFinder paths;
+    private final PathSelection paths;
     private final List<RouterLoop> loops;
 
     Outbound(
-            RouterLoop.Parts parts, EventLoop events, LoopCounters counters, PathFinder paths, List<RouterLoop> loops) {
+            RouterLoop.Parts parts,
+            EventLoop events,
+            LoopCounters counters,
+            PathSelection paths,
+            List<RouterLoop> loops) {
         this.tables = parts.tables();
         this.health = parts.health();
         this.upcalls = parts.upcalls();
@@ -42,12 +46,13 @@ final class Outbound {
     /** On the home loop: starts an attempt. */
     void dispatch(Transit message) {
         Path path = message.path;
-        if (!paths.find(path)) {
+        if (!paths.find(path, message.header.payloadLength())) {
             counters.failure(HealthStatus.LOCAL_NO_ROUTE);
             fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
             return;
         }
         if (message.forwarded && isGivenUp(path)) {
+            paths.finished(path, HealthStatus.NONE);
             fail(message, Errno.EHOSTUNREACH, DropReason.PEER_DOWN);
             return;
         }
@@ -91,8 +96,6 @@ final class Outbound {
 
     void takePeerCredit(Transit message) {
         PeerNi nextHop = message.path.nextHop();
-        nextHop.addQueuedBytes(message.header.payloadLength());
-        share(message).addQueuedBytes(message.header.payloadLength());
         message.step = Transit.Step.TAKE_NI_CREDIT;
         if (nextHop.sendCredits().take(message, isUrgent(message))) {
             takeNiCredit(message);
@@ -130,8 +133,6 @@ final class Outbound {
         PeerNi nextHop = path.nextHop();
         NiShare share = share(message);
         MessageType type = message.header.type();
-        nextHop.addQueuedBytes(-message.header.payloadLength());
-        share.addQueuedBytes(-message.header.payloadLength());
         share.credits().giveBack();
         nextHop.sendCredits().giveBack();
         message.errno = errno;
@@ -165,6 +166,7 @@ final class Outbound {
 
     /** On the home loop: ends the message, or tries again. */
     void conclude(Transit message) {
+        paths.finished(message.path, message.status);
         if (message.errno == 0) {
             if (message.forwarded) {
                 counters.routed(message.header.payloadLength());

@@ -4,7 +4,7 @@ import io.lnet.api.config.BufferCounts;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.router.health.HealthRules;
-import io.lnet.router.path.PathFinder;
+import io.lnet.router.path.PathSelection;
 import io.lnet.router.policy.Policies;
 import io.lnet.router.table.Tables;
 import java.util.ArrayDeque;
@@ -38,9 +38,9 @@ public final class RouterLoop {
         int index = events.index();
         counters = new LoopCounters(events);
         pools = new BufferPools(parts.platform(), events, parts.buffers());
-        PathFinder paths = new PathFinder(
+        PathSelection paths = new PathSelection(
                 parts.tables(),
-                index,
+                events,
                 parts.policies().on(index),
                 parts.platform().interfaces());
         outbound = new Outbound(parts, events, counters, paths, all);

@@ -80,7 +80,7 @@ public final class RouterComponent {
 
     void removePolicy(SelectionPolicy policy) {
         if (!stopped) {
-            router.unbind(policy);
+            await(router.unbind(policy), "The policy " + policy.getClass().getName());
         }
     }
 

@@ -3,30 +3,44 @@ package io.lnet.router.path;
 import io.lnet.api.Nid;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.policy.Candidates;
+import io.lnet.api.policy.Choice;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
+import io.lnet.router.table.Tables;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One loop's reusable view of the interfaces on offer. */
 final class CandidateList implements Candidates {
     private final int loop;
+    private final Tables tables;
     private final HostInterfaces host;
     private NetInterface[] offered = new NetInterface[8];
     private int size;
-    private int payloadNode = -1;
-    private int numaRange;
+    private Path path = new Path();
+    private Choice choice = Choice.LOCAL_NI;
+    private @Nullable NetInterface otherEnd;
+    private long term;
+    private long @Nullable [][] copiedNotes;
 
-    CandidateList(int loop, HostInterfaces host) {
+    CandidateList(int loop, Tables tables, HostInterfaces host) {
         this.loop = loop;
+        this.tables = tables;
         this.host = host;
     }
 
-    /** Starts a new offer, for a payload on that NUMA node. Distances within the range count as equal. */
-    void clear(int node, int range) {
+    int loop() {
+        return loop;
+    }
+
+    /** Starts a new offer. The other end is the interface that the winner will talk to, if that is settled. */
+    void clear(Path message, Choice kind, @Nullable NetInterface settledEnd) {
         size = 0;
-        payloadNode = node;
-        numaRange = range;
+        path = message;
+        choice = kind;
+        otherEnd = settledEnd;
     }
 
     void add(NetInterface candidate) {
@@ -38,6 +52,31 @@ final class CandidateList implements Candidates {
 
     NetInterface get(int index) {
         return offered[Objects.checkIndex(index, size)];
+    }
+
+    void showNotesOf(long currentTerm) {
+        term = currentTerm;
+    }
+
+    void showCopiedNotesOf(long currentTerm) {
+        copiedNotes = IntStream.range(0, size)
+                .mapToObj(i -> get(i).copyOfNotes(loop, currentTerm))
+                .toArray(long[][]::new);
+    }
+
+    @Override
+    public Choice choice() {
+        return choice;
+    }
+
+    @Override
+    public long nowNs() {
+        return path.startNs;
+    }
+
+    @Override
+    public int messageBytes() {
+        return path.bytes;
     }
 
     @Override
@@ -66,9 +105,28 @@ final class CandidateList implements Candidates {
     }
 
     @Override
+    public boolean isPreferred(int index) {
+        if (otherEnd == null) {
+            return false;
+        }
+        long own = nid(index).value();
+        long other = otherEnd.nid().value();
+        return choice == Choice.LOCAL_NI
+                ? tables.udsp().prefersSource(other, own)
+                : tables.udsp().prefersSource(own, other);
+    }
+
+    /** The payload is taken to be near the device that received it. Distances within numa_range count as equal. */
+    @Override
     public int numaDistance(int index) {
+        int payloadNode = path.arrivalNi == null ? -1 : path.arrivalNi.numaNode();
         int node = get(index) instanceof Ni ni ? ni.numaNode() : -1;
-        return Math.max(numaRange, host.numaDistance(payloadNode, node));
+        return Math.max(tables.settings().numaRange(), host.numaDistance(payloadNode, node));
+    }
+
+    @Override
+    public int speedMbps(int index) {
+        return get(index) instanceof Ni ni ? ni.speedMbps() : 0;
     }
 
     @Override
@@ -77,7 +135,22 @@ final class CandidateList implements Candidates {
     }
 
     @Override
+    public int queuedCredits(int index) {
+        return get(index).queuedMessages();
+    }
+
+    @Override
+    public long queuedBytes(int index) {
+        return get(index).queuedBytes();
+    }
+
+    @Override
     public long lastUse(int index) {
         return get(index).lastUse(loop);
+    }
+
+    @Override
+    public long[] notes(int index) {
+        return copiedNotes == null ? get(index).usage(loop).notes(term) : copiedNotes[index];
     }
 }

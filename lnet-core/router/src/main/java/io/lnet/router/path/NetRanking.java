@@ -4,6 +4,7 @@ import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Topology;
+import io.lnet.router.table.Udsp;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the nets of a multi-rail peer. */
@@ -11,29 +12,37 @@ final class NetRanking {
     private static final int DOWN = -1;
     private static final int ABSENT = -2;
 
-    private NetRanking() {}
+    private final Udsp udsp;
+    private final RouteRanking routes;
+    private final int loop;
 
-    /** The best net that both ends can use: by the peer's health there, then ours, then the longest unused. */
-    static @Nullable LocalNet bestShared(Topology topology, Peer peer, int loop) {
+    NetRanking(Udsp udsp, RouteRanking routes, int loop) {
+        this.udsp = udsp;
+        this.routes = routes;
+        this.loop = loop;
+    }
+
+    /** The best net that both ends can use: by the peer's health and priority there, then ours, then the longest unused. */
+    @Nullable
+    LocalNet bestShared(Topology topology, Peer peer) {
         LocalNet best = null;
         for (int i = 0; i < topology.nets().size(); i++) {
             LocalNet net = topology.nets().get(i);
-            if (net.isUsable()
-                    && health(peer, net.id()) != ABSENT
-                    && (best == null || compare(peer, net, best, loop) < 0)) {
+            if (net.isUsable() && health(peer, net.id()) != ABSENT && (best == null || compare(peer, net, best) < 0)) {
                 best = net;
             }
         }
         return best;
     }
 
-    /** A peer NI on the best of its nets that a live route reaches: by its health there, then the longest unused. */
-    static @Nullable PeerNi onBestRemote(Topology topology, Peer peer, int loop) {
+    /** A peer NI on the best of its nets that a live route reaches: by health, priority, then the longest unused. */
+    @Nullable
+    PeerNi onBestRemote(Topology topology, Peer peer) {
         PeerNi best = null;
         for (int i = 0; i < peer.size(); i++) {
             PeerNi ni = peer.ni(i);
-            if (RouteRanking.best(topology, ni.net(), null, loop) != null
-                    && (best == null || compareRemote(peer, ni.net(), best.net(), loop) < 0)) {
+            if (routes.best(topology, ni.nid().value(), null) != null
+                    && (best == null || compareRemote(peer, ni.net(), best.net()) < 0)) {
                 best = ni;
             }
         }
@@ -45,17 +54,28 @@ final class NetRanking {
         return ni.isUp() ? ni.health().value() : DOWN;
     }
 
-    private static int compare(Peer peer, LocalNet a, LocalNet b, int loop) {
-        int order = Integer.compare(health(peer, b.id()), health(peer, a.id()));
+    private int compare(Peer peer, LocalNet a, LocalNet b) {
+        int order = compareStanding(peer, a.id(), b.id());
         if (order == 0) {
             order = Integer.compare(b.health(), a.health());
         }
-        return order != 0 ? order : Long.compare(lastUse(peer, a.id(), loop), lastUse(peer, b.id(), loop));
+        if (order == 0) {
+            order = Long.compare(udsp.localNetPriority(a.id()), udsp.localNetPriority(b.id()));
+        }
+        if (order == 0) {
+            order = Long.compare(lastUse(peer, a.id()), lastUse(peer, b.id()));
+        }
+        return order != 0 ? order : Long.compare(lastUse(a), lastUse(b));
     }
 
-    private static int compareRemote(Peer peer, int a, int b, int loop) {
+    private int compareRemote(Peer peer, int a, int b) {
+        int order = compareStanding(peer, a, b);
+        return order != 0 ? order : Long.compare(lastUse(peer, a), lastUse(peer, b));
+    }
+
+    private int compareStanding(Peer peer, int a, int b) {
         int order = Integer.compare(health(peer, b), health(peer, a));
-        return order != 0 ? order : Long.compare(lastUse(peer, a, loop), lastUse(peer, b, loop));
+        return order != 0 ? order : Long.compare(udsp.peerNetPriority(a), udsp.peerNetPriority(b));
     }
 
     private static int health(Peer peer, int net) {
@@ -68,12 +88,20 @@ final class NetRanking {
         return best;
     }
 
-    private static long lastUse(Peer peer, int net, int loop) {
+    private long lastUse(Peer peer, int net) {
         long latest = 0;
         for (int i = 0; i < peer.size(); i++) {
             if (peer.ni(i).net() == net) {
                 latest = Math.max(latest, peer.ni(i).lastUse(loop));
             }
+        }
+        return latest;
+    }
+
+    private long lastUse(LocalNet net) {
+        long latest = 0;
+        for (int i = 0; i < net.nis().size(); i++) {
+            latest = Math.max(latest, net.nis().get(i).lastUse(loop));
         }
         return latest;
     }

@@ -1,5 +1,7 @@
 package io.lnet.router.path;
 
+import io.lnet.api.policy.Choice;
+import io.lnet.router.policy.Assignment;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import java.util.Objects;
@@ -24,6 +26,25 @@ public final class Path {
         /** An own ACK or REPLY, which leaves the way that its request came. */
         RESPONSE
     }
+
+    /** What is remembered of a policy's choice, to tell it the outcome. */
+    static final class Leg {
+        final Choice choice;
+
+        /** Of the assignment whose policy chose, if one did. */
+        long term;
+
+        long bytesAhead;
+
+        Leg(Choice choice) {
+            this.choice = choice;
+        }
+    }
+
+    final Leg local = new Leg(Choice.LOCAL_NI);
+    final Leg remote = new Leg(Choice.PEER_NI);
+    int bytes;
+    long startNs;
 
     Kind kind = Kind.FORWARD;
     long requested;
@@ -65,6 +86,14 @@ public final class Path {
         cameThrough = null;
         ni = null;
         nextHop = null;
+    }
+
+    /** Starts an attempt. */
+    void begin(int payloadBytes, long nowNs) {
+        bytes = payloadBytes;
+        startNs = nowNs;
+        local.term = Assignment.NO_TERM;
+        remote.term = Assignment.NO_TERM;
     }
 
     public Kind kind() {

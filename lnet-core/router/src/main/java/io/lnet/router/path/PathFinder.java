@@ -1,8 +1,8 @@
 package io.lnet.router.path;
 
 import io.lnet.api.Nid;
-import io.lnet.api.io.HostInterfaces;
-import io.lnet.router.policy.LoopPolicy;
+import io.lnet.api.policy.Choice;
+import io.lnet.router.policy.FallbackSelector;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
@@ -14,22 +14,23 @@ import io.lnet.router.table.Topology;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which interfaces a message may use, and lets the policy pick among them. It serves one loop. */
-public final class PathFinder {
+final class PathFinder {
     private final Tables tables;
-    private final int loop;
-    private final LoopPolicy policy;
+    private final Chooser chooser;
     private final CandidateList candidates;
-    private long choices;
+    private final NetRanking nets;
+    private final RouteRanking routes;
 
-    public PathFinder(Tables tables, int loop, LoopPolicy policy, HostInterfaces host) {
+    PathFinder(Tables tables, Chooser chooser, CandidateList candidates) {
         this.tables = tables;
-        this.loop = loop;
-        this.policy = policy;
-        this.candidates = new CandidateList(loop, host);
+        this.chooser = chooser;
+        this.candidates = candidates;
+        this.routes = new RouteRanking(tables.udsp(), candidates.loop());
+        this.nets = new NetRanking(tables.udsp(), routes, candidates.loop());
     }
 
     /** Fills in the path, or returns false if there is none. */
-    public boolean find(Path path) {
+    boolean find(Path path) {
         Topology topology = tables.topology();
         path.destination = path.requested;
         return switch (path.kind) {
@@ -60,15 +61,11 @@ public final class PathFinder {
             PeerNi other = node.ni(i);
             hasBetterRail = NetRanking.health(other) > NetRanking.health(target) && topology.net(other.net()) != null;
         }
-        if (!hasBetterRail) {
-            return false;
-        }
-        PeerNi originator = tables.peers().find(path.originator);
-        return originator != null && originator.peer().isMultiRail();
+        return hasBetterRail && chooser.isMultiRail(path.originator);
     }
 
     private boolean request(Topology topology, Path path) {
-        PeerNi target = tables.peers().obtain(path.requested);
+        PeerNi target = chooser.peerNi(path.requested);
         Peer node = target.peer();
         if (node.isMultiRail()) {
             return toSharedNet(topology, path, node) || toRemoteNet(topology, path, node);
@@ -82,7 +79,7 @@ public final class PathFinder {
         }
         boolean found = toExactNid(topology, path, null);
         if (found && preferred == null) {
-            target.preferSource(path.ni());
+            chooser.rememberSource(target, path.ni());
         }
         return found;
     }
@@ -106,50 +103,61 @@ public final class PathFinder {
         if (net == null || (source != null && source.net() != net.id())) {
             return throughGateway(topology, path, source);
         }
-        path.nextHop = tables.peers().obtain(path.destination);
-        return chooseNi(path, net, source);
+        path.nextHop = chooser.peerNi(path.destination);
+        return chooseNi(path, net, source, path.nextHop);
     }
 
     private boolean toSharedNet(Topology topology, Path path, Peer node) {
-        LocalNet net = NetRanking.bestShared(topology, node, loop);
-        if (net == null || !chooseNi(path, net, null)) {
+        LocalNet net = nets.bestShared(topology, node);
+        if (net == null || !chooseBothEnds(path, net, null, node)) {
             return false;
         }
-        PeerNi rail = choosePeerNi(node, net.id());
-        path.nextHop = rail;
-        path.destination = rail.nid().value();
+        path.destination = path.nextHop().nid().value();
         return true;
     }
 
     private boolean toRemoteNet(Topology topology, Path path, Peer node) {
-        PeerNi onNet = NetRanking.onBestRemote(topology, node, loop);
+        PeerNi onNet = nets.onBestRemote(topology, node);
         if (onNet == null) {
             return false;
         }
-        path.destination = choosePeerNi(node, onNet.net()).nid().value();
+        // No policy is asked: a send's outcome tells of the next hop, and nothing of the NI behind it.
+        offerPeerNis(path, node, onNet.net(), null);
+        NetInterface rail = candidates.get(FallbackSelector.select(candidates));
+        chooser.markUsed(rail);
+        path.destination = rail.nid().value();
         return throughGateway(topology, path, null);
     }
 
     private boolean throughGateway(Topology topology, Path path, @Nullable Ni source) {
-        Route route = RouteRanking.best(topology, Nid.netOf(path.destination), source, loop);
+        Route route = routes.best(topology, path.destination, source);
         LocalNet net = route == null ? null : topology.net(route.gateway().net());
-        if (route == null || net == null || !chooseNi(path, net, source)) {
+        if (route == null
+                || net == null
+                || !chooseBothEnds(path, net, source, route.gateway().peer())) {
             return false;
         }
-        route.markUsed(loop, ++choices);
-        path.nextHop = choosePeerNi(route.gateway().peer(), net.id());
+        chooser.markUsed(route);
         return true;
     }
 
-    private boolean chooseNi(Path path, LocalNet net, @Nullable Ni source) {
+    /** The node has an NI on the net. */
+    private boolean chooseBothEnds(Path path, LocalNet net, @Nullable Ni source, Peer node) {
+        offerPeerNis(path, node, net.id(), null);
+        if (!chooseNi(path, net, source, candidates.size() == 1 ? candidates.get(0) : null)) {
+            return false;
+        }
+        offerPeerNis(path, node, net.id(), path.ni());
+        path.nextHop = (PeerNi) choose(path.remote);
+        return true;
+    }
+
+    private boolean chooseNi(Path path, LocalNet net, @Nullable Ni source, @Nullable NetInterface nextHop) {
         if (source != null) {
             path.ni = source;
             return source.isUsable();
         }
-        // The payload is taken to be near the device that received it.
-        candidates.clear(
-                path.arrivalNi == null ? -1 : path.arrivalNi.numaNode(),
-                tables.settings().numaRange());
+        candidates.clear(path, Choice.LOCAL_NI, nextHop);
         for (int i = 0; i < net.nis().size(); i++) {
             if (net.nis().get(i).isUsable()) {
                 candidates.add(net.nis().get(i));
@@ -158,21 +166,20 @@ public final class PathFinder {
         if (candidates.size() == 0) {
             return false;
         }
-        path.ni = (Ni) choose();
+        path.ni = (Ni) choose(path.local);
         return true;
     }
 
-    /** The peer has an NI on the net. Those that are down are offered only if all are. */
-    private PeerNi choosePeerNi(Peer node, int net) {
-        offer(node, net, true);
+    /** Those that are down are offered only if all are. */
+    private void offerPeerNis(Path path, Peer node, int net, @Nullable Ni source) {
+        candidates.clear(path, Choice.PEER_NI, source);
+        addPeerNis(node, net, true);
         if (candidates.size() == 0) {
-            offer(node, net, false);
+            addPeerNis(node, net, false);
         }
-        return (PeerNi) choose();
     }
 
-    private void offer(Peer node, int net, boolean onlyUp) {
-        candidates.clear(-1, 0);
+    private void addPeerNis(Peer node, int net, boolean onlyUp) {
         for (int i = 0; i < node.size(); i++) {
             PeerNi ni = node.ni(i);
             if (ni.net() == net && (ni.isUp() || !onlyUp)) {
@@ -181,9 +188,9 @@ public final class PathFinder {
         }
     }
 
-    private NetInterface choose() {
-        NetInterface chosen = candidates.get(candidates.size() == 1 ? 0 : policy.select(candidates));
-        chosen.markUsed(loop, ++choices);
+    private NetInterface choose(Path.Leg leg) {
+        NetInterface chosen = chooser.choose(candidates, leg);
+        chooser.markUsed(chosen);
         return chosen;
     }
 }

@@ -1,26 +1,35 @@
 package io.lnet.router.path;
 
+import io.lnet.api.Nid;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Route;
 import io.lnet.router.table.Topology;
+import io.lnet.router.table.Udsp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks the live routes to a net: priority, hops, the gateway's health, queue and credits, then the longest unused. */
+/** Ranks the live routes to a NID: UDSP, priority, hops, the gateway's health, queue and credits, then the oldest. */
 final class RouteRanking {
-    private RouteRanking() {}
+    private final Udsp udsp;
+    private final int loop;
 
-    static @Nullable Route best(Topology topology, int remoteNet, @Nullable Ni source, int loop) {
+    RouteRanking(Udsp udsp, int loop) {
+        this.udsp = udsp;
+        this.loop = loop;
+    }
+
+    @Nullable
+    Route best(Topology topology, long destination, @Nullable Ni source) {
         List<Route> routes = topology.routes();
         Route best = null;
         for (int i = 0; i < routes.size(); i++) {
             Route route = routes.get(i);
-            if (route.config().net().value() == remoteNet
+            if (route.config().net().value() == Nid.netOf(destination)
                     && isUsable(topology, route, source)
-                    && (best == null || compare(route, best, loop) < 0)) {
+                    && (best == null || compare(route, best, destination) < 0)) {
                 best = route;
             }
         }
@@ -32,8 +41,13 @@ final class RouteRanking {
         return net != null && net.isUsable() && (source == null || source.net() == net.id()) && route.isAlive();
     }
 
-    private static int compare(Route a, Route b, int loop) {
-        int order = Integer.compare(a.config().priority(), b.config().priority());
+    private int compare(Route a, Route b, long destination) {
+        int order = Boolean.compare(
+                udsp.prefersGateway(destination, b.gateway().peer()),
+                udsp.prefersGateway(destination, a.gateway().peer()));
+        if (order == 0) {
+            order = Integer.compare(a.config().priority(), b.config().priority());
+        }
         if (order == 0) {
             order = Integer.compare(a.hopsForRanking(), b.hopsForRanking());
         }

@@ -19,6 +19,14 @@ final class NativeInterfaces implements HostInterfaces {
     private static final Path DEVICES = Path.of("/sys/class/net");
     private static final String LOOPBACK = "lo";
 
+    private final NumaDistances distances = new NumaDistances(Path.of("/sys/devices/system/node"));
+
+    @Override
+    public int numaDistance(int fromNode, int toNode) {
+        int known = distances.between(fromNode, toNode);
+        return known > 0 ? known : HostInterfaces.super.numaDistance(fromNode, toNode);
+    }
+
     @Override
     public Optional<HostInterface> byName(String name) {
         try {

@@ -108,6 +108,19 @@ public final class NativePlatform implements Platform, AutoCloseable {
         return Duration.between(Instant.EPOCH, Instant.now()).toNanos();
     }
 
+    @Override
+    public long stopwatchNs() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public Runnable runApart(Runnable task) {
+        Thread thread =
+                LoopThread.detachFromCreator(new Thread(null, () -> runGuarded(task), name + "-apart", 0, false));
+        thread.start();
+        return thread::interrupt;
+    }
+
     /**
      * Stops the threads, closes every socket that is still open and frees all memory. It waits for that, so none of the
      * platform's own threads may call. Closing twice does nothing.

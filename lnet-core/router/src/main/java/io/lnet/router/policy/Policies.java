@@ -1,60 +1,222 @@
 package io.lnet.router.policy;
 
-import io.lnet.api.io.EventLoop;
+import io.lnet.api.NetId;
+import io.lnet.api.admin.PolicyReport;
+import io.lnet.api.admin.SelectionException;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.io.Platform;
+import io.lnet.api.policy.PolicyNames;
 import io.lnet.api.policy.SelectionPolicy;
-import io.lnet.api.policy.Selector;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The policies on offer, and which one the loops use. Only the control loop may call. */
+/**
+ * The installed policies, the administrator's choices, and so the policy of each net. Only the control loop may call,
+ * except where a method says otherwise.
+ */
 public final class Policies {
     private static final Logger LOG = LoggerFactory.getLogger(Policies.class);
 
-    private final List<EventLoop> loops;
-    private final List<LoopPolicy> guards;
-    private final List<SelectionPolicy> offered = new ArrayList<>();
-    private @Nullable SelectionPolicy active;
+    /** Bundles start in any order, so a configured policy is missed only after this many seconds. */
+    private static final int PATIENCE_TICKS = 20;
 
-    public Policies(List<EventLoop> loops) {
-        this.loops = loops;
-        this.guards = loops.stream().map(loop -> new LoopPolicy()).toList();
+    private final Platform platform;
+    private final Sandbox sandbox;
+    private final List<NetId> nets;
+    private final List<LoopPolicy> guards = new ArrayList<>();
+    private final List<Watchdog> watchdogs = new ArrayList<>();
+
+    /** The oldest first. */
+    private final List<Offer> offers = new ArrayList<>();
+
+    private final Map<String, Long> setAsideCounts = new HashMap<>();
+    private final Map<NetId, String> netChoices;
+    private @Nullable String nodeChoice;
+    private long ticks;
+    private volatile Assignment assignment = Assignment.NONE;
+
+    public Policies(Platform platform, RouterConfig config) {
+        this.platform = platform;
+        sandbox = new Sandbox(platform);
+        nets = config.nis().stream().map(NiConfig::net).distinct().toList();
+        nodeChoice = config.selection().policy();
+        netChoices = new HashMap<>(config.selection().netPolicies());
+        for (int loop = 0; loop < platform.loops().size(); loop++) {
+            guards.add(new LoopPolicy(loop, platform, this));
+            watchdogs.add(new Watchdog(loop, guards.get(loop)));
+        }
     }
 
+    /** Any thread may call. */
     public LoopPolicy on(int loop) {
         return guards.get(loop);
     }
 
+    /** Any thread may call. */
+    public Assignment assignment() {
+        return assignment;
+    }
+
     public void add(SelectionPolicy policy) {
-        offered.addFirst(policy);
-        activateDefault();
+        Offer offer = new Offer(policy);
+        offers.add(offer);
+        startTrial(offer);
     }
 
-    public void remove(SelectionPolicy policy) {
-        offered.remove(policy);
-        activateDefault();
+    /** Completes when no loop is in a call to it, or will make one. */
+    public CompletableFuture<Void> remove(SelectionPolicy policy) {
+        offers.removeIf(offer -> offer.isOf(policy));
+        assign();
+        return CompletableFuture.allOf(platform.loops().stream()
+                .map(loop -> CompletableFuture.runAsync(() -> {}, loop))
+                .toArray(CompletableFuture<?>[]::new));
     }
 
-    private void activateDefault() {
-        SelectionPolicy chosen =
-                offered.stream().filter(SelectionPolicy::isDefault).findFirst().orElse(null);
-        if (Objects.equals(chosen, active)) {
+    /** See {@link io.lnet.api.admin.Selection#choose}. */
+    public CompletableFuture<Void> choose(String name, @Nullable NetId net) {
+        if (net != null && !nets.contains(net)) {
+            return CompletableFuture.failedFuture(
+                    new SelectionException(net + " is not a local net; the local nets are " + join(nets.stream())));
+        }
+        if (name.equals(PolicyNames.DEFAULT)) {
+            record(null, net);
+            return CompletableFuture.allOf();
+        }
+        if (seatNamed(name) == null) {
+            named(name).filter(Offer::mayBeTriedAgain).toList().forEach(this::startTrial);
+        }
+        return CompletableFuture.allOf(offers.stream()
+                        .filter(offer -> offer.mayTurnOutToBe(name))
+                        .map(Offer::trial)
+                        .toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> {
+                    if (seatNamed(name) == null) {
+                        throw new SelectionException(whyNot(name));
+                    }
+                    record(name, net);
+                });
+    }
+
+    public PolicyReport report() {
+        Map<NetId, PolicyReport.Use> uses = new LinkedHashMap<>();
+        nets.forEach(net -> uses.put(net, new PolicyReport.Use(netChoices.get(net), nameOf(seatFor(net)))));
+        return new PolicyReport(
+                new PolicyReport.Use(nodeChoice, nameOf(seatFor(null))),
+                Collections.unmodifiableMap(uses),
+                offers.stream()
+                        .map(offer -> offer.status(setAsideCounts.getOrDefault(offer.name(), 0L)))
+                        .sorted(Comparator.comparing(PolicyReport.Policy::name))
+                        .toList());
+    }
+
+    /** Once a second. */
+    public void tick() {
+        watchdogs.forEach(watchdog -> watchdog.look(this));
+        if (++ticks == PATIENCE_TICKS) {
+            Stream.concat(Stream.ofNullable(nodeChoice), netChoices.values().stream())
+                    .distinct()
+                    .filter(name -> named(name).findAny().isEmpty())
+                    .forEach(name -> LOG.warn("The fallback stands in for a chosen policy: {}", whyNot(name)));
+        }
+    }
+
+    /** Takes effect at once. Any loop may call. */
+    void setAside(Seat seat, Fault fault) {
+        if (!seat.dismiss()) {
             return;
         }
-        active = chosen;
-        LOG.info("Selecting interfaces with {}", chosen == null ? "the built-in fallback" : chosen.name());
-        for (EventLoop loop : loops) {
-            LoopPolicy guard = on(loop.index());
-            if (chosen == null) {
-                loop.execute(guard::useFallback);
-            } else {
-                String name = chosen.name();
-                Selector selector = chosen.newSelector();
-                loop.execute(() -> guard.use(name, selector));
+        platform.control().execute(() -> {
+            LOG.error("Policy {} is set aside: {}{}", seat.name(), fault.reason(), fault.trace());
+            setAsideCounts.merge(seat.name(), 1L, Long::sum);
+            offers.stream().filter(offer -> seat.equals(offer.seat())).forEach(offer -> offer.setAside(fault.reason()));
+            assign();
+        });
+    }
+
+    private void startTrial(Offer offer) {
+        offer.startTrial(sandbox, guards.size(), this::assign);
+    }
+
+    private void record(@Nullable String name, @Nullable NetId net) {
+        if (net == null) {
+            nodeChoice = name;
+        } else if (name == null) {
+            netChoices.remove(net);
+        } else {
+            netChoices.put(net, name);
+        }
+        assign();
+    }
+
+    private void assign() {
+        List<Assignment.Post> posts = new ArrayList<>();
+        for (NetId net : nets) {
+            Seat seat = seatFor(net);
+            if (seat != null) {
+                posts.add(new Assignment.Post(net.value(), seat));
             }
         }
+        if (!posts.equals(assignment.posts())) {
+            assignment = new Assignment(assignment.term() + 1, List.copyOf(posts));
+            LOG.info("Selection policies: {}", join(nets.stream().map(net -> nameOf(seatFor(net)) + " on " + net)));
+        }
+    }
+
+    /** Of several that claim to be the default, the first by name is, so that the order of starting decides nothing. */
+    private @Nullable Seat seatFor(@Nullable NetId net) {
+        String name = net != null && netChoices.containsKey(net) ? netChoices.get(net) : nodeChoice;
+        if (name == null) {
+            name = offers.stream()
+                    .filter(offer -> offer.isDefault() && offer.seat() != null)
+                    .map(Offer::name)
+                    .sorted()
+                    .findFirst()
+                    .orElse(null);
+        }
+        return name == null ? null : seatNamed(name);
+    }
+
+    /** Of several with one name, the newest that may serve does. */
+    private @Nullable Seat seatNamed(String name) {
+        return named(name).map(Offer::seat).filter(Objects::nonNull).findFirst().orElse(null);
+    }
+
+    private Stream<Offer> named(String name) {
+        return offers.reversed().stream().filter(offer -> offer.name().equals(name));
+    }
+
+    private String whyNot(String name) {
+        return named(name)
+                .findFirst()
+                .map(offer -> "policy " + name + " is refused: " + offer.reason())
+                .orElseGet(() -> "no policy is named '" + name + "'; "
+                        + (offers.isEmpty()
+                                ? "none is installed"
+                                : "the known ones are "
+                                        + join(offers.stream()
+                                                .map(Offer::name)
+                                                .distinct()
+                                                .sorted())));
+    }
+
+    private static String nameOf(@Nullable Seat seat) {
+        return seat == null ? PolicyNames.FALLBACK : seat.name();
+    }
+
+    private static String join(Stream<?> items) {
+        return items.map(String::valueOf).collect(Collectors.joining(", "));
     }
 }

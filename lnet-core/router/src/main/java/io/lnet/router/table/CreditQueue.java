@@ -57,6 +57,10 @@ public final class CreditQueue {
         return available;
     }
 
+    int max() {
+        return max;
+    }
+
     public boolean isIdle() {
         return available == max;
     }

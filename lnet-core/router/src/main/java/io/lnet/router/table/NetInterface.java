@@ -1,17 +1,19 @@
 package io.lnet.router.table;
 
 import io.lnet.api.Nid;
+import io.lnet.api.policy.Candidates;
+import org.jspecify.annotations.Nullable;
 
 /** What local and peer NIs share: the signals by which one is chosen. Any loop may read them. */
 public abstract sealed class NetInterface permits Ni, PeerNi {
-    public static final long UNSET_PRIORITY = 0xFFFF_FFFFL;
-
     private final Nid nid;
     private final HealthScore health = new HealthScore();
-    private volatile long priority = UNSET_PRIORITY;
+    private final @Nullable Usage[] usage;
+    private volatile long priority = Candidates.UNSET_PRIORITY;
 
-    NetInterface(Nid nid) {
+    NetInterface(Nid nid, int loops) {
         this.nid = nid;
+        this.usage = new Usage[loops];
     }
 
     public final Nid nid() {
@@ -31,12 +33,52 @@ public abstract sealed class NetInterface permits Ni, PeerNi {
         return priority;
     }
 
-    public abstract int availableCredits();
+    final void priority(long value) {
+        priority = value;
+    }
 
-    /** The payload of the messages that hold or await one of its send credits. */
-    public abstract long queuedBytes();
+    /** Only that loop may call. It makes its record at its first use, away from the other loops' cache lines. */
+    public final Usage usage(int loop) {
+        Usage own = usage[loop];
+        if (own == null) {
+            own = new Usage();
+            usage[loop] = own;
+        }
+        return own;
+    }
 
-    public abstract long lastUse(int loop);
+    /** Its send credits when it is idle. */
+    abstract int maxCredits();
 
-    public abstract void markUsed(int loop, long choice);
+    public final int availableCredits() {
+        return maxCredits() - queuedMessages();
+    }
+
+    /** Counted from their choice, since a burst takes its credits only later, on the next hop's loop. */
+    public final int queuedMessages() {
+        int sum = 0;
+        for (Usage each : usage) {
+            sum += each == null ? 0 : each.messages;
+        }
+        return sum;
+    }
+
+    /** The payload of the {@link #queuedMessages}. */
+    public final long queuedBytes() {
+        long sum = 0;
+        for (Usage each : usage) {
+            sum += each == null ? 0 : each.bytes;
+        }
+        return sum;
+    }
+
+    public final long lastUse(int loop) {
+        Usage used = usage[loop];
+        return used == null ? 0 : used.lastUse;
+    }
+
+    public final long[] copyOfNotes(int loop, long term) {
+        Usage used = usage[loop];
+        return used == null ? new long[Candidates.NOTES] : used.copyOfNotes(term);
+    }
 }

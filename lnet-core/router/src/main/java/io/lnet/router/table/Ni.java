@@ -11,16 +11,18 @@ public final class Ni extends NetInterface {
 
     private final NiTunables tunables;
     private final NiShare[] shares;
+    private final int maxCredits;
     private volatile @Nullable HostInterface device;
     private volatile boolean started;
     private volatile boolean fatal;
 
     public Ni(Nid nid, NiTunables tunables, int loops) {
-        super(nid);
+        super(nid, loops);
         this.tunables = tunables;
         // Lustre's split: even a small share lets a few peers use all their credits.
         long share = Math.max(tunables.credits() / loops, (long) PEERS_PER_SHARE * tunables.peerCredits());
         int credits = (int) Math.min(tunables.credits(), share);
+        maxCredits = (int) Math.min(Integer.MAX_VALUE, (long) credits * loops);
         shares = new NiShare[loops];
         for (int i = 0; i < loops; i++) {
             shares[i] = new NiShare(credits);
@@ -58,31 +60,14 @@ public final class Ni extends NetInterface {
         return current == null ? -1 : current.numaNode();
     }
 
-    @Override
-    public int availableCredits() {
-        int sum = 0;
-        for (NiShare share : shares) {
-            sum += share.credits().available();
-        }
-        return sum;
+    /** Gives 0 if unknown. */
+    public int speedMbps() {
+        HostInterface current = device;
+        return current == null ? 0 : current.speedMbps();
     }
 
     @Override
-    public long queuedBytes() {
-        long sum = 0;
-        for (NiShare share : shares) {
-            sum += share.queuedBytes;
-        }
-        return sum;
-    }
-
-    @Override
-    public long lastUse(int loop) {
-        return shares[loop].lastUse;
-    }
-
-    @Override
-    public void markUsed(int loop, long choice) {
-        shares[loop].lastUse = choice;
+    int maxCredits() {
+        return maxCredits;
     }
 }

@@ -8,8 +8,6 @@ public final class NiShare {
     private final CreditQueue credits;
     private final TrafficCounter traffic = new TrafficCounter();
     private @Nullable Lane lane;
-    long queuedBytes;
-    long lastUse;
 
     NiShare(int credits) {
         this.credits = new CreditQueue(credits);
@@ -30,9 +28,5 @@ public final class NiShare {
 
     public void lane(@Nullable Lane current) {
         lane = current;
-    }
-
-    public void addQueuedBytes(long bytes) {
-        queuedBytes += bytes;
     }
 }

@@ -17,9 +17,7 @@ public final class PeerNi extends NetInterface {
     private final CreditQueue sendCredits;
     private final CreditQueue bufferCredits;
     private final TrafficCounter traffic = new TrafficCounter();
-    private final long[] lastUse;
     private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
-    private long queuedBytes;
     private volatile Peer peer;
     private volatile boolean up = true;
     private volatile boolean reachable = true;
@@ -28,12 +26,11 @@ public final class PeerNi extends NetInterface {
     private volatile @Nullable Ni preferredSource;
 
     PeerNi(Nid nid, NiTunables tunables, int loop, int loops) {
-        super(nid);
+        super(nid, loops);
         this.loop = loop;
         this.sendCredits = new CreditQueue(tunables.peerCredits());
         this.bufferCredits = new CreditQueue(
                 tunables.peerBufferCredits() > 0 ? tunables.peerBufferCredits() : tunables.peerCredits());
-        this.lastUse = new long[loops];
         this.peer = new Peer(false, false, List.of(this));
     }
 
@@ -121,27 +118,8 @@ public final class PeerNi extends NetInterface {
         wantsDiscovery.set(wanted);
     }
 
-    public void addQueuedBytes(long bytes) {
-        queuedBytes += bytes;
-    }
-
     @Override
-    public int availableCredits() {
-        return sendCredits.available();
-    }
-
-    @Override
-    public long queuedBytes() {
-        return queuedBytes;
-    }
-
-    @Override
-    public long lastUse(int chooser) {
-        return lastUse[chooser];
-    }
-
-    @Override
-    public void markUsed(int chooser, long choice) {
-        lastUse[chooser] = choice;
+    int maxCredits() {
+        return sendCredits.max();
     }
 }

@@ -20,11 +20,13 @@ public final class PeerTable {
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
 
     private final int loops;
+    private final Udsp udsp;
     private final Map<Integer, NiTunables> tunablesByNet = new HashMap<>();
     private volatile AtomicReferenceArray<@Nullable PeerNi> slots = new AtomicReferenceArray<>(FIRST_CAPACITY);
     private int size;
 
-    PeerTable(List<NiConfig> nis, int loops) {
+    PeerTable(List<NiConfig> nis, Udsp udsp, int loops) {
+        this.udsp = udsp;
         this.loops = loops;
         nis.forEach(ni -> tunablesByNet.putIfAbsent(ni.net().value(), ni.tunables()));
     }
@@ -48,6 +50,12 @@ public final class PeerTable {
     public PeerNi obtain(long nid) {
         PeerNi ni = find(nid);
         return ni != null ? ni : create(nid);
+    }
+
+    /** Finds the record, or makes one that is not kept. */
+    public PeerNi peek(long nid) {
+        PeerNi ni = find(nid);
+        return ni != null ? ni : newRecord(nid);
     }
 
     /** Forgets a NID unless a route needs it. Messages in flight keep their record. */
@@ -89,10 +97,16 @@ public final class PeerTable {
         if (size >= slots.length() / 2) {
             rebuild(all(), slots.length() * 2);
         }
-        ni = new PeerNi(
-                new Nid(nid), tunablesByNet.getOrDefault(Nid.netOf(nid), NiTunables.DEFAULT), loopOf(nid), loops);
+        ni = newRecord(nid);
         insert(slots, ni);
         size++;
+        return ni;
+    }
+
+    private PeerNi newRecord(long nid) {
+        PeerNi ni = new PeerNi(
+                new Nid(nid), tunablesByNet.getOrDefault(Nid.netOf(nid), NiTunables.DEFAULT), loopOf(nid), loops);
+        ni.priority(udsp.peerNiPriority(nid));
         return ni;
     }
 

@@ -8,12 +8,14 @@ import java.util.List;
 /** What all of a node's loops know: its settings, its peers, and the snapshot that the control loop publishes. */
 public final class Tables {
     private final Settings settings;
+    private final Udsp udsp;
     private final PeerTable peers;
     private volatile Topology topology;
 
     public Tables(RouterConfig config, int loops) {
         settings = Settings.of(config);
-        PeerTable table = new PeerTable(config.nis(), loops);
+        udsp = new Udsp(config.selection().udsp());
+        PeerTable table = new PeerTable(config.nis(), udsp, loops);
         for (PeerConfig peer : config.peers()) {
             Peer.join(
                     peer.multiRail(),
@@ -33,6 +35,10 @@ public final class Tables {
         return settings;
     }
 
+    public Udsp udsp() {
+        return udsp;
+    }
+
     public PeerTable peers() {
         return peers;
     }
@@ -43,6 +49,7 @@ public final class Tables {
 
     /** Only the control loop may call. */
     public void publish(List<Ni> nis) {
+        nis.forEach(ni -> ni.priority(udsp.localNiPriority(ni.nid().value())));
         topology = new Topology(nis, topology.routes());
     }
 }

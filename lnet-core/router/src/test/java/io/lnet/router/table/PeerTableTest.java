@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PeerTableTest {
-    private final PeerTable table = new PeerTable(List.of(), 4);
+    private final PeerTable table = new PeerTable(List.of(), new Udsp(List.of()), 4);
 
     private static long nid(int address) {
         return Nid.of(NetId.parse("tcp"), 0x0A00_0000 + address).value();

@@ -1,0 +1,106 @@
+package io.lnet.router.path;
+
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.HostInterfaces;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.router.policy.Assignment;
+import io.lnet.router.policy.FallbackSelector;
+import io.lnet.router.policy.LoopPolicy;
+import io.lnet.router.policy.Seat;
+import io.lnet.router.table.NetInterface;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
+import io.lnet.router.table.Tables;
+import io.lnet.router.table.Usage;
+
+/** Chooses the paths of one loop's messages, counts each against its interfaces, and tells the policy how it ended. */
+public final class PathSelection implements Chooser {
+    private final Tables tables;
+    private final EventLoop events;
+    private final int loop;
+    private final LoopPolicy policy;
+    private final PathFinder finder;
+    private final LegOutcome outcome = new LegOutcome();
+    private long choices;
+
+    public PathSelection(Tables tables, EventLoop events, LoopPolicy policy, HostInterfaces host) {
+        this.tables = tables;
+        this.events = events;
+        this.loop = events.index();
+        this.policy = policy;
+        this.finder = new PathFinder(tables, this, new CandidateList(loop, tables, host));
+    }
+
+    /** Fills in the path, or returns false if there is none. Each path that is found must be {@link #finished}. */
+    public boolean find(Path path, int bytes) {
+        path.begin(bytes, events.nowNs());
+        if (!finder.find(path)) {
+            return false;
+        }
+        path.ni().usage(loop).add(1, bytes);
+        path.nextHop().usage(loop).add(1, bytes);
+        return true;
+    }
+
+    public void finished(Path path, HealthStatus status) {
+        finished(path, path.local, path.ni(), status);
+        finished(path, path.remote, path.nextHop(), status);
+    }
+
+    private void finished(Path path, Path.Leg leg, NetInterface used, HealthStatus status) {
+        Usage usage = used.usage(loop);
+        usage.add(-1, -path.bytes);
+        if (leg.term == Assignment.NO_TERM) {
+            return;
+        }
+        Assignment assignment = policy.assignment();
+        Seat seat = assignment.seatOf(used.net());
+        if (seat != null && leg.term == assignment.term()) {
+            policy.completed(seat, outcome.of(path, leg, used.nid(), status, events.nowNs(), usage.notes(leg.term)));
+        }
+    }
+
+    @Override
+    public NetInterface choose(CandidateList candidates, Path.Leg leg) {
+        if (candidates.size() == 1) {
+            return candidates.get(0);
+        }
+        Assignment assignment = policy.assignment();
+        Seat seat = assignment.seatOf(candidates.get(0).net());
+        if (seat == null) {
+            return candidates.get(FallbackSelector.select(candidates));
+        }
+        candidates.showNotesOf(assignment.term());
+        NetInterface chosen = candidates.get(policy.select(seat, candidates));
+        leg.term = assignment.term();
+        leg.bytesAhead = chosen.queuedBytes();
+        return chosen;
+    }
+
+    @Override
+    public void markUsed(NetInterface chosen) {
+        chosen.usage(loop).markUsed(++choices);
+    }
+
+    @Override
+    public void markUsed(Route route) {
+        route.markUsed(loop, ++choices);
+    }
+
+    @Override
+    public PeerNi peerNi(long nid) {
+        return tables.peers().obtain(nid);
+    }
+
+    @Override
+    public void rememberSource(PeerNi target, Ni source) {
+        target.preferSource(source);
+    }
+
+    @Override
+    public boolean isMultiRail(long originator) {
+        PeerNi known = tables.peers().find(originator);
+        return known != null && known.peer().isMultiRail();
+    }
+}

@@ -1,0 +1,82 @@
+package io.lnet.router.policy;
+
+import io.lnet.api.admin.SelectionException;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+import io.lnet.api.io.Timer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Runs a policy's code away from the loops, with a time limit. Only the control loop may call. */
+public final class Sandbox {
+    private static final int LIMIT_SECONDS = 5;
+
+    private final Platform platform;
+
+    public Sandbox(Platform platform) {
+        this.platform = platform;
+    }
+
+    /** If the task throws or overruns, the future fails with a {@link SelectionException} that says so. */
+    public <T> CompletableFuture<T> call(String subject, Supplier<T> task) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        run(
+                task,
+                result::complete,
+                fault -> result.completeExceptionally(new SelectionException(subject + ": " + fault.reason())));
+        return result;
+    }
+
+    /** One of the listeners runs, once and on the control loop. */
+    <T> void run(Supplier<T> task, Consumer<T> passed, Consumer<Fault> failed) {
+        new Run<>(task, passed, failed).start();
+    }
+
+    private final class Run<T> {
+        private final EventLoop control = platform.control();
+        private final Timer limit = control.newTimer(this::overrun);
+        private final Supplier<T> task;
+        private final Consumer<T> passed;
+        private final Consumer<Fault> failed;
+        private Runnable interrupt = () -> {};
+
+        Run(Supplier<T> task, Consumer<T> passed, Consumer<Fault> failed) {
+            this.task = task;
+            this.passed = passed;
+            this.failed = failed;
+        }
+
+        void start() {
+            limit.scheduleAt(control.nowNs() + TimeUnit.SECONDS.toNanos(LIMIT_SECONDS));
+            interrupt = platform.runApart(this::attempt);
+        }
+
+        private void attempt() {
+            Runnable verdict;
+            try {
+                T result = task.get();
+                verdict = () -> passed.accept(result);
+            } catch (Throwable e) {
+                Fault fault = Fault.thrown(e);
+                verdict = () -> failed.accept(fault);
+            }
+            report(verdict);
+        }
+
+        private void report(Runnable verdict) {
+            control.execute(() -> {
+                if (limit.isScheduled()) {
+                    limit.cancel();
+                    verdict.run();
+                }
+            });
+        }
+
+        private void overrun() {
+            interrupt.run();
+            failed.accept(Fault.of("it did not answer within " + LIMIT_SECONDS + " s"));
+        }
+    }
+}
