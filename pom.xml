@@ -63,6 +63,21 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
+        <artifactId>lnet-policy-round-robin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
+        <artifactId>lnet-policy-weighted</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
+        <artifactId>lnet-policy-adaptive</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
         <artifactId>lnet-lnd-tcp</artifactId>
         <version>${project.version}</version>
       </dependency>

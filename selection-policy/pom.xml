@@ -15,5 +15,8 @@
 
   <modules>
     <module>health-credits</module>
+    <module>round-robin</module>
+    <module>weighted</module>
+    <module>adaptive</module>
   </modules>
 </project>

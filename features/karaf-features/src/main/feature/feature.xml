@@ -2,12 +2,15 @@
 <!-- Whatever can be replaced at run time has a feature of its own, so that upgrading it refreshes nothing else. -->
 <features name="lnet-${project.version}" xmlns="http://karaf.apache.org/xmlns/features/v1.6.0">
 
-  <feature name="lnet" version="${project.version}" description="The router with its LNDs, policy and tools">
+  <feature name="lnet" version="${project.version}" description="The router with its LNDs, policies and tools">
     <feature>lnet-core</feature>
     <feature>lnet-lnd-tcp</feature>
     <feature>lnet-lnd-o2ib</feature>
     <feature>lnet-provider-iwarp</feature>
     <feature>lnet-policy-health-credits</feature>
+    <feature>lnet-policy-round-robin</feature>
+    <feature>lnet-policy-weighted</feature>
+    <feature>lnet-policy-adaptive</feature>
     <feature>lnet-config</feature>
     <feature>lnet-lnetctl</feature>
   </feature>
@@ -49,6 +52,21 @@
   <feature name="lnet-policy-health-credits" version="${project.version}" description="The default selection policy">
     <feature>lnet-core</feature>
     <bundle start-level="70">mvn:io.lnet/lnet-policy-health-credits/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-policy-round-robin" version="${project.version}" description="Even turns among the healthiest rails">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-policy-round-robin/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-policy-weighted" version="${project.version}" description="Shares by link speed or weight">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-policy-weighted/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-policy-adaptive" version="${project.version}" description="Steers away from slow rails">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-policy-adaptive/${project.version}</bundle>
   </feature>
 
   <feature name="lnet-config" version="${project.version}" description="Starts the router from lnet.conf">

@@ -1,0 +1,5 @@
+/** The adaptive policy. */
+@NullMarked
+package io.lnet.policy.adaptive;
+
+import org.jspecify.annotations.NullMarked;

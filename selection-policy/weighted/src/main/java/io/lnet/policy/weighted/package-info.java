@@ -1,0 +1,5 @@
+/** The weighted policy. */
+@NullMarked
+package io.lnet.policy.weighted;
+
+import org.jspecify.annotations.NullMarked;
