@@ -49,6 +49,11 @@
       <groupId>io.lnet</groupId>
       <artifactId>lnet-selftest</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,60 @@
+package io.lnet.bench;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The command line of {@link Bench}. */
+record BenchOptions(boolean brief, @Nullable Path json) {
+    static final String USAGE = """
+            Usage: ./run bench [--short] [--json FILE]
+
+              --short      fewer and shorter rounds, and fewer HAProxy settings: a check, not a measurement
+              --json FILE  also save every figure there""";
+
+    static BenchOptions parse(List<String> arguments) {
+        boolean brief = false;
+        Path json = null;
+        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
+            String argument = rest.next();
+            switch (argument) {
+                case "--short" -> brief = true;
+                case "--json" -> json = writableFile(rest.hasNext() ? rest.next() : "");
+                default -> throw new Failure("unknown argument '" + argument + "'");
+            }
+        }
+        return new BenchOptions(brief, json);
+    }
+
+    int rounds() {
+        return brief ? 3 : 5;
+    }
+
+    Duration sampleTime() {
+        return Duration.ofMillis(brief ? 300 : 1000);
+    }
+
+    /** For each path through the router, before each scenario. */
+    Duration warmUpTime() {
+        return Duration.ofSeconds(brief ? 1 : 5);
+    }
+
+    /** Checked now, so that minutes of measuring are not lost to a typing error. */
+    private static Path writableFile(String name) {
+        if (name.isEmpty() || name.startsWith("--")) {
+            throw new Failure("--json needs a file");
+        }
+        Path file = Path.of(name).toAbsolutePath();
+        Path directory = file.resolveSibling("");
+        boolean writable = Files.exists(file)
+                ? Files.isWritable(file)
+                : Files.isDirectory(directory) && Files.isWritable(directory);
+        if (!writable || Files.isDirectory(file)) {
+            throw new Failure("cannot write to " + file);
+        }
+        return file;
+    }
+}

@@ -1,0 +1,38 @@
+package io.lnet.bench;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One scenario's samples, set against HAProxy at its best setting. */
+record Comparison(Scenario scenario, List<Series> series) {
+    /** A contender's samples, one for each round. */
+    record Series(String name, Contender.Kind kind, List<Sample> samples) {
+        List<Double> values(Metric metric) {
+            return samples.stream().map(metric::of).toList();
+        }
+
+        boolean has(Metric metric) {
+            return kind != Contender.Kind.DIRECT || !metric.needsRelay();
+        }
+    }
+
+    Series baseline() {
+        Metric metric = scenario.metrics().getFirst();
+        Comparator<Series> rising = Comparator.comparingDouble(
+                each -> Spread.of(each.values(metric)).median());
+        return series.stream()
+                .filter(each -> each.kind() == Contender.Kind.HAPROXY)
+                .max(metric.isHigherBetter() ? rising : rising.reversed())
+                .orElseThrow();
+    }
+
+    /** Taken round by round, so that a slow spell of the machine falls on both sides. */
+    Spread ratio(Series contender, Metric metric) {
+        List<Double> own = contender.values(metric);
+        List<Double> base = baseline().values(metric);
+        return Spread.of(IntStream.range(0, own.size())
+                .mapToObj(round -> own.get(round) / base.get(round))
+                .toList());
+    }
+}

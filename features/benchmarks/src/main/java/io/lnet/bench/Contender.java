@@ -1,0 +1,30 @@
+package io.lnet.bench;
+
+import io.lnet.selftest.ClientReport;
+import io.lnet.selftest.Workload;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A way from a client to a server, and the process between them, if there is one. */
+record Contender(
+        String name,
+        Kind kind,
+        Node client,
+        Node server,
+        @Nullable Child relay) {
+    enum Kind {
+        ROUTER,
+        HAPROXY,
+        DIRECT
+    }
+
+    Sample measure(Workload workload) {
+        Duration before = cpuTime();
+        ClientReport report = client.send(server, workload);
+        return new Sample(report, cpuTime().minus(before));
+    }
+
+    private Duration cpuTime() {
+        return relay == null ? Duration.ZERO : relay.cpuTime();
+    }
+}

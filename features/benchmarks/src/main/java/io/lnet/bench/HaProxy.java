@@ -1,0 +1,114 @@
+package io.lnet.bench;
+
+import io.lnet.api.Nid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The baseline: HAProxy in TCP mode, between two nodes of one net. */
+final class HaProxy {
+    private static final List<String> USUAL_DIRECTORIES = List.of("/usr/sbin", "/usr/local/sbin");
+    private static final String LISTENING = "0A";
+
+    /** How it moves bytes. */
+    enum Mode {
+        COPY_16K("16 KiB buffers", "tune.bufsize 16384", ""),
+        COPY_256K("256 KiB buffers", "tune.bufsize 262144", ""),
+        SPLICE("splice", "tune.pipesize 1048576", "option splice-request\n    option splice-response");
+
+        private final String label;
+        private final String global;
+        private final String defaults;
+
+        Mode(String label, String global, String defaults) {
+            this.label = label;
+            this.global = global;
+            this.defaults = defaults;
+        }
+    }
+
+    private final Path program;
+
+    private HaProxy(Path program) {
+        this.program = program;
+    }
+
+    static Optional<HaProxy> find() {
+        String searchPath = Objects.requireNonNullElse(System.getenv("PATH"), "");
+        return Stream.concat(Stream.of(searchPath.split(":")), USUAL_DIRECTORIES.stream())
+                .filter(directory -> !directory.isEmpty())
+                .map(directory -> Path.of(directory, "haproxy"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .map(HaProxy::new);
+    }
+
+    String version(Testbed testbed) throws IOException {
+        String banner = launch(testbed, testbed.newDirectory("haproxy-"), "-v").finish();
+        return banner.lines().findFirst().orElse("").replaceFirst(".*version (\\S+).*", "$1");
+    }
+
+    /**
+     * A node dials its peer's address at its own accept port. The two get different ports, so each reaches HAProxy, which
+     * listens there and passes the connection on to the peer's real port.
+     */
+    Contender start(Testbed testbed, Tuning tuning, Mode mode, int threads) throws IOException {
+        Nid client = testbed.newNid("tcp");
+        Nid server = testbed.newNid("tcp");
+        Testbed.Ports ports = testbed.freePorts();
+        String text = """
+                global
+                    maxconn 64
+                    nbthread %d
+                    %s
+                defaults
+                    mode tcp
+                    timeout connect 10s
+                    timeout client 1h
+                    timeout server 1h
+                    %s
+                """.formatted(threads, mode.global, mode.defaults)
+                + relay("forth", client, server, ports.first(), ports.second())
+                + relay("back", server, client, ports.second(), ports.first());
+        Path directory = testbed.newDirectory("haproxy-");
+        Path config = Files.writeString(directory.resolve("haproxy.cfg"), text);
+        Child child = launch(testbed, directory, "-db", "-f", config.toString());
+        child.awaitReady(() -> isListening(server, ports.first()) && isListening(client, ports.second()));
+        return new Contender(
+                "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads"),
+                Contender.Kind.HAPROXY,
+                Node.start(testbed, tuning.withAcceptPort(ports.first()), client),
+                Node.start(testbed, tuning.withAcceptPort(ports.second()), server),
+                child);
+    }
+
+    private Child launch(Testbed testbed, Path directory, String... arguments) throws IOException {
+        ProcessBuilder command = new ProcessBuilder(program.toString());
+        command.command().addAll(List.of(arguments));
+        return testbed.start(() -> new Child("haproxy", command, directory.resolve("haproxy.out")));
+    }
+
+    private static String relay(String name, Nid from, Nid to, int dialledPort, int realPort) {
+        String target = to.ipAddress().getHostAddress();
+        return """
+                listen %s
+                    bind %s:%d
+                    server node %s:%d source %s
+                """.formatted(
+                name, target, dialledPort, target, realPort, from.ipAddress().getHostAddress());
+    }
+
+    /** It asks the kernel, since a trial connection would reach the node as a broken handshake. */
+    private static boolean isListening(Nid nid, int port) {
+        String entry = " %08X:%04X 00000000:0000 %s ".formatted(Integer.reverseBytes(nid.address()), port, LISTENING);
+        try (Stream<String> sockets = Files.lines(Path.of("/proc/net/tcp"))) {
+            return sockets.anyMatch(line -> line.contains(entry));
+        } catch (IOException e) {
+            throw new Failure("cannot list the sockets", e);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.lnet.bench;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every figure of a run as JSON, with each round's value and every HAProxy setting. */
+final class JsonReport {
+    private JsonReport() {}
+
+    static String of(Map<String, String> setup, List<Comparison> comparisons) {
+        String facts =
+                join(setup.entrySet().stream().map(fact -> quote(fact.getKey()) + ": " + quote(fact.getValue())), ", ");
+        return "{\"setup\": {" + facts + "},\n \"scenarios\": [\n"
+                + join(comparisons.stream().map(JsonReport::scenario), ",\n") + "]}\n";
+    }
+
+    private static String scenario(Comparison comparison) {
+        Stream<String> figures = comparison.series().stream()
+                .flatMap(series -> comparison.scenario().metrics().stream()
+                        .filter(series::has)
+                        .map(metric -> figure(comparison, series, metric)));
+        return "  {\"title\": %s, \"baseline\": %s, \"figures\": [\n%s]}"
+                .formatted(
+                        quote(comparison.scenario().title()),
+                        quote(comparison.baseline().name()),
+                        join(figures, ",\n"));
+    }
+
+    private static String figure(Comparison comparison, Comparison.Series series, Metric metric) {
+        List<Double> values = series.values(metric);
+        return "    {\"path\": %s, \"unit\": %s, \"value\": %s, \"ratio\": %s, \"rounds\": [%s]}"
+                .formatted(
+                        quote(series.name()),
+                        quote(metric.unit()),
+                        spread(Spread.of(values)),
+                        spread(comparison.ratio(series, metric)),
+                        join(values.stream().map(JsonReport::number), ", "));
+    }
+
+    private static String spread(Spread spread) {
+        return "{\"median\": %s, \"min\": %s, \"max\": %s}"
+                .formatted(number(spread.median()), number(spread.min()), number(spread.max()));
+    }
+
+    private static String number(double value) {
+        return Double.isFinite(value) ? String.format(Locale.ROOT, "%.4f", value) : "null";
+    }
+
+    private static String quote(String text) {
+        return text.chars()
+                .mapToObj(c -> c < ' ' || c == '"' || c == '\\' ? "\\u%04x".formatted(c) : Character.toString(c))
+                .collect(Collectors.joining("", "\"", "\""));
+    }
+
+    private static String join(Stream<String> parts, String separator) {
+        return parts.collect(Collectors.joining(separator));
+    }
+}

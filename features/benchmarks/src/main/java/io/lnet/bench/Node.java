@@ -1,0 +1,110 @@
+package io.lnet.bench;
+
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.RouteStatus;
+import io.lnet.api.config.RouteConfig;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.config.LnetConf;
+import io.lnet.iwarp.IwarpProvider;
+import io.lnet.lnd.o2ib.O2ibLnd;
+import io.lnet.lnd.tcp.TcpLnd;
+import io.lnet.router.Router;
+import io.lnet.router.platform.NativePlatform;
+import io.lnet.selftest.ClientReport;
+import io.lnet.selftest.Errors;
+import io.lnet.selftest.SelftestClient;
+import io.lnet.selftest.SelftestServer;
+import io.lnet.selftest.ServerReport;
+import io.lnet.selftest.Workload;
+import java.io.IOException;
+import java.util.List;
+
+/** An end node in this process, with one NI, one loop and a selftest server. */
+final class Node implements AutoCloseable {
+    private final Nid nid;
+    private final NativePlatform platform;
+    private final Router router;
+    private final SelftestServer server;
+
+    private Node(Nid nid, RouterConfig config) {
+        this.nid = nid;
+        platform = NativePlatform.start(nid.toString(), 1);
+        router = new Router(platform, config);
+        if (nid.net().type() == NetType.O2IB) {
+            O2ibLnd lnd = new O2ibLnd();
+            lnd.bind(new IwarpProvider());
+            router.bind(lnd);
+        } else {
+            router.bind(new TcpLnd());
+        }
+        server = SelftestServer.start(router.endpoint());
+    }
+
+    /** Returns once its NI and its routes are up. */
+    static Node start(Testbed testbed, Tuning tuning, Nid nid, RouteConfig... routes) throws IOException {
+        // With no discovery, nothing crosses a relay but the selftest's own messages.
+        String text = tuning.configuration(List.of(nid), "discovery: 0");
+        RouterConfig config = LnetConf.parse(nid.toString(), text).config().withRoutes(routes);
+        Node node = testbed.start(() -> new Node(nid, config));
+        node.awaitUp();
+        return node;
+    }
+
+    Nid nid() {
+        return nid;
+    }
+
+    /** Runs the workload against the other node, and fails unless both ends saw the same messages and no error. */
+    ClientReport send(Node target, Workload workload) {
+        String what = workload.operation() + " from " + nid + " to " + target.nid;
+        ServerReport before = target.server.report();
+        ClientReport report = Waits.result(
+                SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1))
+                        .result(),
+                what);
+        requireNone(report.errors(), what);
+        // A server hears that its last replies were sent only after the client has them.
+        Waits.until(
+                () -> {
+                    ServerReport served = target.server.report();
+                    requireNone(served.errors(), what + ", at the server");
+                    return served.messages() - before.messages() >= report.messages();
+                },
+                "the server's count of " + what);
+        long served = target.server.report().messages() - before.messages();
+        if (served != report.messages()) {
+            throw new Failure(what + ": " + report.messages() + " were sent, but " + served + " were served");
+        }
+        return report;
+    }
+
+    @Override
+    public void close() {
+        try (platform) {
+            server.close();
+            Waits.result(router.close(), "closing " + nid);
+        }
+    }
+
+    private void awaitUp() {
+        Administration administration = router.administration();
+        String what = "starting " + nid;
+        Waits.result(administration.started(), what);
+        NiStatus ni = Waits.result(administration.nis(), what).getFirst();
+        if (ni.state() != NiStatus.State.UP) {
+            throw new Failure(nid + " is not up: " + ni.reason());
+        }
+        Waits.until(
+                () -> Waits.result(administration.routes(), what).stream().allMatch(RouteStatus::up),
+                "reaching the router from " + nid);
+    }
+
+    private static void requireNone(Errors errors, String what) {
+        if (errors.total() > 0) {
+            throw new Failure(what + ": " + errors.counts() + "\n  " + String.join("\n  ", errors.first()));
+        }
+    }
+}

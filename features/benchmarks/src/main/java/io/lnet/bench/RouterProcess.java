@@ -1,0 +1,77 @@
+package io.lnet.bench;
+
+import io.lnet.api.Nid;
+import io.lnet.api.config.RouteConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The distribution that {@code -Dlnet.dist} names, running in its own process with an NI on each given net. */
+final class RouterProcess {
+    private static final String READY = "LNet router ready";
+
+    private final Testbed testbed;
+    private final Tuning tuning;
+    private final List<Nid> nids;
+    private final Path home;
+    private final Path directory;
+    private final Child child;
+
+    RouterProcess(Testbed testbed, Tuning tuning, String... nets) throws IOException {
+        this.testbed = testbed;
+        this.tuning = tuning;
+        home = findHome();
+        nids = Stream.of(nets).map(testbed::newNid).toList();
+        directory = testbed.newDirectory("router-");
+        Path config = Files.writeString(
+                directory.resolve("lnet.conf"), tuning.configuration(nids, "") + "routing:\n    - enable: 1\n");
+        child = launch("lnet-router", "--config", config.toString());
+        child.awaitReady(() -> child.output().contains(READY));
+    }
+
+    List<Nid> nids() {
+        return nids;
+    }
+
+    Child child() {
+        return child;
+    }
+
+    /** An end node on one of the router's nets, with a route to each of the others. */
+    Node addNode(String net) throws IOException {
+        Nid nid = testbed.newNid(net);
+        Nid gateway = nids.stream()
+                .filter(own -> own.net().equals(nid.net()))
+                .findFirst()
+                .orElseThrow();
+        RouteConfig[] routes = nids.stream()
+                .filter(other -> !other.equals(gateway))
+                .map(other -> RouteConfig.of(other.net(), gateway))
+                .toArray(RouteConfig[]::new);
+        return Node.start(testbed, tuning, nid, routes);
+    }
+
+    /** The output of {@code lnetctl stats show}. */
+    RouterCounters counters() throws IOException {
+        return RouterCounters.parse(launch("lnetctl", "stats", "show").finish());
+    }
+
+    private Child launch(String program, String... arguments) throws IOException {
+        ProcessBuilder command =
+                new ProcessBuilder(home.resolve("bin").resolve(program).toString());
+        command.command().addAll(List.of(arguments));
+        command.environment().put("LNET_DATA", directory.resolve("data").toString());
+        command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return testbed.start(() -> new Child(program, command, directory.resolve(program + ".out")));
+    }
+
+    private static Path findHome() {
+        String home = System.getProperty("lnet.dist", "");
+        if (home.isEmpty() || !Files.isExecutable(Path.of(home, "bin", "lnet-router"))) {
+            throw new Failure("-Dlnet.dist='" + home + "' is not an unpacked distribution; ./run sets it");
+        }
+        return Path.of(home);
+    }
+}

@@ -1,0 +1,33 @@
+package io.lnet.bench;
+
+import io.lnet.api.message.Header;
+import io.lnet.selftest.Operation;
+import io.lnet.selftest.Workload;
+import java.util.List;
+
+/**
+ * A kind of traffic to measure.
+ *
+ * @param metrics the first decides which HAProxy setting is the baseline
+ */
+record Scenario(String title, Workload workload, List<Metric> metrics) {
+    private static final List<Metric> BULK = List.of(Metric.THROUGHPUT, Metric.CPU_PER_BYTE);
+
+    static final List<Scenario> ALL = List.of(
+            new Scenario(
+                    "1 MiB PUTs, 8 in flight",
+                    Workload.of(Operation.PUT, Header.MTU).withConcurrency(8),
+                    BULK),
+            new Scenario(
+                    "1 MiB GETs, 8 in flight",
+                    Workload.of(Operation.GET, Header.MTU).withConcurrency(8),
+                    BULK),
+            new Scenario(
+                    "256-byte PUTs, 64 in flight",
+                    Workload.of(Operation.PUT, 256).withConcurrency(64),
+                    List.of(Metric.RATE, Metric.CPU_PER_MESSAGE)),
+            new Scenario(
+                    "256-byte PUTs, one at a time",
+                    Workload.of(Operation.PUT, 256),
+                    List.of(Metric.P50, Metric.P99, Metric.CPU_PER_MESSAGE)));
+}

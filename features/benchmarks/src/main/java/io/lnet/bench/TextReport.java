@@ -1,0 +1,36 @@
+package io.lnet.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** A comparison as tables for the terminal. */
+final class TextReport {
+    private static final String ROW = "%-40s %-31s %s";
+
+    private TextReport() {}
+
+    static String of(Comparison comparison) {
+        List<String> lines = new ArrayList<>();
+        Comparison.Series baseline = comparison.baseline();
+        for (Metric metric : comparison.scenario().metrics()) {
+            String heading = metric.unit() + (metric.isHigherBetter() ? ", more is better" : ", less is better");
+            lines.add("");
+            lines.add(String.format(ROW, comparison.scenario().title(), heading, "x HAProxy"));
+            for (Comparison.Series series : comparison.series()) {
+                boolean isBaseline = series.equals(baseline);
+                if (series.has(metric) && (isBaseline || series.kind() != Contender.Kind.HAPROXY)) {
+                    String ratio = isBaseline ? "1" : text(comparison.ratio(series, metric));
+                    lines.add(String.format(ROW, "  " + series.name(), text(Spread.of(series.values(metric))), ratio));
+                }
+            }
+        }
+        return String.join("\n", lines);
+    }
+
+    private static String text(Spread spread) {
+        String number = spread.median() >= 100 ? "%.0f" : spread.median() >= 10 ? "%.1f" : "%.2f";
+        return String.format(
+                Locale.ROOT, number + " (" + number + "-" + number + ")", spread.median(), spread.min(), spread.max());
+    }
+}

@@ -1,0 +1,53 @@
+package io.lnet.bench;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+
+/** Waiting that always ends, with a {@link Failure} that says what for. */
+final class Waits {
+    static final Duration LIMIT = Duration.ofMinutes(2);
+
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private Waits() {}
+
+    static <T> T result(CompletableFuture<T> future, String what) {
+        try {
+            return future.get(LIMIT.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw new Failure(what + " failed", Objects.requireNonNullElse(e.getCause(), e));
+        } catch (TimeoutException e) {
+            throw timeout(what);
+        } catch (InterruptedException e) {
+            throw interrupted(what);
+        }
+    }
+
+    static void until(BooleanSupplier condition, String what) {
+        long startNs = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - startNs > LIMIT.toNanos()) {
+                throw timeout(what);
+            }
+            try {
+                Thread.sleep(POLL);
+            } catch (InterruptedException e) {
+                throw interrupted(what);
+            }
+        }
+    }
+
+    private static Failure timeout(String what) {
+        return new Failure(what + " took more than " + LIMIT.toSeconds() + " s");
+    }
+
+    private static Failure interrupted(String what) {
+        Thread.currentThread().interrupt();
+        return new Failure(what + " was interrupted");
+    }
+}
