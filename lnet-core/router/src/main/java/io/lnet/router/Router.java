@@ -106,7 +106,7 @@ public final class Router {
 
     /** Completes when no loop calls the policy any more. */
     public CompletableFuture<Void> unbind(SelectionPolicy policy) {
-        return onControl(() -> policies.remove(policy));
+        return CompletableFuture.allOf().thenComposeAsync(ready -> policies.remove(policy), control);
     }
 
     /** Closes every NI and ends every message. The platform stays its caller's to close. */
