@@ -41,6 +41,10 @@ public record RouterConfig(
                 SelectionConfig.DEFAULT);
     }
 
+    public RouterConfig withNis(NiConfig... replacement) {
+        return new RouterConfig(List.of(replacement), routes, peers, routing, buffers, global, selection);
+    }
+
     public RouterConfig withRoutes(RouteConfig... replacement) {
         return new RouterConfig(nis, List.of(replacement), peers, routing, buffers, global, selection);
     }
