@@ -19,5 +19,6 @@
     <module>distribution</module>
     <module>network-tests</module>
     <module>benchmarks</module>
+    <module>osgi-tests</module>
   </modules>
 </project>

@@ -77,7 +77,6 @@
 
   <feature name="lnet-lnetctl" version="${project.version}" description="Serves lnetctl's control socket">
     <feature>lnet-core</feature>
-    <bundle start-level="50">mvn:org.snakeyaml/snakeyaml-engine/${snakeyaml.version}</bundle>
     <bundle start-level="50">mvn:info.picocli/picocli/${picocli.version}</bundle>
     <bundle start-level="75">mvn:io.lnet/lnet-lnetctl/${project.version}</bundle>
   </feature>

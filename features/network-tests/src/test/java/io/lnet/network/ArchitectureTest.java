@@ -1,0 +1,123 @@
+package io.lnet.network;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.ref.Cleaner;
+import java.util.Timer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.service.component.annotations.Component;
+
+class ArchitectureTest {
+    private static final String API = "io.lnet.api..";
+    private static final String VERBS = "io.lnet.verbs..";
+    private static final String ROUTER = "io.lnet.router..";
+    private static final String LNDS = "io.lnet.lnd..";
+    private static final String POLICIES = "io.lnet.policy..";
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.lnet");
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                API,
+                ROUTER,
+                "io.lnet.lnd.tcp..",
+                "io.lnet.policy.healthcredits..",
+                "io.lnet.config..",
+                "io.lnet.lnetctl..",
+                "io.lnet.selftest.."
+            })
+    void aModuleDependsOnTheApiAlone(String module) {
+        noClasses()
+                .that()
+                .resideInAPackage(module)
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage("io.lnet..", "com.ibm.disni..").and(not(resideInAnyPackage(module, API))))
+                .check(PRODUCT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {VERBS, "io.lnet.iwarp..", "io.lnet.lnd.o2ib..", "io.lnet.testkit.."})
+    void anRdmaModuleDependsOnTheApiAndVerbsAlone(String module) {
+        noClasses()
+                .that()
+                .resideInAPackage(module)
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.lnet..").and(not(resideInAnyPackage(module, API, VERBS))))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheRouterUsesNetty() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROUTER)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyComponentsAndTheirFailureReportUseOsgi() {
+        noClasses()
+                .that()
+                .areNotAnnotatedWith(Component.class)
+                .and()
+                .doNotHaveSimpleName("package-info")
+                .and()
+                .doNotHaveFullyQualifiedName("io.lnet.config.StartupFailure")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.osgi..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void aReplaceableBundleCreatesNothingThatWouldPinItsClassLoader() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(LNDS, POLICIES)
+                .should()
+                .dependOnClassesThat(assignableTo(Thread.class)
+                        .or(assignableTo(ThreadLocal.class))
+                        .or(assignableTo(ExecutorService.class))
+                        .or(belongToAnyOf(
+                                Executors.class,
+                                ThreadFactory.class,
+                                Timer.class,
+                                Cleaner.class,
+                                Linker.class,
+                                SymbolLookup.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void aReplaceableBundleExportsNothing() {
+        assertThat(PRODUCT.that(resideInAnyPackage(LNDS, POLICIES)))
+                .isNotEmpty()
+                .filteredOn(type -> type.isAnnotatedWith(Export.class))
+                .map(JavaClass::getPackageName)
+                .isEmpty();
+    }
+}

@@ -1,0 +1,53 @@
+package io.lnet.osgi;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A router that {@code bin/lnet-router} started. */
+final class RouterProcess implements AutoCloseable {
+    private final Process process;
+    private final BufferedReader console;
+    private final StringBuilder printed = new StringBuilder();
+
+    /** Returns once the router says that it is ready. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The time limit ends the reading below, which reports it.
+    RouterProcess(ProcessBuilder launcher) throws IOException {
+        process = launcher.redirectErrorStream(true).start();
+        console = process.inputReader();
+        CompletableFuture<Void> ready = new CompletableFuture<>();
+        ready.orTimeout(Command.PATIENCE_SECONDS, TimeUnit.SECONDS).exceptionally(_ -> {
+            process.toHandle().destroyForcibly();
+            return null;
+        });
+        while (printed.indexOf("LNet router ready") < 0) {
+            String line = console.readLine();
+            if (line == null) {
+                throw new AssertionError("the router never became ready: " + printed);
+            }
+            printed.append(line).append('\n');
+        }
+        ready.complete(null);
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    /** Sends SIGTERM, and returns the exit status with all that the router printed. */
+    Command terminate() throws InterruptedException {
+        process.toHandle().destroy();
+        if (!process.waitFor(Command.PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            throw new AssertionError("the router ignores SIGTERM");
+        }
+        console.lines().forEach(line -> printed.append(line).append('\n'));
+        return new Command(process.exitValue(), printed.toString(), "");
+    }
+
+    /** Sends SIGKILL. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

@@ -1,0 +1,86 @@
+package io.lnet.osgi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One router, started from the tarball by its launcher. */
+class RunningRouterTest {
+    private static Installation installation;
+    private static Topology topology;
+    private static Path instance;
+    private static RouterProcess router;
+
+    @BeforeAll
+    static void startRouter(@TempDir Path directory) throws Exception {
+        installation = new Installation(directory);
+        topology = Topology.onFreePorts();
+        instance = installation.newInstance();
+        topology.writeRouterConfig(instance);
+        router = new RouterProcess(installation.launcher(instance, "lnet-router", "--config", "lnet.conf"));
+    }
+
+    @AfterAll
+    static void stopRouter() {
+        if (router != null) {
+            router.close();
+        }
+    }
+
+    @Test
+    void routesBetweenTcpAndO2ibAndLnetctlCountsIt() throws Exception {
+        Traffic.sendThroughRouter(topology);
+
+        assertThat(lnetctl("stats", "show").output()).containsPattern("route_count: [1-9]");
+    }
+
+    @Test
+    void lnetctlShowsTheNets() throws Exception {
+        assertThat(lnetctl("net", "show").output())
+                .containsSubsequence(
+                        "nid: " + Topology.ROUTER_TCP, "status: up", "nid: " + Topology.ROUTER_O2IB, "status: up");
+    }
+
+    @Test
+    void onlyTheLnetPortsListen() throws Exception {
+        String sockets = Command.run("ss", "--listening", "--tcp", "--udp", "--numeric", "--processes")
+                .output();
+
+        assertThat(sockets.lines()
+                        .filter(line -> line.contains("pid=" + router.pid() + ","))
+                        .map(line -> line.split("\\s+", -1)[4]))
+                .containsExactlyInAnyOrder(
+                        Topology.ROUTER_TCP_ADDRESS + ":" + topology.tcpPort(),
+                        Topology.ROUTER_RDMA_ADDRESS + ":" + topology.rdmaPort());
+    }
+
+    @Test
+    void onlyItsOwnerMayOpenTheControlSocket() throws Exception {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(instance.resolve("lnetctl.sock"))))
+                .matches("rw.------");
+    }
+
+    @Test
+    void logsToAFileInTheInstanceDirectory() {
+        assertThat(instance.resolve("log/lnet-router.log")).content().contains("Starting bundles");
+    }
+
+    @Test
+    void aSecondRouterOnTheSameDirectoryIsRefused() throws Exception {
+        Command second = Command.run(installation.launcher(instance, "lnet-router", "--config", "lnet.conf"));
+
+        assertThat(second.status()).isEqualTo(1);
+        assertThat(second.err()).contains("another router is using " + instance);
+        assertThat(lnetctl("net", "show").status()).isZero();
+    }
+
+    private static Command lnetctl(String... arguments) throws Exception {
+        return Command.run(installation.launcher(instance, "lnetctl", arguments));
+    }
+}
