@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 /** The {@code global} block. */
 final class GlobalBlock {
     private static final Keys KEYS = Keys.of(
-                    Stream.of(GlobalKey.values()).map(GlobalKey::key).toArray(String[]::new))
+                    Stream.concat(Stream.of(GlobalKey.values()).map(GlobalKey::key), Stream.of(SelectionKeys.POLICY))
+                            .toArray(String[]::new))
             .accepting("max_intf", "lnd_timeout", "recovery_interval", "router_sensitivity", "seq_no");
 
     private GlobalBlock() {}

@@ -36,7 +36,8 @@ final class NetBlock {
     private static final Keys NI_KEYS = Keys.of("nid", "interfaces", "tunables", "lnd tunables")
             .accepting(NI_STATUS)
             .accepting("tcp bonding");
-    private static final Keys NET_KEYS = Keys.of("net type", "local NI(s)", "tunables", "lnd tunables")
+    private static final Keys NET_KEYS = Keys.of(
+                    "net type", "local NI(s)", "tunables", "lnd tunables", SelectionKeys.POLICY)
             .accepting("net", "nid", "interfaces", "ip2net", "ip2nets")
             .accepting(NI_STATUS);
 

@@ -1,14 +1,13 @@
 package io.lnet.config;
 
-import io.lnet.api.config.SelectionConfig;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
 import java.util.List;
 
 /** The YAML of {@code lnetctl import}, {@code export} and {@code show}. */
 final class YamlDialect {
-    private static final Keys BLOCKS =
-            Keys.of("net", "route", "peer", "routing", "buffers", "global").accepting("udsp", "ip2nets", "statistics");
+    private static final Keys BLOCKS = Keys.of("net", "route", "peer", "routing", "buffers", "global", "udsp")
+            .accepting("ip2nets", "statistics");
 
     private YamlDialect() {}
 
@@ -22,7 +21,7 @@ final class YamlDialect {
                 .flatMap(document -> document.children().stream())
                 .toList();
         Section top = new Section(documents.getFirst(), blocks).restrictTo(BLOCKS);
-        reportUnsupported(top, warnings);
+        refuseUnsupported(top);
 
         NidBudget budget = new NidBudget();
         RoutingBlocks routing = new RoutingBlocks(top);
@@ -33,7 +32,7 @@ final class YamlDialect {
                 routing.enabled().orElse(false),
                 routing.buffers(),
                 GlobalBlock.read(top, warnings),
-                SelectionConfig.DEFAULT);
+                SelectionKeys.read(top));
 
         long nets = config.nis().stream().map(NiConfig::net).distinct().count();
         if (nets == 0) {
@@ -44,14 +43,11 @@ final class YamlDialect {
         return config;
     }
 
-    private static void reportUnsupported(Section top, Warnings warnings) {
-        // Without its ip2nets a node would lack NIs; without its udsp rules it only chooses other paths.
+    private static void refuseUnsupported(Section top) {
+        // Without its ip2nets a node would lack NIs.
         top.find("ip2nets").filter(block -> !block.isEmpty()).ifPresent(block -> {
             throw block.refuse("not supported; list this node's interfaces in a 'net' block");
         });
-        top.find("udsp")
-                .filter(block -> !block.isEmpty())
-                .ifPresent(block -> warnings.ignored(block, "not supported, so these rules do not steer traffic"));
     }
 
     private static void warnNoNis(ConfigText text, Warnings warnings) {

@@ -62,10 +62,7 @@ class MeaningTest {
         assertThat(parse(Samples.text("export-backup-2.17")).warnings())
                 .map(warning -> warning.substring(0, warning.indexOf(": ignored: ")))
                 .containsExactlyInAnyOrder(
-                        "lnet.conf:14: CPT",
-                        "lnet.conf:63: recovery_interval",
-                        "lnet.conf:64: router_sensitivity",
-                        "lnet.conf:69: udsp");
+                        "lnet.conf:14: CPT", "lnet.conf:63: recovery_interval", "lnet.conf:64: router_sensitivity");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.lnet.lnetctl.command;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.SelectionException;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
@@ -34,6 +35,9 @@ record Invocation(Administration router, RouterConfig config, PrintWriter out) {
             return answer.get(deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            if (cause instanceof SelectionException refusal) {
+                throw new CommandFailure(Errno.EINVAL, String.valueOf(refusal.getMessage()));
+            }
             throw cause instanceof ErrnoException failure
                     ? new CommandFailure(failure.errno(), Errno.describe(failure.errno()))
                     : new CommandFailure(Errno.EIO, cause.toString());

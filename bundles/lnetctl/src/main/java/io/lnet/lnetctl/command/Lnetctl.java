@@ -63,6 +63,8 @@ public final class Lnetctl {
                 .addSubcommand(new RoutingCommands(invocation))
                 .addSubcommand(new GlobalCommands(invocation))
                 .addSubcommand(new StatsCommands(invocation))
+                .addSubcommand(new PolicyCommands(invocation))
+                .addSubcommand(new UdspCommands(invocation))
                 .addSubcommand(new PingCommand(invocation))
                 .registerConverter(NetId.class, converter(NetId::parse))
                 .registerConverter(Nid.class, converter(Nid::parse))

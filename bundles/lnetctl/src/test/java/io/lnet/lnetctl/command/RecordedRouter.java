@@ -49,6 +49,12 @@ final class RecordedRouter implements Administration {
     final List<Duration> pingTimeouts = new ArrayList<>();
     Map<HealthStatus, Long> failures = Map.of();
     Map<String, Long> lndCounters = Map.of();
+    private final RecordedSelection selection = new RecordedSelection();
+
+    @Override
+    public RecordedSelection selection() {
+        return selection;
+    }
 
     Reply run(String... arguments) {
         return new Lnetctl(this, RouterConfig.of()).run(List.of(arguments));

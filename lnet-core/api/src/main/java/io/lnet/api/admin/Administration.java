@@ -28,7 +28,5 @@ public interface Administration {
     CompletableFuture<PingInfo> ping(Nid target, Duration timeout);
 
     /** Selection policies and UDSP rules. */
-    default Selection selection() {
-        throw new UnsupportedOperationException("selection");
-    }
+    Selection selection();
 }
