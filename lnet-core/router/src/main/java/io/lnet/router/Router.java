@@ -2,6 +2,7 @@ package io.lnet.router;
 
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
+import io.lnet.api.admin.Management;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.EventLoop;
@@ -9,12 +10,16 @@ import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.router.admin.Drain;
+import io.lnet.router.admin.Reconfiguration;
 import io.lnet.router.admin.RouterAdministration;
+import io.lnet.router.admin.RouterManagement;
 import io.lnet.router.admin.RouterSelection;
 import io.lnet.router.discovery.Discovery;
 import io.lnet.router.discovery.GatewayChecks;
 import io.lnet.router.discovery.Pings;
 import io.lnet.router.discovery.Recovery;
+import io.lnet.router.forward.FaultRules;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.forward.Transit;
 import io.lnet.router.forward.Upcalls;
@@ -46,7 +51,9 @@ public final class Router {
     private final GatewayChecks gateways;
     private final Recovery recovery;
     private final LocalNis nis;
-    private final Administration administration;
+    private final Drain drain;
+    private final RouterAdministration administration;
+    private final Management management;
     private final Timer ticker;
     private boolean closed;
 
@@ -55,17 +62,20 @@ public final class Router {
         Tables tables = new Tables(config, platform.loops().size());
         HealthRules health = new HealthRules(tables, this::recover);
         policies = new Policies(platform, config);
-        loops = RouterLoop.createAll(
-                new RouterLoop.Parts(platform, tables, config.buffers(), policies, health, new Wiring()));
+        FaultRules faults = new FaultRules();
+        loops = RouterLoop.createAll(new RouterLoop.Parts(platform, tables, faults, policies, health, new Wiring()));
         responses = new Responses(tables, health, platform.wallClockNs());
         endpoint = new LocalEndpoint(platform.memory(), tables, loops, responses);
-        Pings pings = new Pings(control, tables, endpoint, config.nis().size());
+        Pings pings = new Pings(control, tables, endpoint);
         discovery = new Discovery(control, tables, pings, health);
         gateways = new GatewayChecks(control, tables, discovery);
         recovery = new Recovery(control, tables, pings);
         nis = new LocalNis(config.nis(), platform, tables, loops, this::localNisChanged);
         administration = new RouterAdministration(
-                config, control, loops, tables, nis, responses, pings, new RouterSelection(platform, tables, policies));
+                control, loops, tables, nis, responses, pings, new RouterSelection(platform, tables, policies));
+        drain = new Drain(control, tables, loops);
+        management = new RouterManagement(
+                administration, new Reconfiguration(tables, nis, policies, loops), discovery, recovery, drain, faults);
         ticker = control.newTimer(this::tick);
         pings.serve(discovery::pushed);
         control.execute(() -> {
@@ -76,6 +86,10 @@ public final class Router {
 
     public Administration administration() {
         return administration;
+    }
+
+    public Management management() {
+        return management;
     }
 
     public Endpoint endpoint() {
@@ -116,7 +130,10 @@ public final class Router {
             closed = true;
             ticker.cancel();
         });
-        return nis.close().thenCompose(done -> administration.statistics()).thenRunAsync(responses::failAll, control);
+        return nis.close()
+                .thenCompose(done -> management.removeFaults(rule -> true))
+                .thenCompose(removed -> administration.statistics())
+                .thenRunAsync(responses::failAll, control);
     }
 
     private void tick() {
@@ -126,6 +143,7 @@ public final class Router {
         discovery.tick();
         gateways.tick();
         recovery.tick();
+        drain.tick();
         policies.tick();
     }
 

@@ -3,6 +3,8 @@ package io.lnet.router;
 import io.lnet.api.Errno;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.TunableReader;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.Lnd;
@@ -60,6 +62,7 @@ final class MemoryFabric {
                 return new LndDriver() {
                     @Override
                     public NiDriver start(LocalNi ni) {
+                        refuseTunables(ni.config());
                         Port port = new Port(host, ni);
                         ports.put(ni.nid(), port);
                         return port;
@@ -70,6 +73,14 @@ final class MemoryFabric {
                 };
             }
         };
+    }
+
+    private static void refuseTunables(NiConfig config) {
+        new TunableReader(config.lndTunables()).finish(Set.of());
+    }
+
+    boolean isListening(String nid) {
+        return ports.containsKey(Nid.parse(nid));
     }
 
     LocalNi ni(String nid) {
@@ -227,6 +238,12 @@ final class MemoryFabric {
             } else {
                 new Transfer(hop, laneHost, message).cross();
             }
+        }
+
+        @Override
+        public Runnable prepareRetune(NiConfig changed) {
+            refuseTunables(changed);
+            return () -> {};
         }
 
         @Override

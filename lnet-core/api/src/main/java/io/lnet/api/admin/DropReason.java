@@ -8,6 +8,7 @@ public enum DropReason {
     PEER_DOWN,
     NO_MEMORY,
     NO_MATCH,
+    FAULT_RULE,
     RESPONSE_BACKLOG,
     RECEIVE_FAILED,
     SEND_FAILED

@@ -12,7 +12,6 @@ import io.lnet.api.admin.RouteStatus;
 import io.lnet.api.admin.RoutingStatus;
 import io.lnet.api.admin.Selection;
 import io.lnet.api.admin.Statistics;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.router.discovery.Pings;
@@ -22,13 +21,13 @@ import io.lnet.router.ni.LocalNis;
 import io.lnet.router.ni.NiSlot;
 import io.lnet.router.table.HealthScore;
 import io.lnet.router.table.Ni;
+import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.TrafficCounter;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -36,7 +35,6 @@ import java.util.function.Supplier;
  * the question was asked; what they do meanwhile may or may not show.
  */
 public record RouterAdministration(
-        RouterConfig config,
         EventLoop control,
         List<RouterLoop> loops,
         Tables tables,
@@ -59,13 +57,8 @@ public record RouterAdministration(
 
     @Override
     public CompletableFuture<List<PeerStatus>> peers() {
-        return afterVisitingLoops(() -> tables.peers().peers().stream()
-                .map(peer -> new PeerStatus(
-                        peer.primary(),
-                        peer.isMultiRail(),
-                        peer.isConfigured(),
-                        peer.nis().stream().map(this::status).toList()))
-                .toList());
+        return afterVisitingLoops(
+                () -> tables.peers().peers().stream().map(this::status).toList());
     }
 
     @Override
@@ -77,13 +70,16 @@ public record RouterAdministration(
 
     @Override
     public CompletableFuture<RoutingStatus> routing() {
-        return fromEachLoop(loop -> loop.pools().snapshot())
-                .thenApply(pools -> new RoutingStatus(config.routing(), config.buffers(), pools));
+        return new EachLoop(loops)
+                .read(loop -> loop.pools().snapshot())
+                .thenApply(pools -> new RoutingStatus(
+                        tables.config().routing(), tables.config().buffers(), pools));
     }
 
     @Override
     public CompletableFuture<Statistics> statistics() {
-        return fromEachLoop(loop -> loop.counters().snapshot())
+        return new EachLoop(loops)
+                .read(loop -> loop.counters().snapshot())
                 .thenApply(each -> new StatisticsSum(each).total(responses.awaitedCount(), responses.timeoutCount()));
     }
 
@@ -129,6 +125,14 @@ public record RouterAdministration(
                 slot.lndCounters());
     }
 
+    PeerStatus status(Peer peer) {
+        return new PeerStatus(
+                peer.primary(),
+                peer.isMultiRail(),
+                peer.isConfigured(),
+                peer.nis().stream().map(this::status).toList());
+    }
+
     private PeerNiStatus status(PeerNi ni) {
         return new PeerNiStatus(
                 ni.nid(),
@@ -141,14 +145,6 @@ public record RouterAdministration(
     }
 
     private <T> CompletableFuture<T> afterVisitingLoops(Supplier<T> read) {
-        return fromEachLoop(loop -> loop).thenApplyAsync(visited -> read.get(), control);
-    }
-
-    private <T> CompletableFuture<List<T>> fromEachLoop(Function<RouterLoop, T> read) {
-        List<CompletableFuture<T>> parts = loops.stream()
-                .map(loop -> CompletableFuture.supplyAsync(() -> read.apply(loop), loop.events()))
-                .toList();
-        return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
-                .thenApply(done -> parts.stream().map(CompletableFuture::join).toList());
+        return new EachLoop(loops).read(loop -> loop).thenApplyAsync(visited -> read.get(), control);
     }
 }

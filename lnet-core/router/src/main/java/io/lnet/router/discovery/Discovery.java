@@ -64,6 +64,11 @@ public final class Discovery {
         }
     }
 
+    public void forget(Peer peer) {
+        acknowledgedSequence.remove(peer.primary());
+        tables.peers().forget(peer.nis());
+    }
+
     /** Tells every multi-rail peer if this node's NIs have changed. */
     public void localNisChanged() {
         if (pings.refresh()) {

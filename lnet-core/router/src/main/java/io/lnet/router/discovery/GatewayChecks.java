@@ -22,8 +22,9 @@ public final class GatewayChecks {
     private final EventLoop control;
     private final Tables tables;
     private final Discovery discovery;
-    private final List<Gateway> gateways;
     private final Map<Route, Boolean> loggedAlive = new LinkedHashMap<>();
+    private List<Route> followed = List.of();
+    private List<Gateway> gateways = List.of();
 
     private static final class Gateway {
         private final PeerNi ni;
@@ -42,17 +43,31 @@ public final class GatewayChecks {
         this.control = control;
         this.tables = tables;
         this.discovery = discovery;
+    }
+
+    /** A gateway whose routes have changed is checked afresh. */
+    private void followRoutes() {
         List<Route> routes = tables.topology().routes();
-        routes.forEach(route -> loggedAlive.put(route, route.isAlive()));
+        if (routes.equals(followed)) {
+            return;
+        }
+        followed = routes;
+        loggedAlive.keySet().retainAll(routes);
+        routes.forEach(route -> loggedAlive.putIfAbsent(route, route.isAlive()));
+        List<Gateway> before = gateways;
         gateways = routes.stream()
                 .collect(Collectors.groupingBy(Route::gateway, LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
-                .map(entry -> new Gateway(entry.getKey(), entry.getValue()))
+                .map(entry -> before.stream()
+                        .filter(gateway -> gateway.routes.equals(entry.getValue()))
+                        .findFirst()
+                        .orElseGet(() -> new Gateway(entry.getKey(), entry.getValue())))
                 .toList();
     }
 
     public void tick() {
+        followRoutes();
         logChanges();
         long intervalNs = tables.settings().nanos(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL);
         for (Gateway gateway : gateways) {

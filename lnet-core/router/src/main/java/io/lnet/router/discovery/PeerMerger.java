@@ -60,7 +60,7 @@ final class PeerMerger {
             List<PeerNi> left =
                     old.nis().stream().filter(ni -> ni.peer() == old).toList();
             if (old == before || members.contains(old.ni(0))) {
-                left.forEach(this::forget);
+                tables.peers().forget(left);
             } else if (!left.isEmpty()) {
                 // A NID has moved from another node, whose own list is now in doubt.
                 Peer.join(old.isMultiRail(), false, left);
@@ -85,11 +85,5 @@ final class PeerMerger {
         return !nid.equals(Nid.ANY)
                 && nid.net().type() != NetType.LO
                 && !tables.topology().isLocal(nid.value());
-    }
-
-    private void forget(PeerNi unlisted) {
-        Peer.join(false, false, List.of(unlisted));
-        unlisted.wantDiscovery(true);
-        tables.peers().remove(unlisted);
     }
 }

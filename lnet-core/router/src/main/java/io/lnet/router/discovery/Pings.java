@@ -35,7 +35,6 @@ public final class Pings {
     private final EventLoop control;
     private final Tables tables;
     private final LocalEndpoint endpoint;
-    private final int maxEntries;
     private final PingBuffers buffers;
     private final LogLimiter invalidLog = new LogLimiter();
     private PingInfo own;
@@ -47,13 +46,13 @@ public final class Pings {
         void answered(int errno, @Nullable PingInfo info);
     }
 
-    public Pings(EventLoop control, Tables tables, LocalEndpoint endpoint, int localNis) {
+    public Pings(EventLoop control, Tables tables, LocalEndpoint endpoint) {
         this.control = control;
         this.tables = tables;
         this.endpoint = endpoint;
         Settings settings = tables.settings();
-        maxEntries = Math.max(settings.global().get(GlobalKey.MAX_INTERFACES), localNis + 1);
-        buffers = new PingBuffers(endpoint.memory(), PingCodec.bytesFor(maxEntries));
+
+        buffers = new PingBuffers(endpoint.memory(), PingCodec.bytesFor(maxEntries()));
         own = new PingInfo(true, settings.discovery(), settings.routing(), 1, List.of());
         image = PingCodec.encode(own);
     }
@@ -86,10 +85,13 @@ public final class Pings {
         List<PingInfo.Ni> nis = tables.topology().nis().stream()
                 .map(ni -> new PingInfo.Ni(ni.nid(), ni.isUsable()))
                 .toList();
-        if (nis.equals(own.nis())) {
+        buffers.growTo(PingCodec.bytesFor(maxEntries()));
+        boolean discovery = tables.settings().discovery();
+        boolean routing = tables.config().routing();
+        if (nis.equals(own.nis()) && discovery == own.discovery() && routing == own.routing()) {
             return false;
         }
-        own = new PingInfo(true, own.discovery(), own.routing(), own.sequence() + 1, nis);
+        own = new PingInfo(true, discovery, routing, own.sequence() + 1, nis);
         image = PingCodec.encode(own);
         return true;
     }
@@ -122,6 +124,12 @@ public final class Pings {
         return new ErrnoException("failed to ping " + target, errno);
     }
 
+    private int maxEntries() {
+        return Math.max(
+                tables.settings().global().get(GlobalKey.MAX_INTERFACES),
+                tables.config().nis().size() + 1);
+    }
+
     private Completion reporting(Nid target, Buffer sink, Answer answer) {
         return (errno, length) -> {
             byte[] reply = copy(sink, length);
@@ -135,7 +143,7 @@ public final class Pings {
 
     private @Nullable PingInfo decode(Nid source, byte[] bytes) {
         try {
-            return PingCodec.decode(ByteBuffer.wrap(bytes), maxEntries);
+            return PingCodec.decode(ByteBuffer.wrap(bytes), maxEntries());
         } catch (ProtocolViolation violation) {
             if (invalidLog.allows(control.nowNs())) {
                 LOG.warn("{} sent {}{}", source, violation.getMessage(), invalidLog.suppressedNote());

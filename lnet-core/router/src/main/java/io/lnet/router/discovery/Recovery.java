@@ -46,9 +46,10 @@ public final class Recovery {
     }
 
     private boolean isDone(NetInterface patient) {
-        return patient.health().isFull()
-                || (patient instanceof PeerNi
-                        && tables.peers().find(patient.nid().value()) != patient);
+        boolean exists = patient instanceof Ni ni
+                ? tables.topology().nis().contains(ni)
+                : tables.peers().find(patient.nid().value()) == patient;
+        return !exists || patient.health().isFull();
     }
 
     private void pingIfDue(NetInterface unhealthy, Patient patient) {

@@ -24,7 +24,6 @@ final class BufferPool {
     private final EventLoop loop;
     private final int bufferBytes;
     private final int buffersPerSlab;
-    private final int capacity;
     private final CreditQueue credits;
     private final ArrayDeque<Buffer> free = new ArrayDeque<>();
     private final ArrayDeque<Transit> awaitingMemory = new ArrayDeque<>();
@@ -37,7 +36,6 @@ final class BufferPool {
         this.loop = loop;
         this.bufferBytes = bufferBytes;
         this.buffersPerSlab = buffersPerSlab;
-        this.capacity = capacity;
         this.credits = new CreditQueue(capacity);
     }
 
@@ -64,6 +62,11 @@ final class BufferPool {
         credits.giveBack();
     }
 
+    /** Memory that it has already made is kept. */
+    void resize(int capacity) {
+        credits.resize(capacity);
+    }
+
     Credits snapshot() {
         return credits.snapshot();
     }
@@ -80,11 +83,11 @@ final class BufferPool {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
     private void grow() {
-        if (growing || allocated == capacity) {
+        if (growing || allocated >= credits.max()) {
             return;
         }
         growing = true;
-        int count = Math.min(buffersPerSlab, capacity - allocated);
+        int count = Math.min(buffersPerSlab, credits.max() - allocated);
         memory.allocateForPayloads((long) count * bufferBytes)
                 .whenComplete((slab, failure) -> loop.execute(() -> {
                     growing = false;

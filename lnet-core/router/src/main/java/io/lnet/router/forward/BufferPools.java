@@ -12,12 +12,15 @@ public final class BufferPools {
     private static final int SMALL_PER_SLAB = 256;
     private static final int LARGE_PER_SLAB = 8;
 
+    private final EventLoop loop;
+    private final int loops;
     private final BufferPool tiny;
     private final BufferPool small;
     private final BufferPool large;
 
     BufferPools(Platform platform, EventLoop loop, BufferCounts counts) {
-        int loops = platform.loops().size();
+        this.loop = loop;
+        this.loops = platform.loops().size();
         tiny = new BufferPool(platform.memory(), loop, 0, 0, share(counts.tiny(), loop, loops));
         small = new BufferPool(
                 platform.memory(), loop, SMALL_BYTES, SMALL_PER_SLAB, share(counts.small(), loop, loops));
@@ -27,6 +30,12 @@ public final class BufferPools {
     /** Every loop gets at least one, or its peers could send nothing of that size. */
     private static int share(int count, EventLoop loop, int loops) {
         return Math.max(1, count / loops + (loop.index() < count % loops ? 1 : 0));
+    }
+
+    void resize(BufferCounts counts) {
+        tiny.resize(share(counts.tiny(), loop, loops));
+        small.resize(share(counts.small(), loop, loops));
+        large.resize(share(counts.large(), loop, loops));
     }
 
     BufferPool forPayload(int bytes) {

@@ -3,6 +3,7 @@ package io.lnet.router.forward;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.DropReason;
+import io.lnet.api.admin.FaultRule;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.memory.Slab;
@@ -28,6 +29,8 @@ final class Inbound {
     private final LoopCounters counters;
     private final BufferPools pools;
     private final Outbound outbound;
+    private final FaultRules faults;
+    private final DelayedArrivals delayed;
 
     Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters, BufferPools pools, Outbound outbound) {
         this.tables = parts.tables();
@@ -37,11 +40,12 @@ final class Inbound {
         this.counters = counters;
         this.pools = pools;
         this.outbound = outbound;
+        this.faults = parts.faults();
+        this.delayed = new DelayedArrivals(events);
     }
 
     Transit arrive(Transit message, Nid neighbour) throws ProtocolViolation {
         Ni ni = message.arrivalNi();
-        Header header = message.header;
         try {
             check(message, ni);
         } catch (ProtocolViolation violation) {
@@ -52,16 +56,39 @@ final class Inbound {
         PeerNi sender = tables.peers().obtain(neighbour.value());
         message.sender = sender;
         sender.heardAt(events.nowNs());
-        if (header.destination() == ni.nid().value()) {
-            deliver(message, ni, sender);
+        FaultRules.Active fault = faults.onArrival(message, events.nowNs());
+        if (fault == null) {
+            message.waiting = !sort(message);
+        } else if (fault.rule.kind() == FaultRule.Kind.DROP) {
+            discard(message, DropReason.FAULT_RULE);
+        } else {
+            message.waiting = true;
+            message.step = Transit.Step.SORT;
+            delayed.hold(message, fault);
+        }
+        return message;
+    }
+
+    DelayedArrivals delayed() {
+        return delayed;
+    }
+
+    /** Decides whether it is delivered, forwarded or dropped. Returns false if it now waits. */
+    private boolean sort(Transit message) {
+        Ni ni = message.arrivalNi();
+        message.step = Transit.Step.RESUME;
+        if (message.header.destination() == ni.nid().value()) {
+            deliver(message, ni, message.sender());
         } else if (tables.settings().routing()) {
             message.forwarded = true;
+            counters.transitBegan();
+            message.sender().countForwarded(message.header.payloadLength(), events.nowNs());
             message.step = Transit.Step.TAKE_BUFFER_CREDIT;
-            message.waiting = !admit(message);
+            return admit(message);
         } else {
             discard(message, DropReason.ROUTING_OFF);
         }
-        return message;
+        return true;
     }
 
     private void check(Transit message, Ni ni) throws ProtocolViolation {
@@ -133,10 +160,18 @@ final class Inbound {
         Lane lane = message.port().lane();
         if (lane == null) {
             received(message, Errno.ESHUTDOWN, HealthStatus.NONE);
-        } else if (admit(message)) {
+        } else if (isReady(message)) {
             message.waiting = false;
             lane.resume(message);
         }
+    }
+
+    /** One that was parked between two LNDs has all it needs already. */
+    private boolean isReady(Transit message) {
+        if (message.step == Transit.Step.SORT) {
+            return sort(message);
+        }
+        return !message.forwarded || message.discarded || admit(message);
     }
 
     void received(Transit message, int errno, HealthStatus status) {

@@ -7,6 +7,7 @@ import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -27,6 +28,8 @@ public final class LoopCounters {
     private long messagesInUse;
     private long messagesMax;
     private long errors;
+    private long inTransit;
+    private long forwardedNs;
     private long resends;
     private long successfulResends;
     private long failedResends;
@@ -38,6 +41,11 @@ public final class LoopCounters {
         void add(int bytes) {
             count++;
             length += bytes;
+        }
+
+        void reset() {
+            count = 0;
+            length = 0;
         }
 
         Statistics.Volume snapshot() {
@@ -56,6 +64,36 @@ public final class LoopCounters {
 
     void messageReturned() {
         messagesInUse--;
+    }
+
+    void transitBegan() {
+        inTransit++;
+    }
+
+    void transitEnded() {
+        inTransit--;
+        forwardedNs = loop.nowNs();
+    }
+
+    /** Other nodes' messages whose home this loop is. */
+    public long inTransit() {
+        return inTransit;
+    }
+
+    /** When it last held another node's message. Another loop may call, and may see an older time. */
+    public long busyForwardingNs(long nowNs) {
+        return inTransit > 0 ? nowNs : forwardedNs;
+    }
+
+    public void reset() {
+        List.of(send, receive, route, drop).forEach(Tally::reset);
+        failures.clear();
+        drops.clear();
+        messagesMax = messagesInUse;
+        errors = 0;
+        resends = 0;
+        successfulResends = 0;
+        failedResends = 0;
     }
 
     void sent(int bytes) {

@@ -23,6 +23,7 @@ final class Outbound {
     private final Tables tables;
     private final HealthRules health;
     private final Upcalls upcalls;
+    private final FaultRules faults;
     private final EventLoop events;
     private final LoopCounters counters;
     private final PathSelection paths;
@@ -37,6 +38,7 @@ final class Outbound {
         this.tables = parts.tables();
         this.health = parts.health();
         this.upcalls = parts.upcalls();
+        this.faults = parts.faults();
         this.events = events;
         this.counters = counters;
         this.paths = paths;
@@ -121,7 +123,12 @@ final class Outbound {
         } else if (!message.forwarded && isOverdue(message)) {
             sent(message, Errno.ETIMEDOUT, HealthStatus.NONE);
         } else {
-            lane.send(message);
+            HealthStatus injected = faults.onSend(message.header, events.nowNs());
+            if (injected == HealthStatus.OK) {
+                lane.send(message);
+            } else {
+                sent(message, Errno.EIO, injected);
+            }
         }
     }
 

@@ -1,6 +1,5 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.router.health.HealthRules;
@@ -15,6 +14,7 @@ import java.util.List;
 /** The router's state on one event loop, and the life of the messages whose home it is. Only that loop may call. */
 public final class RouterLoop {
     private final EventLoop events;
+    private final Tables tables;
     private final LoopCounters counters;
     private final BufferPools pools;
     private final Inbound inbound;
@@ -28,16 +28,18 @@ public final class RouterLoop {
     public record Parts(
             Platform platform,
             Tables tables,
-            BufferCounts buffers,
+            FaultRules faults,
             Policies policies,
             HealthRules health,
             Upcalls upcalls) {}
 
     private RouterLoop(Parts parts, EventLoop events, List<RouterLoop> all) {
         this.events = events;
+        this.tables = parts.tables();
         int index = events.index();
         counters = new LoopCounters(events);
-        pools = new BufferPools(parts.platform(), events, parts.buffers());
+        pools = new BufferPools(
+                parts.platform(), events, parts.tables().config().buffers());
         PathSelection paths = new PathSelection(
                 parts.tables(),
                 events,
@@ -84,6 +86,18 @@ public final class RouterLoop {
         outbound.dispatch(message);
     }
 
+    /** Gives its pools, and its part of the NIs and peers, the credits that are configured now. */
+    public void resize() {
+        pools.resize(tables.config().buffers());
+        tables.topology().nis().forEach(ni -> ni.resize(events.index()));
+        tables.peers().resize(events.index());
+    }
+
+    /** Lets the arrivals go on whose delay rule is gone. */
+    public void releaseDelayed() {
+        inbound.delayed().release();
+    }
+
     Inbound inbound() {
         return inbound;
     }
@@ -111,7 +125,7 @@ public final class RouterLoop {
 
     void advance(Transit message) {
         switch (message.step) {
-            case TAKE_BUFFER_CREDIT, TAKE_BUFFER, RESUME -> inbound.resume(message);
+            case SORT, TAKE_BUFFER_CREDIT, TAKE_BUFFER, RESUME -> inbound.resume(message);
             case TAKE_PEER_CREDIT -> outbound.takePeerCredit(message);
             case TAKE_NI_CREDIT -> outbound.takeNiCredit(message);
             case TRANSMIT -> outbound.transmit(message);
@@ -125,6 +139,9 @@ public final class RouterLoop {
             throw new IllegalStateException(message.header + " ended twice");
         }
         message.ended = true;
+        if (message.forwarded) {
+            counters.transitEnded();
+        }
         if (message.hasBufferCredit) {
             message.hasBufferCredit = false;
             message.sender().bufferCredits().giveBack();

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     /** What happens to it next. */
     enum Step {
+        SORT,
         TAKE_BUFFER_CREDIT,
         TAKE_BUFFER,
         RESUME,

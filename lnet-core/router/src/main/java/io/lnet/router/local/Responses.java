@@ -85,6 +85,10 @@ public final class Responses {
         return awaited.size();
     }
 
+    public void resetTimeoutCount() {
+        timeouts.set(0);
+    }
+
     public long timeoutCount() {
         return timeouts.get();
     }

@@ -8,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs changes to the NIs and their LNDs one at a time on the control loop, since each spans several loops and turns. */
-public final class Changes {
+final class Changes {
     private static final Logger LOG = LoggerFactory.getLogger(Changes.class);
 
     private final EventLoop control;
@@ -27,7 +27,7 @@ public final class Changes {
     }
 
     /** Any thread may call. */
-    public <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> change) {
+    <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> change) {
         CompletableFuture<T> result = new CompletableFuture<>();
         control.execute(() -> {
             waiting.addLast(() -> start(change, result));

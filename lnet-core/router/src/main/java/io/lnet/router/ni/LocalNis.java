@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Matches the configured NIs with the LNDs, which come and go in any order. Any thread may offer, withdraw and replace an
@@ -30,6 +32,7 @@ public final class LocalNis implements LndAdministration {
     private final Tables tables;
     private final Runnable onChange;
     private final Changes changes;
+    private final Function<NiConfig, NiSlot> newSlot;
     private final List<NiSlot> slots = new ArrayList<>();
     private final Map<NetType, LndSeat> seats = new EnumMap<>(NetType.class);
     private final CompletableFuture<Void> started = new CompletableFuture<>();
@@ -54,7 +57,8 @@ public final class LocalNis implements LndAdministration {
         this.tables = tables;
         this.onChange = onChange;
         this.changes = new Changes(platform.control(), this::refresh);
-        configs.forEach(config -> slots.add(new NiSlot(config, platform, loops, this::publish, this::refresh)));
+        this.newSlot = config -> new NiSlot(config, platform, loops, this::publish, this::refresh);
+        configs.forEach(config -> slots.add(newSlot.apply(config)));
     }
 
     public CompletableFuture<Void> started() {
@@ -89,6 +93,37 @@ public final class LocalNis implements LndAdministration {
         return changes.run(() -> CompletableFuture.completedFuture(seats.values().stream()
                 .flatMap(seat -> seat.statuses().stream())
                 .toList()));
+    }
+
+    /** Any thread may call. The change runs on the control loop while no other does. */
+    public <T> CompletableFuture<T> exclusively(Supplier<CompletableFuture<T>> change) {
+        return changes.run(change);
+    }
+
+    /**
+     * Within {@link #exclusively}: starts the new NIs, and if none is refused, commits the rest of the change with them and
+     * stops those that are gone. Otherwise it leaves everything as it was.
+     */
+    public CompletableFuture<Void> reconfigure(List<NiConfig> wanted, Runnable commitTheRest) {
+        if (closed) {
+            throw new IllegalStateException("the router is stopping");
+        }
+        NiUpdate update = new NiUpdate(slots, wanted, newSlot);
+        try {
+            update.added.forEach(this::refresh);
+        } catch (ConfigException refusal) {
+            return delete(update.added).thenCompose(undone -> CompletableFuture.failedFuture(refusal));
+        }
+        update.retune();
+        slots.clear();
+        slots.addAll(update.slots);
+        commitTheRest.run();
+        publish();
+        return delete(update.removed);
+    }
+
+    private static CompletableFuture<Void> delete(List<NiSlot> gone) {
+        return CompletableFuture.allOf(gone.stream().map(NiSlot::delete).toArray(CompletableFuture<?>[]::new));
     }
 
     public CompletableFuture<Void> close() {

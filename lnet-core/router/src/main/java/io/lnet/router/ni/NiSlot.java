@@ -23,11 +23,11 @@ import org.slf4j.LoggerFactory;
 public final class NiSlot {
     private static final Logger LOG = LoggerFactory.getLogger(NiSlot.class);
 
-    private final NiConfig config;
     private final Platform platform;
     private final List<RouterLoop> loops;
     private final Runnable onChange;
     private final Runnable onLost;
+    private volatile NiConfig config;
     private @Nullable Ni ni;
     private @Nullable String interfaceName;
     private @Nullable StartedNi started;
@@ -51,6 +51,26 @@ public final class NiSlot {
 
     NiConfig config() {
         return config;
+    }
+
+    void reconfigure(NiConfig changed) {
+        config = changed;
+        if (ni != null) {
+            ni.retune(changed.tunables());
+        }
+    }
+
+    /** The NID that it has, or would have if it started now. */
+    Optional<Nid> currentNid() {
+        return ni != null ? Optional.of(ni.nid()) : findDevice().map(device -> Nid.of(config.net(), device.address()));
+    }
+
+    /** Stops it for good. */
+    CompletableFuture<Void> delete() {
+        if (ni != null) {
+            ni.retire();
+        }
+        return stop();
     }
 
     /** Null while its address is unknown. */
@@ -134,6 +154,9 @@ public final class NiSlot {
         Nid nid = Nid.of(config.net(), device.address());
         Ni current = ni;
         if (current == null || !current.nid().equals(nid)) {
+            if (current != null) {
+                current.retire();
+            }
             current = new Ni(nid, config.tunables(), loops.size());
             ni = current;
             onChange.run();

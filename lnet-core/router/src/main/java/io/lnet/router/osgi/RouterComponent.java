@@ -2,6 +2,7 @@ package io.lnet.router.osgi;
 
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
+import io.lnet.api.admin.Management;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
@@ -46,6 +47,7 @@ public final class RouterComponent {
         services = List.of(
                 context.registerService(Administration.class, router.administration(), null),
                 context.registerService(LndAdministration.class, router.lnds(), null),
+                context.registerService(Management.class, router.management(), null),
                 context.registerService(Endpoint.class, router.endpoint(), null));
     }
 

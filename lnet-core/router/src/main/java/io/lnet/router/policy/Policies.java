@@ -5,6 +5,8 @@ import io.lnet.api.admin.PolicyReport;
 import io.lnet.api.admin.SelectionException;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.api.config.SelectionConfig;
+import io.lnet.api.config.UdspRule;
 import io.lnet.api.io.Platform;
 import io.lnet.api.policy.PolicyNames;
 import io.lnet.api.policy.SelectionPolicy;
@@ -35,7 +37,6 @@ public final class Policies {
 
     private final Platform platform;
     private final Sandbox sandbox;
-    private final List<NetId> nets;
     private final List<LoopPolicy> guards = new ArrayList<>();
     private final List<Watchdog> watchdogs = new ArrayList<>();
 
@@ -43,7 +44,8 @@ public final class Policies {
     private final List<Offer> offers = new ArrayList<>();
 
     private final Map<String, Long> setAsideCounts = new HashMap<>();
-    private final Map<NetId, String> netChoices;
+    private final Map<NetId, String> netChoices = new HashMap<>();
+    private List<NetId> nets = List.of();
     private @Nullable String nodeChoice;
     private long ticks;
     private volatile Assignment assignment = Assignment.NONE;
@@ -51,13 +53,25 @@ public final class Policies {
     public Policies(Platform platform, RouterConfig config) {
         this.platform = platform;
         sandbox = new Sandbox(platform);
-        nets = config.nis().stream().map(NiConfig::net).distinct().toList();
-        nodeChoice = config.selection().policy();
-        netChoices = new HashMap<>(config.selection().netPolicies());
+        reconfigure(config);
         for (int loop = 0; loop < platform.loops().size(); loop++) {
             guards.add(new LoopPolicy(loop, platform, this));
             watchdogs.add(new Watchdog(loop, guards.get(loop)));
         }
+    }
+
+    public void reconfigure(RouterConfig config) {
+        nets = config.nis().stream().map(NiConfig::net).distinct().toList();
+        nodeChoice = config.selection().policy();
+        netChoices.clear();
+        netChoices.putAll(config.selection().netPolicies());
+        netChoices.keySet().retainAll(nets);
+        assign();
+    }
+
+    /** The choices in force, beside these rules. */
+    public SelectionConfig choices(List<UdspRule> udsp) {
+        return new SelectionConfig(nodeChoice, netChoices, udsp);
     }
 
     /** Any thread may call. */

@@ -11,8 +11,9 @@ public final class CreditQueue {
         void granted();
     }
 
-    private final int max;
-    private int available;
+    private int max;
+    private int held;
+    private int waiting;
     private int min;
 
     // Made on first need, since most of 10,000 peers never wait.
@@ -20,15 +21,14 @@ public final class CreditQueue {
 
     public CreditQueue(int max) {
         this.max = max;
-        this.available = max;
         this.min = max;
     }
 
     /** Takes a credit, or queues the waiter and returns false. An urgent waiter goes to the front. */
     public boolean take(Waiter waiter, boolean urgent) {
-        available--;
-        min = Math.min(min, available);
-        if (available >= 0) {
+        min = Math.min(min, available() - 1);
+        if (held < max) {
+            held++;
             return true;
         }
         if (waiters == null) {
@@ -39,33 +39,49 @@ public final class CreditQueue {
         } else {
             waiters.addLast(waiter);
         }
+        waiting++;
         return false;
     }
 
     public void giveBack() {
-        if (available == max) {
+        if (held == 0) {
             throw new IllegalStateException("a credit came back twice");
         }
-        available++;
-        if (available <= 0 && waiters != null) {
-            waiters.removeFirst().granted();
+        held--;
+        grant();
+    }
+
+    /** Credits that are out stay out; with fewer, nobody is served until enough are back. */
+    public void resize(int credits) {
+        if (credits != max) {
+            max = credits;
+            grant();
+            min = available();
         }
+    }
+
+    public int max() {
+        return max;
     }
 
     /** Below zero by the number of waiters. */
     public int available() {
-        return available;
-    }
-
-    int max() {
-        return max;
+        return max - held - waiting;
     }
 
     public boolean isIdle() {
-        return available == max;
+        return held == 0;
     }
 
     public Credits snapshot() {
-        return new Credits(max, available, min);
+        return new Credits(max, available(), min);
+    }
+
+    private void grant() {
+        while (waiting > 0 && held < max && waiters != null) {
+            waiting--;
+            held++;
+            waiters.removeFirst().granted();
+        }
     }
 }

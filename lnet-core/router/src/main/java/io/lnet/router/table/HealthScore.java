@@ -24,6 +24,10 @@ public final class HealthScore {
         return value.get() == FULL;
     }
 
+    public void set(int health) {
+        value.set(health);
+    }
+
     public void raise(int step) {
         int now = value.get();
         while (now < FULL && !value.compareAndSet(now, Math.min(FULL, now + step))) {

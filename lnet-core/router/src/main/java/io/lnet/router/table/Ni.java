@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 public final class Ni extends NetInterface {
     private static final int PEERS_PER_SHARE = 8;
 
-    private final NiTunables tunables;
     private final NiShare[] shares;
-    private final int maxCredits;
+    private volatile NiTunables tunables;
+    private volatile boolean retired;
     private volatile @Nullable HostInterface device;
     private volatile boolean started;
     private volatile boolean fatal;
@@ -19,14 +19,34 @@ public final class Ni extends NetInterface {
     public Ni(Nid nid, NiTunables tunables, int loops) {
         super(nid, loops);
         this.tunables = tunables;
-        // Lustre's split: even a small share lets a few peers use all their credits.
-        long share = Math.max(tunables.credits() / loops, (long) PEERS_PER_SHARE * tunables.peerCredits());
-        int credits = (int) Math.min(tunables.credits(), share);
-        maxCredits = (int) Math.min(Integer.MAX_VALUE, (long) credits * loops);
         shares = new NiShare[loops];
         for (int i = 0; i < loops; i++) {
-            shares[i] = new NiShare(credits);
+            shares[i] = new NiShare(creditsPerShare(tunables, loops));
         }
+    }
+
+    /** Lustre's split: even a small share lets a few peers use all their credits. */
+    private static int creditsPerShare(NiTunables tunables, int loops) {
+        long share = Math.max(tunables.credits() / loops, (long) PEERS_PER_SHARE * tunables.peerCredits());
+        return (int) Math.min(tunables.credits(), share);
+    }
+
+    /** Each loop then {@linkplain #resize resizes} its share. */
+    public void retune(NiTunables changed) {
+        tunables = changed;
+    }
+
+    public void resize(int loop) {
+        shares[loop].credits().resize(creditsPerShare(tunables, shares.length));
+    }
+
+    /** It was deleted, or its address has changed, so it will never be used again. */
+    public void retire() {
+        retired = true;
+    }
+
+    boolean isRetired() {
+        return retired;
     }
 
     public NiTunables tunables() {
@@ -68,6 +88,6 @@ public final class Ni extends NetInterface {
 
     @Override
     int maxCredits() {
-        return maxCredits;
+        return (int) Math.min(Integer.MAX_VALUE, (long) shares[0].credits().max() * shares.length);
     }
 }

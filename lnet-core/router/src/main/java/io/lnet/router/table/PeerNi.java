@@ -18,6 +18,9 @@ public final class PeerNi extends NetInterface {
     private final CreditQueue bufferCredits;
     private final TrafficCounter traffic = new TrafficCounter();
     private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
+    private long forwardedMessages;
+    private long forwardedBytes;
+    private long lastForwardedNs;
     private volatile Peer peer;
     private volatile boolean up = true;
     private volatile boolean reachable = true;
@@ -29,9 +32,36 @@ public final class PeerNi extends NetInterface {
         super(nid, loops);
         this.loop = loop;
         this.sendCredits = new CreditQueue(tunables.peerCredits());
-        this.bufferCredits = new CreditQueue(
-                tunables.peerBufferCredits() > 0 ? tunables.peerBufferCredits() : tunables.peerCredits());
+        this.bufferCredits = new CreditQueue(bufferCreditsOf(tunables));
         this.peer = new Peer(false, false, List.of(this));
+    }
+
+    private static int bufferCreditsOf(NiTunables tunables) {
+        return tunables.peerBufferCredits() > 0 ? tunables.peerBufferCredits() : tunables.peerCredits();
+    }
+
+    void resize(NiTunables tunables) {
+        sendCredits.resize(tunables.peerCredits());
+        bufferCredits.resize(bufferCreditsOf(tunables));
+    }
+
+    /** Counts a message that it sent to be forwarded. */
+    public void countForwarded(int bytes, long nowNs) {
+        forwardedMessages++;
+        forwardedBytes += bytes;
+        lastForwardedNs = nowNs;
+    }
+
+    public long forwardedMessages() {
+        return forwardedMessages;
+    }
+
+    public long forwardedBytes() {
+        return forwardedBytes;
+    }
+
+    public long lastForwardedNs() {
+        return lastForwardedNs;
     }
 
     /** The index of the loop that owns it. */
@@ -96,13 +126,14 @@ public final class PeerNi extends NetInterface {
         return gateway;
     }
 
-    void markGateway() {
-        gateway = true;
+    void gateway(boolean isGateway) {
+        gateway = isGateway;
     }
 
     /** The local NI by which a peer that is not multi-rail knows this node. */
     public @Nullable Ni preferredSource() {
-        return preferredSource;
+        Ni preferred = preferredSource;
+        return preferred == null || preferred.isRetired() ? null : preferred;
     }
 
     public void preferSource(Ni ni) {

@@ -6,8 +6,10 @@ import io.lnet.api.config.NiTunables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +23,26 @@ public final class PeerTable {
 
     private final int loops;
     private final Udsp udsp;
-    private final Map<Integer, NiTunables> tunablesByNet = new HashMap<>();
+    private volatile Map<Integer, NiTunables> tunablesByNet = Map.of();
     private volatile AtomicReferenceArray<@Nullable PeerNi> slots = new AtomicReferenceArray<>(FIRST_CAPACITY);
     private int size;
 
-    PeerTable(List<NiConfig> nis, Udsp udsp, int loops) {
+    PeerTable(Udsp udsp, int loops) {
         this.udsp = udsp;
         this.loops = loops;
-        nis.forEach(ni -> tunablesByNet.putIfAbsent(ni.net().value(), ni.tunables()));
+    }
+
+    /** A peer NI takes its credits from the first NI of its net. Its own loop then {@linkplain #resize resizes} them. */
+    synchronized void reconfigure(List<NiConfig> nis) {
+        Map<Integer, NiTunables> byNet = new HashMap<>();
+        nis.forEach(ni -> byNet.putIfAbsent(ni.net().value(), ni.tunables()));
+        tunablesByNet = byNet;
+        all().forEach(ni -> ni.priority(udsp.peerNiPriority(ni.nid().value())));
+    }
+
+    /** On that loop: gives its peer NIs the credits that are configured now. */
+    public void resize(int loop) {
+        all().stream().filter(ni -> ni.loop() == loop).forEach(ni -> ni.resize(tunablesOf(ni.net())));
     }
 
     /** The index of the loop that owns a NID. */
@@ -58,14 +72,21 @@ public final class PeerTable {
         return ni != null ? ni : newRecord(nid);
     }
 
-    /** Forgets a NID unless a route needs it. Messages in flight keep their record. */
-    public synchronized void remove(PeerNi gone) {
-        if (gone.isGateway()) {
+    /** Forgets these NIDs; one that a route needs stays, as a node of its own. Messages in flight keep their record. */
+    public synchronized void forget(List<PeerNi> gone) {
+        if (gone.isEmpty()) {
             return;
         }
-        List<PeerNi> kept = all();
-        kept.remove(gone);
-        rebuild(kept, slots.length());
+        for (PeerNi ni : gone) {
+            Peer.join(false, false, List.of(ni));
+            ni.wantDiscovery(true);
+        }
+        Set<PeerNi> dropped = new HashSet<>(gone);
+        rebuild(
+                all().stream()
+                        .filter(ni -> ni.isGateway() || !dropped.contains(ni))
+                        .toList(),
+                slots.length());
     }
 
     public List<PeerNi> all() {
@@ -104,10 +125,13 @@ public final class PeerTable {
     }
 
     private PeerNi newRecord(long nid) {
-        PeerNi ni = new PeerNi(
-                new Nid(nid), tunablesByNet.getOrDefault(Nid.netOf(nid), NiTunables.DEFAULT), loopOf(nid), loops);
+        PeerNi ni = new PeerNi(new Nid(nid), tunablesOf(Nid.netOf(nid)), loopOf(nid), loops);
         ni.priority(udsp.peerNiPriority(nid));
         return ni;
+    }
+
+    private NiTunables tunablesOf(int net) {
+        return tunablesByNet.getOrDefault(net, NiTunables.DEFAULT);
     }
 
     private void rebuild(List<PeerNi> nis, int capacity) {

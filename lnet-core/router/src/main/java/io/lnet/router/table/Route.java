@@ -18,7 +18,14 @@ public final class Route {
         this.lastUse = new long[loops];
         this.gatewayForwards = !checkBeforeUse;
         this.singleHop = config.hops() == 1;
-        gateway.markGateway();
+    }
+
+    /** Whether it is that route, wherever it was written. */
+    boolean is(RouteConfig other) {
+        return config.net().equals(other.net())
+                && config.gateway().equals(other.gateway())
+                && config.hops() == other.hops()
+                && config.priority() == other.priority();
     }
 
     public RouteConfig config() {

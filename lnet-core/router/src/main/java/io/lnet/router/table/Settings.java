@@ -15,11 +15,12 @@ public record Settings(
         int retryCount,
         int numaRange,
         long transactionTimeoutNs) {
-    static Settings of(RouterConfig config) {
+    /** A node that drains forwards although its configuration says not to. */
+    static Settings of(RouterConfig config, boolean forwards) {
         GlobalSettings global = config.global();
         return new Settings(
                 global,
-                config.routing(),
+                forwards,
                 global.isOn(GlobalKey.DISCOVERY),
                 global.isOn(GlobalKey.DROP_ASYM_ROUTE),
                 global.get(GlobalKey.HEALTH_SENSITIVITY),

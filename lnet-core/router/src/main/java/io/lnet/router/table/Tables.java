@@ -2,33 +2,35 @@ package io.lnet.router.table;
 
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.PeerConfig;
+import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
-/** What all of a node's loops know: its settings, its peers, and the snapshot that the control loop publishes. */
+/**
+ * What all of a node's loops know: its settings, its peers, and the snapshot of its NIs and routes. Any loop may read; only
+ * the control loop changes them.
+ */
 public final class Tables {
-    private final Settings settings;
-    private final Udsp udsp;
+    private final int loops;
+    private final Udsp udsp = new Udsp();
     private final PeerTable peers;
-    private volatile Topology topology;
+    private volatile RouterConfig config;
+    private volatile Settings settings;
+    private volatile Topology topology = new Topology(List.of(), List.of());
 
-    public Tables(RouterConfig config, int loops) {
-        settings = Settings.of(config);
-        udsp = new Udsp(config.selection().udsp());
-        PeerTable table = new PeerTable(config.nis(), udsp, loops);
-        for (PeerConfig peer : config.peers()) {
-            Peer.join(
-                    peer.multiRail(),
-                    true,
-                    peer.nids().stream().map(nid -> table.obtain(nid.value())).toList());
-        }
-        boolean checkBeforeUse = config.global().isOn(GlobalKey.CHECK_ROUTERS_BEFORE_USE)
-                && config.global().isOn(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL);
-        List<Route> routes = config.routes().stream()
-                .map(route -> new Route(route, table.obtain(route.gateway().value()), checkBeforeUse, loops))
-                .toList();
-        peers = table;
-        topology = new Topology(List.of(), routes);
+    public Tables(RouterConfig first, int loops) {
+        this.loops = loops;
+        this.config = first;
+        this.settings = Settings.of(first, first.routing());
+        this.peers = new PeerTable(udsp, loops);
+        reconfigure(first);
+    }
+
+    public RouterConfig config() {
+        return config;
     }
 
     public Settings settings() {
@@ -47,9 +49,67 @@ public final class Tables {
         return topology;
     }
 
-    /** Only the control loop may call. */
     public void publish(List<Ni> nis) {
+        publish(nis, topology.routes());
+    }
+
+    /** Takes everything but the NIs from the configuration. A node that forwards goes on until {@link #stopForwarding}. */
+    public void reconfigure(RouterConfig next) {
+        config = next;
+        settings = Settings.of(next, next.routing() || settings.routing());
+        udsp.replace(next.selection().udsp());
+        peers.reconfigure(next.nis());
+        publish(topology.nis(), routesOf(next));
+        joinConfiguredPeers(next.peers());
+    }
+
+    public void stopForwarding() {
+        settings = Settings.of(config, false);
+    }
+
+    private void publish(List<Ni> nis, List<Route> routes) {
         nis.forEach(ni -> ni.priority(udsp.localNiPriority(ni.nid().value())));
-        topology = new Topology(nis, topology.routes());
+        topology = new Topology(nis, routes);
+    }
+
+    /** A route that stays keeps what its gateway last said. */
+    private List<Route> routesOf(RouterConfig next) {
+        boolean checkBeforeUse = next.global().isOn(GlobalKey.CHECK_ROUTERS_BEFORE_USE)
+                && next.global().isOn(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL);
+        List<Route> before = topology.routes();
+        List<Route> routes = new ArrayList<>();
+        for (RouteConfig wanted : next.routes()) {
+            routes.add(before.stream()
+                    .filter(route -> route.is(wanted))
+                    .findFirst()
+                    .orElseGet(() ->
+                            new Route(wanted, peers.obtain(wanted.gateway().value()), checkBeforeUse, loops)));
+        }
+        Set<PeerNi> gateways = new HashSet<>(routes.stream().map(Route::gateway).toList());
+        before.forEach(route -> route.gateway().gateway(gateways.contains(route.gateway())));
+        gateways.forEach(gateway -> gateway.gateway(true));
+        return routes;
+    }
+
+    private void joinConfiguredPeers(List<PeerConfig> wanted) {
+        List<Peer> before = peers.peers();
+        Set<PeerNi> listed = new HashSet<>();
+        for (PeerConfig peer : wanted) {
+            List<PeerNi> nis =
+                    peer.nids().stream().map(nid -> peers.obtain(nid.value())).toList();
+            listed.addAll(nis);
+            Peer.join(peer.multiRail(), true, nis);
+        }
+        List<PeerNi> deleted = new ArrayList<>();
+        for (Peer old : before) {
+            List<PeerNi> rest =
+                    old.nis().stream().filter(ni -> !listed.contains(ni)).toList();
+            if (old.isConfigured()) {
+                deleted.addAll(rest);
+            } else if (!rest.isEmpty() && rest.size() < old.size()) {
+                Peer.join(old.isMultiRail(), false, rest);
+            }
+        }
+        peers.forget(deleted);
     }
 }

@@ -5,7 +5,17 @@ import io.lnet.api.policy.Candidates;
 import java.util.List;
 
 /** Answers questions from the UDSP rules, without allocating. Of each kind, the first rule that matches holds. */
-public record Udsp(List<UdspRule> rules) {
+public final class Udsp {
+    private volatile List<UdspRule> current = List.of();
+
+    public List<UdspRule> rules() {
+        return current;
+    }
+
+    void replace(List<UdspRule> rules) {
+        current = rules;
+    }
+
     long localNiPriority(long nid) {
         return localPriority(nid, false);
     }
@@ -23,6 +33,7 @@ public record Udsp(List<UdspRule> rules) {
     }
 
     public boolean prefersSource(long peerNid, long localNid) {
+        List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
             if (rules.get(i) instanceof UdspRule.PreferredSource rule
                     && rule.dst().matches(peerNid)) {
@@ -33,6 +44,7 @@ public record Udsp(List<UdspRule> rules) {
     }
 
     public boolean prefersGateway(long destination, Peer gateway) {
+        List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
             if (rules.get(i) instanceof UdspRule.PreferredGateway rule
                     && rule.dst().matches(destination)) {
@@ -43,6 +55,7 @@ public record Udsp(List<UdspRule> rules) {
     }
 
     private long localPriority(long nid, boolean ofNet) {
+        List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
             if (rules.get(i) instanceof UdspRule.LocalPriority rule
                     && rule.src().namesNets() == ofNet
@@ -54,6 +67,7 @@ public record Udsp(List<UdspRule> rules) {
     }
 
     private long peerPriority(long nid, boolean ofNet) {
+        List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
             if (rules.get(i) instanceof UdspRule.PeerPriority rule
                     && rule.dst().namesNets() == ofNet

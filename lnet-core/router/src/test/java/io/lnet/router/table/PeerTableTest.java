@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PeerTableTest {
-    private final PeerTable table = new PeerTable(List.of(), new Udsp(List.of()), 4);
+    private final PeerTable table = new PeerTable(new Udsp(), 4);
 
     private static long nid(int address) {
         return Nid.of(NetId.parse("tcp"), 0x0A00_0000 + address).value();
@@ -20,7 +20,7 @@ class PeerTableTest {
     void recordsSurviveGrowthAndTheRemovalOfOthers() {
         List<PeerNi> made =
                 IntStream.range(0, 10_000).mapToObj(i -> table.obtain(nid(i))).toList();
-        table.remove(made.get(5000));
+        table.forget(List.of(made.get(5000)));
         for (int i = 0; i < made.size(); i++) {
             assertThat(table.find(nid(i))).isSameAs(i == 5000 ? null : made.get(i));
         }

@@ -1,0 +1,58 @@
+package io.lnet.router.admin;
+
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.Origin;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.ni.LocalNis;
+import io.lnet.router.policy.Policies;
+import io.lnet.router.table.Tables;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves a running node to a new configuration. Everything that can refuse it is asked before anything changes. */
+public record Reconfiguration(Tables tables, LocalNis nis, Policies policies, List<RouterLoop> loops) {
+    private static final Logger LOG = LoggerFactory.getLogger(Reconfiguration.class);
+    private static final List<GlobalKey> FIXED_AT_START =
+            List.of(GlobalKey.EVENT_LOOPS, GlobalKey.ACCEPT_PORT, GlobalKey.ACCEPT_BACKLOG);
+
+    /** On the control loop. Policies can also be chosen directly, so their registry has the last word. */
+    RouterConfig current() {
+        RouterConfig config = tables.config();
+        return config.withSelection(policies.choices(config.selection().udsp()));
+    }
+
+    CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change) {
+        return nis.exclusively(() -> {
+            RouterConfig before = current();
+            RouterConfig next = change.apply(before);
+            refuseFixedKeys(before, next);
+            return nis.reconfigure(next.nis(), () -> commit(before, next))
+                    .thenCompose(done -> new EachLoop(loops).run(RouterLoop::resize))
+                    .thenApply(done -> next);
+        });
+    }
+
+    private void commit(RouterConfig before, RouterConfig next) {
+        tables.reconfigure(next);
+        policies.reconfigure(next);
+        if (before.routing() != next.routing()) {
+            LOG.info(next.routing() ? "Routing is on" : "Routing is advertised as off; forwarding goes on until idle");
+        } else if (!before.equals(next)) {
+            LOG.info("The configuration has changed");
+        }
+    }
+
+    private static void refuseFixedKeys(RouterConfig before, RouterConfig next) {
+        for (GlobalKey key : FIXED_AT_START) {
+            if (before.global().get(key) != next.global().get(key)) {
+                throw new ConfigException(
+                        Origin.PROGRAM, key.key(), "it is " + before.global().get(key) + " until the router restarts");
+            }
+        }
+    }
+}

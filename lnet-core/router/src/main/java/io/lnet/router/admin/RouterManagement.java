@@ -1,0 +1,166 @@
+package io.lnet.router.admin;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.FaultRule;
+import io.lnet.api.admin.FaultStatus;
+import io.lnet.api.admin.ForwardingStatus;
+import io.lnet.api.admin.Management;
+import io.lnet.api.admin.PeerStatus;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
+import io.lnet.router.discovery.Discovery;
+import io.lnet.router.discovery.Recovery;
+import io.lnet.router.forward.FaultRules;
+import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.table.HealthScore;
+import io.lnet.router.table.NetInterface;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Carries out tools' changes on the control loop. */
+public record RouterManagement(
+        RouterAdministration status,
+        Reconfiguration reconfiguration,
+        Discovery discovery,
+        Recovery recovery,
+        Drain drain,
+        FaultRules faultRules)
+        implements Management {
+
+    @Override
+    public CompletableFuture<RouterConfig> config() {
+        return onControl(reconfiguration::current);
+    }
+
+    @Override
+    public CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change) {
+        return reconfiguration.update(change);
+    }
+
+    @Override
+    public CompletableFuture<PeerStatus> discover(Nid target, Duration timeout) {
+        CompletableFuture<PeerStatus> result = new CompletableFuture<>();
+        String action = "failed to discover " + target;
+        control().execute(() -> {
+            if (target.equals(Nid.LOOPBACK) || tables().topology().isLocal(target.value())) {
+                result.completeExceptionally(new ErrnoException(action + ", which is this node", Errno.EINVAL));
+                return;
+            }
+            Timer timer =
+                    control().newTimer(() -> result.completeExceptionally(new ErrnoException(action, Errno.ETIMEDOUT)));
+            timer.scheduleAt(control().nowNs() + timeout.toNanos());
+            PeerNi peerNi = tables().peers().obtain(target.value());
+            discovery.discover(peerNi, errno -> {
+                timer.cancel();
+                if (errno == 0) {
+                    result.complete(status.status(peerNi.peer()));
+                } else {
+                    result.completeExceptionally(new ErrnoException(action, errno));
+                }
+            });
+        });
+        return result;
+    }
+
+    @Override
+    public CompletableFuture<Boolean> forgetPeer(Nid nid) {
+        return onControl(() -> {
+            PeerNi ni = tables().peers().find(nid.value());
+            if (ni == null || ni.peer().isConfigured() || ni.peer().isGateway()) {
+                return false;
+            }
+            discovery.forget(ni.peer());
+            return true;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Integer> setNiHealth(Predicate<Nid> which, int health) {
+        return onControl(() -> setHealth(tables().topology().nis(), which, health));
+    }
+
+    @Override
+    public CompletableFuture<Integer> setPeerHealth(Predicate<Nid> which, int health) {
+        return onControl(() -> setHealth(tables().peers().all(), which, health));
+    }
+
+    @Override
+    public CompletableFuture<Integer> setPeerState(Predicate<Nid> which, boolean up) {
+        return onControl(() -> {
+            List<PeerNi> chosen = matching(tables().peers().all(), which);
+            chosen.forEach(ni -> ni.up(up));
+            return chosen.size();
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> resetStatistics() {
+        status.responses().resetTimeoutCount();
+        return new EachLoop(status.loops()).run(loop -> loop.counters().reset());
+    }
+
+    @Override
+    public CompletableFuture<ForwardingStatus> forwarding() {
+        return drain.status();
+    }
+
+    @Override
+    public CompletableFuture<Void> addFault(FaultRule rule) {
+        return CompletableFuture.runAsync(() -> faultRules.add(rule), control());
+    }
+
+    @Override
+    public CompletableFuture<Integer> removeFaults(Predicate<FaultRule> which) {
+        return onControl(() -> faultRules.remove(which))
+                .thenCompose(count -> new EachLoop(status.loops())
+                        .run(RouterLoop::releaseDelayed)
+                        .thenApply(done -> count));
+    }
+
+    @Override
+    public CompletableFuture<List<FaultStatus>> faults() {
+        return onControl(faultRules::statuses);
+    }
+
+    @Override
+    public CompletableFuture<Void> resetFaults(FaultRule.Kind kind) {
+        return CompletableFuture.runAsync(() -> faultRules.reset(kind), control());
+    }
+
+    private int setHealth(List<? extends NetInterface> all, Predicate<Nid> which, int health) {
+        if (health < 0 || health > HealthScore.FULL) {
+            throw new IllegalArgumentException("health " + health + " is outside 0-" + HealthScore.FULL);
+        }
+        List<? extends NetInterface> chosen = matching(all, which);
+        for (NetInterface each : chosen) {
+            each.health().set(health);
+            recovery.admit(each);
+        }
+        return chosen.size();
+    }
+
+    private static <T extends NetInterface> List<T> matching(List<T> all, Predicate<Nid> which) {
+        return all.stream().filter(each -> which.test(each.nid())).toList();
+    }
+
+    private <T> CompletableFuture<T> onControl(Supplier<T> task) {
+        return CompletableFuture.supplyAsync(task, control());
+    }
+
+    private EventLoop control() {
+        return status.control();
+    }
+
+    private Tables tables() {
+        return status.tables();
+    }
+}
