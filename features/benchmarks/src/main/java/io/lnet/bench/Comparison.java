@@ -17,8 +17,8 @@ record Comparison(Scenario scenario, List<Series> series) {
         }
     }
 
-    Series baseline() {
-        Metric metric = scenario.metrics().getFirst();
+    /** Each figure has its own, since the fastest setting is not always the cheapest. */
+    Series baseline(Metric metric) {
         Comparator<Series> rising = Comparator.comparingDouble(
                 each -> Spread.of(each.values(metric)).median());
         return series.stream()
@@ -30,7 +30,7 @@ record Comparison(Scenario scenario, List<Series> series) {
     /** Taken round by round, so that a slow spell of the machine falls on both sides. */
     Spread ratio(Series contender, Metric metric) {
         List<Double> own = contender.values(metric);
-        List<Double> base = baseline().values(metric);
+        List<Double> base = baseline(metric).values(metric);
         return Spread.of(IntStream.range(0, own.size())
                 .mapToObj(round -> own.get(round) / base.get(round))
                 .toList());

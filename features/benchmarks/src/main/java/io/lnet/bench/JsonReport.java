@@ -22,20 +22,18 @@ final class JsonReport {
                 .flatMap(series -> comparison.scenario().metrics().stream()
                         .filter(series::has)
                         .map(metric -> figure(comparison, series, metric)));
-        return "  {\"title\": %s, \"baseline\": %s, \"figures\": [\n%s]}"
-                .formatted(
-                        quote(comparison.scenario().title()),
-                        quote(comparison.baseline().name()),
-                        join(figures, ",\n"));
+        return "  {\"title\": %s, \"figures\": [\n%s]}"
+                .formatted(quote(comparison.scenario().title()), join(figures, ",\n"));
     }
 
     private static String figure(Comparison comparison, Comparison.Series series, Metric metric) {
         List<Double> values = series.values(metric);
-        return "    {\"path\": %s, \"unit\": %s, \"value\": %s, \"ratio\": %s, \"rounds\": [%s]}"
+        return "    {\"path\": %s, \"unit\": %s, \"value\": %s, \"baseline\": %s, \"ratio\": %s, \"rounds\": [%s]}"
                 .formatted(
                         quote(series.name()),
                         quote(metric.unit()),
                         spread(Spread.of(values)),
+                        quote(comparison.baseline(metric).name()),
                         spread(comparison.ratio(series, metric)),
                         join(values.stream().map(JsonReport::number), ", "));
     }

@@ -5,11 +5,7 @@ import io.lnet.selftest.Operation;
 import io.lnet.selftest.Workload;
 import java.util.List;
 
-/**
- * A kind of traffic to measure.
- *
- * @param metrics the first decides which HAProxy setting is the baseline
- */
+/** A kind of traffic, and the figures to take of it. */
 record Scenario(String title, Workload workload, List<Metric> metrics) {
     private static final List<Metric> BULK = List.of(Metric.THROUGHPUT, Metric.CPU_PER_BYTE);
 

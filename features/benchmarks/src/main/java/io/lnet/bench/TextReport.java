@@ -12,8 +12,8 @@ final class TextReport {
 
     static String of(Comparison comparison) {
         List<String> lines = new ArrayList<>();
-        Comparison.Series baseline = comparison.baseline();
         for (Metric metric : comparison.scenario().metrics()) {
+            Comparison.Series baseline = comparison.baseline(metric);
             String heading = metric.unit() + (metric.isHigherBetter() ? ", more is better" : ", less is better");
             lines.add("");
             lines.add(String.format(ROW, comparison.scenario().title(), heading, "x HAProxy"));

@@ -40,8 +40,18 @@ class ComparisonTest {
     @Test
     void theBaselineIsTheHaProxySettingWithTheBestMedianInEveryScenario() {
         assertThat(Scenario.ALL)
-                .allSatisfy(
-                        scenario -> assertThat(comparison(scenario).baseline()).isEqualTo(FAST));
+                .allSatisfy(scenario -> assertThat(
+                                comparison(scenario).baseline(scenario.metrics().getFirst()))
+                        .isEqualTo(FAST));
+    }
+
+    @Test
+    void cpuTimeIsSetAgainstTheCheapestSettingEvenIfAnotherIsFaster() {
+        Comparison.Series cheap = new Comparison.Series(
+                "cheap", Contender.Kind.HAPROXY, List.of(new Sample(report(100), Duration.ofMillis(10))));
+        Comparison comparison = new Comparison(Scenario.ALL.getFirst(), List.of(FAST, cheap));
+        assertThat(comparison.baseline(Metric.THROUGHPUT)).isEqualTo(FAST);
+        assertThat(comparison.baseline(Metric.CPU_PER_BYTE)).isEqualTo(cheap);
     }
 
     @Test
