@@ -93,6 +93,11 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
+        <artifactId>lnet-reload</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
         <artifactId>lnet-selftest</artifactId>
         <version>${project.version}</version>
       </dependency>

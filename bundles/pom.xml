@@ -17,6 +17,7 @@
     <module>lnd-tcp</module>
     <module>config</module>
     <module>lnetctl</module>
+    <module>reload</module>
     <module>selftest</module>
     <module>karaf-jdk25</module>
   </modules>

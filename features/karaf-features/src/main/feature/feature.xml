@@ -27,6 +27,7 @@
     <bundle start-level="50">mvn:io.netty/netty-transport-native-epoll/${netty.version}/jar/linux-aarch_64</bundle>
     <bundle start-level="50">mvn:io.lnet/lnet-api/${project.version}</bundle>
     <bundle start-level="60">mvn:io.lnet/lnet-router/${project.version}</bundle>
+    <bundle start-level="60">mvn:io.lnet/lnet-reload/${project.version}</bundle>
   </feature>
 
   <feature name="lnet-verbs" version="${project.version}" description="The verbs API">

@@ -14,7 +14,7 @@ public final class Main {
         String directory = System.getProperty("lnet.data");
         Reply reply = directory == null
                 ? Reply.failure("no instance directory is given; run java with -Dlnet.data=DIR")
-                : Client.call(directory, List.of(args), PATIENCE);
+                : Client.call(directory, JarArgument.absolute(List.of(args)), PATIENCE);
         System.out.writeBytes(reply.out().getBytes(StandardCharsets.UTF_8));
         boolean lost = System.out.checkError();
         System.err.writeBytes(reply.err().getBytes(StandardCharsets.UTF_8));

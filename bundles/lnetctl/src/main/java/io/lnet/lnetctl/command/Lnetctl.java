@@ -10,6 +10,7 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -24,6 +25,7 @@ import picocli.CommandLine.TypeConversionException;
 public final class Lnetctl {
     private final Administration router;
     private final RouterConfig config;
+    private volatile @Nullable LndServices lnds;
 
     @Command(
             name = "lnetctl",
@@ -52,6 +54,11 @@ public final class Lnetctl {
         this.config = config;
     }
 
+    public Lnetctl withLnds(LndServices services) {
+        lnds = services;
+        return this;
+    }
+
     public Reply run(List<String> arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
@@ -65,6 +72,7 @@ public final class Lnetctl {
                 .addSubcommand(new StatsCommands(invocation))
                 .addSubcommand(new PolicyCommands(invocation))
                 .addSubcommand(new UdspCommands(invocation))
+                .addSubcommand(new LndCommands(invocation, lnds))
                 .addSubcommand(new PingCommand(invocation))
                 .registerConverter(NetId.class, converter(NetId::parse))
                 .registerConverter(Nid.class, converter(Nid::parse))

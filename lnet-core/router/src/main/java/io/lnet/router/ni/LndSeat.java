@@ -81,6 +81,10 @@ final class LndSeat {
         return vacancy != null;
     }
 
+    boolean isHeldBy(Lnd lnd) {
+        return serving != null && serving.lnd.equals(lnd);
+    }
+
     CompletableFuture<Void> offer(Lnd lnd, String version) {
         offers.add(new Offer(lnd, version));
         return fillVacancy();

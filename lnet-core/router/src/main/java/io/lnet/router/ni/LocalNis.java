@@ -89,6 +89,12 @@ public final class LocalNis implements LndAdministration {
     }
 
     @Override
+    public CompletableFuture<Boolean> serves(Lnd lnd) {
+        return changes.run(
+                () -> CompletableFuture.completedFuture(seat(lnd.netType()).isHeldBy(lnd)));
+    }
+
+    @Override
     public CompletableFuture<List<LndStatus>> lnds() {
         return changes.run(() -> CompletableFuture.completedFuture(seats.values().stream()
                 .flatMap(seat -> seat.statuses().stream())

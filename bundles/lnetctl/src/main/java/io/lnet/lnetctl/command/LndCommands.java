@@ -1,0 +1,112 @@
+package io.lnet.lnetctl.command;
+
+import io.lnet.api.Errno;
+import io.lnet.api.NetType;
+import io.lnet.api.admin.LndReloader;
+import io.lnet.api.admin.LndStatus;
+import io.lnet.api.admin.Reload;
+import io.lnet.api.lnd.HandoverException;
+import io.lnet.lnetctl.yaml.Block;
+import io.lnet.lnetctl.yaml.Layout;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "lnd", description = "The network drivers.")
+final class LndCommands {
+    /** Within the client's patience, and enough for several reloads ahead in the queue. */
+    private static final int RELOAD_MINUTES = 3;
+
+    private final Invocation invocation;
+    private final @Nullable LndServices services;
+
+    LndCommands(Invocation invocation, @Nullable LndServices services) {
+        this.invocation = invocation;
+        this.services = services;
+    }
+
+    @Command(name = "show", description = "Show each LND with its version, its state and its last reload.")
+    void show() {
+        List<Block> lnds = invocation.ask(ignored -> services().router().lnds()).stream()
+                .map(LndCommands::describe)
+                .toList();
+        invocation.print(Layout.WIDE, new Block().put("lnd", lnds));
+    }
+
+    @Command(name = "reload", description = "Replace an LND, keeping its connections and their messages.")
+    void reload(
+            @Parameters(index = "0", paramLabel = "NAME", description = "The LND's net type: tcp or o2ib.") String name,
+            @Parameters(
+                            index = "1",
+                            arity = "0..1",
+                            paramLabel = "JAR",
+                            description = "The new bundle. Without it, a fresh copy of the running one.")
+                    @Nullable
+                    Path jar)
+            throws InterruptedException {
+        NetType type = typeNamed(name);
+        LndReloader reloader = services()
+                .reloader()
+                .get()
+                .orElseThrow(() -> new CommandFailure(Errno.EOPNOTSUPP, "the bundle io.lnet.reload is not running"));
+        try {
+            Reload reload = reloader.reload(type, jar).get(RELOAD_MINUTES, TimeUnit.MINUTES);
+            invocation.print(
+                    Layout.WIDE, new Block().put("reload", describe(new Block().put("lnd", type.toString()), reload)));
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof HandoverException refusal
+                    ? new CommandFailure(Errno.EINVAL, String.valueOf(refusal.getMessage()))
+                    : new CommandFailure(Errno.EIO, String.valueOf(e.getCause()));
+        } catch (TimeoutException e) {
+            throw new CommandFailure(Errno.ETIMEDOUT, "the reload has not ended yet; 'lnd show' tells when it has");
+        }
+    }
+
+    /** It also takes a bundle's or a feature's name, such as lnet-lnd-tcp. */
+    private static NetType typeNamed(String name) {
+        String type = name.substring(name.contains("lnd-") ? name.indexOf("lnd-") + "lnd-".length() : 0);
+        return Stream.of(NetType.values())
+                .filter(known -> known != NetType.LO && known.toString().equals(type))
+                .findFirst()
+                .orElseThrow(() ->
+                        new CommandFailure(Errno.ENOENT, "no LND is named '" + name + "'; 'lnd show' lists them"));
+    }
+
+    private LndServices services() {
+        if (services == null) {
+            throw new CommandFailure(Errno.EOPNOTSUPP, "this router does not offer its LNDs");
+        }
+        return services;
+    }
+
+    private static Block describe(LndStatus lnd) {
+        Block block = new Block()
+                .put("name", lnd.netType().toString())
+                .put("version", lnd.version())
+                .put("state", lnd.state().name().toLowerCase(Locale.ROOT))
+                .put("reloads", lnd.reloads())
+                .put("failed_reloads", lnd.failedReloads());
+        Reload last = lnd.lastReload();
+        if (last == null) {
+            return block;
+        }
+        String time = last.when().truncatedTo(ChronoUnit.SECONDS).toString();
+        return block.put("last_reload", describe(new Block().put("time", time), last));
+    }
+
+    private static Block describe(Block block, Reload reload) {
+        return block.put("from_version", reload.fromVersion())
+                .put("to_version", reload.toVersion())
+                .put("connections", reload.connections())
+                .put("transfers", reload.transfers())
+                .put("pause_us", TimeUnit.MICROSECONDS.convert(reload.pause()));
+    }
+}

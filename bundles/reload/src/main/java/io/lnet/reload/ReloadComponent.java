@@ -1,0 +1,127 @@
+package io.lnet.reload;
+
+import io.lnet.api.NetType;
+import io.lnet.api.admin.LndAdministration;
+import io.lnet.api.admin.LndReloader;
+import io.lnet.api.admin.Reload;
+import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.Lnd;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceEvent;
+import org.osgi.framework.ServiceListener;
+import org.osgi.framework.SynchronousBundleListener;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs reloads, and what follows from LNDs that arrive in other ways, one at a time on a thread of its own. */
+@Component(service = LndReloader.class, immediate = true)
+public final class ReloadComponent implements LndReloader {
+    private static final Logger LOG = LoggerFactory.getLogger(ReloadComponent.class);
+    private static final int STOP_SECONDS = 5;
+
+    private final ExecutorService worker = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("lnet-reload").daemon().factory());
+    private final BundleContext context;
+    private final Reloader reloader;
+    private final ServiceListener arrivals = this::lndChanged;
+    private final SynchronousBundleListener updates = this::bundleChanged;
+    private volatile boolean stopped;
+
+    @FunctionalInterface
+    private interface Chore {
+        void run() throws IOException, BundleException, InterruptedException;
+    }
+
+    @Activate
+    public ReloadComponent(
+            BundleContext context, @Reference LndAdministration router, @Reference ServiceComponentRuntime components)
+            throws InvalidSyntaxException {
+        this.context = context;
+        reloader = new Reloader(context, router, components);
+        context.addBundleListener(updates);
+        context.addServiceListener(arrivals, "(" + Constants.OBJECTCLASS + "=" + Lnd.class.getName() + ")");
+        later(reloader::recover);
+    }
+
+    @Override
+    public CompletableFuture<Reload> reload(NetType type, @Nullable Path jar) {
+        return CompletableFuture.supplyAsync(() -> reloadNow(type, jar), worker);
+    }
+
+    /** It does not interrupt the worker, which would close the framework's files under it. */
+    @Deactivate
+    void deactivate() throws InterruptedException {
+        stopped = true;
+        context.removeServiceListener(arrivals);
+        context.removeBundleListener(updates);
+        worker.shutdown();
+        if (!worker.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
+            LOG.warn("A reload is still under way; the next start finishes or undoes it");
+        }
+    }
+
+    private Reload reloadNow(NetType type, @Nullable Path jar) {
+        String why;
+        try {
+            if (stopped) {
+                throw new HandoverException("the router is stopping");
+            }
+            return reloader.reload(type, jar);
+        } catch (HandoverException e) {
+            why = String.valueOf(e.getMessage());
+        } catch (IOException | BundleException | InterruptedException | RuntimeException e) {
+            why = Causes.of(e);
+        }
+        LOG.warn("The reload of the {} LND failed: {}", type, why);
+        throw new HandoverException(why);
+    }
+
+    private void lndChanged(ServiceEvent event) {
+        if (event.getType() == ServiceEvent.REGISTERED) {
+            long bundleId = event.getServiceReference().getBundle().getBundleId();
+            later(() -> reloader.arrived(bundleId));
+        }
+    }
+
+    private void bundleChanged(BundleEvent event) {
+        if (event.getType() == BundleEvent.UPDATED) {
+            long bundleId = event.getBundle().getBundleId();
+            later(() -> reloader.updated(bundleId));
+        }
+    }
+
+    private void later(Chore chore) {
+        try {
+            worker.execute(() -> runUnlessStopped(chore));
+        } catch (RejectedExecutionException stopping) {
+            LOG.debug("An LND changed while the router was stopping", stopping);
+        }
+    }
+
+    private void runUnlessStopped(Chore chore) {
+        try {
+            if (!stopped) {
+                chore.run();
+            }
+        } catch (IOException | BundleException | InterruptedException | RuntimeException e) {
+            LOG.warn("Cannot settle which LND serves: {}", Causes.of(e));
+        }
+    }
+}
