@@ -15,41 +15,53 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The listener at one address, shared by the NIs there, with its handshakes that have not yet named their peer. */
-final class Acceptor {
+final class Acceptor implements Consumer<StreamSocket> {
     private static final Logger LOG = LoggerFactory.getLogger(Acceptor.class);
 
     private final LndHost host;
-    private final EventLoop loop;
+    final EventLoop loop;
     private final Map<Nid, TcpNi> nis = new HashMap<>();
-    private final Set<InboundHandshake> handshakes = new LinkedHashSet<>();
+    final Set<InboundHandshake> handshakes = new LinkedHashSet<>();
     private final LogLimiter limiter = new LogLimiter();
-    private final Listener listener;
-    private final HandshakeIo io;
-    private long rejected;
+    final Listener listener;
+    final HandshakeIo io;
+    long rejected;
 
     Acceptor(LndHost host, InetSocketAddress address) throws ErrnoException {
         this.host = host;
         this.loop = host.platform().control();
         int backlog = host.global().get(GlobalKey.ACCEPT_BACKLOG);
-        this.listener = host.platform().sockets().listen(loop, address, backlog, this::accepted);
+        this.listener = host.platform().sockets().listen(loop, address, backlog, this);
         this.io = new HandshakeIo(host.platform().memory());
     }
 
-    private void accepted(StreamSocket socket) {
+    Acceptor(LndHost host, Listener listener, HandshakeIo io) {
+        this.host = host;
+        this.loop = host.platform().control();
+        this.listener = listener;
+        this.io = io;
+    }
+
+    @Override
+    public void accept(StreamSocket socket) {
         if (socket.remoteAddress().getPort() > SourcePorts.HIGHEST_PRIVILEGED
                 && !host.global().isOn(GlobalKey.TRUST_HIGH_PORTS)) {
             reject(socket, "its source port is not privileged; set trust_high_ports to accept such peers");
             return;
         }
-        long timeoutNs = TimeUnit.SECONDS.toNanos(host.global().get(GlobalKey.ACCEPT_TIMEOUT));
-        InboundHandshake handshake = new InboundHandshake(this, loop, io, socket, timeoutNs);
+        InboundHandshake handshake = new InboundHandshake(this, loop, io, socket);
         handshakes.add(handshake);
         handshake.start();
+    }
+
+    long timeoutNs() {
+        return TimeUnit.SECONDS.toNanos(host.global().get(GlobalKey.ACCEPT_TIMEOUT));
     }
 
     void reject(StreamSocket socket, String cause) {
@@ -69,10 +81,6 @@ final class Acceptor {
         return address.getAddress().getHostAddress() + ":" + address.getPort();
     }
 
-    long rejected() {
-        return rejected;
-    }
-
     void ended(InboundHandshake handshake) {
         handshakes.remove(handshake);
     }
@@ -88,7 +96,10 @@ final class Acceptor {
 
     void remove(TcpNi ni) {
         nis.remove(ni.nid(), ni);
-        handshakes.stream().filter(handshake -> handshake.isFor(ni)).toList().forEach(InboundHandshake::abandon);
+        handshakes.stream()
+                .filter(handshake -> ni.nid().equals(handshake.target))
+                .toList()
+                .forEach(InboundHandshake::abandon);
     }
 
     boolean isUnused() {

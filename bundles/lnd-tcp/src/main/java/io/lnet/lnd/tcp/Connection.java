@@ -5,7 +5,6 @@ import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.ProtocolViolation;
-import java.nio.ByteOrder;
 
 /** An established connection. Its peer, and so its link NID, is fixed by the handshake. */
 final class Connection implements SocketHandler {
@@ -23,15 +22,22 @@ final class Connection implements SocketHandler {
 
     private final TcpLane lane;
 
-    Connection(TcpLane lane, Peer peer, StreamSocket socket, Hello peerHello) {
+    Connection(
+            TcpLane lane,
+            Peer peer,
+            StreamSocket socket,
+            long id,
+            ConnectionType type,
+            int version,
+            boolean bigEndian) {
         this.lane = lane;
-        this.id = lane.newConnectionId();
+        this.id = id;
         this.peer = peer;
         this.socket = socket;
-        this.type = peerHello.type().inverse();
-        this.version = peerHello.version();
+        this.type = type;
+        this.version = version;
         this.sender = new Sender(lane, this);
-        this.receiver = new Receiver(lane, this, peerHello.order().equals(ByteOrder.BIG_ENDIAN));
+        this.receiver = new Receiver(lane, this, bigEndian);
     }
 
     void open() {

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The open connections to one peer. They share a version and the peer's incarnation, and they close together. */
 final class Connections {
-    private final List<Connection> open = new ArrayList<>(3);
-    private int version;
-    private long incarnation;
-    private int lastChosen;
+    final List<Connection> open = new ArrayList<>(3);
+    int version;
+    long incarnation;
+    int lastChosen;
 
     void add(Connection connection, Hello peerHello) {
         version = peerHello.version();
@@ -93,7 +93,7 @@ final class Connections {
             Connection candidate = open.get(index);
             ConnectionType.Fit fit = candidate.type.fitForMessage(version, bulk);
             if (fit.compareTo(bestFit) > 0
-                    || (fit == bestFit && best != null && candidate.sender.queuedBytes() < best.sender.queuedBytes())) {
+                    || (fit == bestFit && best != null && candidate.sender.queuedBytes < best.sender.queuedBytes)) {
                 best = candidate;
                 bestFit = fit;
                 chosen = index;

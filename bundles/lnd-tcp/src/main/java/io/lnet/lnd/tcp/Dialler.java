@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Dialler {
     private static final int MAX_REFUSALS = 3;
 
-    private enum State {
+    enum State {
         /** After a failure, nothing is dialled before {@code notBeforeNs}, and then only for new traffic. */
         IDLE,
         HANDSHAKING,
@@ -20,17 +20,20 @@ final class Dialler {
 
     private final TcpLane lane;
     private final Peer peer;
-    private State state = State.IDLE;
-    private @Nullable OutboundHandshake handshake;
-    private long notBeforeNs;
-    private long backOffNs;
-    /** Until then the peer is taken to be opening its own set. */
-    private long peerDialsUntilNs;
+    State state = State.IDLE;
 
-    private int refusals;
-    private int offeredVersion = Hello.V3;
+    @Nullable
+    OutboundHandshake handshake;
+
+    long notBeforeNs;
+    long backOffNs;
+    /** Until then the peer is taken to be opening its own set. */
+    long peerDialsUntilNs;
+
+    int refusals;
+    int offeredVersion = Hello.V3;
     /** Whether this end began a set of connections and has not finished it. */
-    private boolean owesConnections;
+    boolean owesConnections;
 
     Dialler(TcpLane lane, Peer peer) {
         this.lane = lane;
@@ -77,7 +80,7 @@ final class Dialler {
             state = State.HANDSHAKING;
             handshake = new OutboundHandshake(lane, this, socket, lane.hello(version, peer.nid, type));
             handshake.start();
-            peer.wakeBy(handshake.deadlineNs());
+            peer.wakeBy(handshake.deadlineNs);
         } catch (ErrnoException e) {
             failed(e.errno(), e.getMessage());
         }
@@ -183,7 +186,7 @@ final class Dialler {
     void checkDeadline() {
         if (state == State.POSTPONED && peer.isDue(notBeforeNs)) {
             dialNext();
-        } else if (handshake != null && peer.isDue(handshake.deadlineNs())) {
+        } else if (handshake != null && peer.isDue(handshake.deadlineNs)) {
             lane.count(Counter.TIMEOUTS);
             handshake.onError(Errno.ETIMEDOUT);
         }

@@ -17,12 +17,16 @@ final class HandshakeIo {
     private static final int SCRATCH_BYTES = 256;
 
     private final Memory memory;
-    private final Slab scratch;
+    final Slab scratch;
     private final IoVector vector = new IoVector(1);
 
     HandshakeIo(Memory memory) {
+        this(memory, memory.allocate(SCRATCH_BYTES));
+    }
+
+    HandshakeIo(Memory memory, Slab scratch) {
         this.memory = memory;
-        this.scratch = memory.allocate(SCRATCH_BYTES);
+        this.scratch = scratch;
     }
 
     /** Reads no further than {@code length}, since frames follow. Returns whether any bytes came. */

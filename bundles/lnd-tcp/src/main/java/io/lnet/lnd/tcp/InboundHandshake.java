@@ -19,21 +19,20 @@ final class InboundHandshake implements SocketHandler {
     private final Acceptor acceptor;
     private final EventLoop loop;
     private final HandshakeIo io;
-    private final StreamSocket socket;
-    private final long timeoutNs;
-    private final Timer timer;
-    private final ByteBuffer received = ByteBuffer.allocate(Hello.MAX_BYTES);
+    final StreamSocket socket;
+    final Timer timer;
+    final ByteBuffer received = ByteBuffer.allocate(Hello.MAX_BYTES);
     /** Null until the connection request has named it. */
-    private @Nullable TcpNi target;
+    @Nullable
+    Nid target;
 
-    private long deadlineNs;
+    long deadlineNs;
 
-    InboundHandshake(Acceptor acceptor, EventLoop loop, HandshakeIo io, StreamSocket socket, long timeoutNs) {
+    InboundHandshake(Acceptor acceptor, EventLoop loop, HandshakeIo io, StreamSocket socket) {
         this.acceptor = acceptor;
         this.loop = loop;
         this.io = io;
         this.socket = socket;
-        this.timeoutNs = timeoutNs;
         this.timer = loop.newTimer(this::expire);
     }
 
@@ -44,7 +43,7 @@ final class InboundHandshake implements SocketHandler {
 
     private void expectNextPart() {
         received.clear();
-        deadlineNs = loop.nowNs() + timeoutNs;
+        deadlineNs = loop.nowNs() + acceptor.timeoutNs();
         timer.scheduleAt(deadlineNs);
     }
 
@@ -55,7 +54,7 @@ final class InboundHandshake implements SocketHandler {
                 readRequest();
             }
             if (target != null) {
-                readHello(target);
+                readHello(ni(target));
             }
         } catch (UnknownVersion e) {
             answerInOurVersion();
@@ -73,12 +72,16 @@ final class InboundHandshake implements SocketHandler {
                 return;
             }
         }
-        Nid wanted = ConnectionRequest.decode(received).target();
-        target = acceptor.ni(wanted);
-        if (target == null) {
+        target = ni(ConnectionRequest.decode(received).target()).nid();
+        expectNextPart();
+    }
+
+    private TcpNi ni(Nid wanted) throws ProtocolViolation {
+        TcpNi ni = acceptor.ni(wanted);
+        if (ni == null) {
             throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this address");
         }
-        expectNextPart();
+        return ni;
     }
 
     private void readHello(TcpNi ni) throws ProtocolViolation, UnknownVersion, ErrnoException {
@@ -99,11 +102,12 @@ final class InboundHandshake implements SocketHandler {
     }
 
     private void answerInOurVersion() {
+        TcpNi ni = target == null ? null : acceptor.ni(target);
         io.writeLastWords(
                 socket,
-                target == null
+                ni == null
                         ? new ConnectionRequest(new Nid(0)).encode()
-                        : Hello.of(Hello.V3, target.nid(), Nid.ANY, target.incarnation(), ConnectionType.NONE)
+                        : Hello.of(Hello.V3, ni.nid(), Nid.ANY, ni.incarnation(), ConnectionType.NONE)
                                 .encode());
     }
 
@@ -123,11 +127,6 @@ final class InboundHandshake implements SocketHandler {
 
     private String awaitedPart() {
         return target == null ? "connection request" : "HELLO";
-    }
-
-    @SuppressWarnings("ReferenceEquality") // A restarted NI has the same NID.
-    boolean isFor(TcpNi ni) {
-        return target == ni;
     }
 
     void abandon() {

@@ -13,12 +13,12 @@ import java.nio.ByteBuffer;
 final class OutboundHandshake implements SocketHandler {
     private final TcpLane lane;
     private final Dialler dialler;
-    private final StreamSocket socket;
-    private final Hello ours;
-    private final ByteBuffer unsent = ByteBuffer.allocate(ConnectionRequest.BYTES + Hello.BYTES);
-    private final ByteBuffer received = ByteBuffer.allocate(Hello.MAX_BYTES);
-    private boolean connected;
-    private long deadlineNs;
+    final StreamSocket socket;
+    final Hello ours;
+    final ByteBuffer unsent = ByteBuffer.allocate(ConnectionRequest.BYTES + Hello.BYTES);
+    final ByteBuffer received = ByteBuffer.allocate(Hello.MAX_BYTES);
+    boolean connected;
+    long deadlineNs;
 
     OutboundHandshake(TcpLane lane, Dialler dialler, StreamSocket socket, Hello ours) {
         this.lane = lane;
@@ -31,20 +31,16 @@ final class OutboundHandshake implements SocketHandler {
     }
 
     void start() {
-        deadlineNs = lane.loop.nowNs() + lane.tunables.timeoutNs();
+        deadlineNs = lane.loop.nowNs() + lane.timeoutNs();
         socket.attach(lane.loop, this);
         socket.wantWrite(true);
-    }
-
-    long deadlineNs() {
-        return deadlineNs;
     }
 
     @Override
     public void onWritable() {
         if (!connected) {
             connected = true;
-            deadlineNs = lane.loop.nowNs() + lane.tunables.timeoutNs();
+            deadlineNs = lane.loop.nowNs() + lane.timeoutNs();
         }
         int errno = lane.handshakeIo.write(socket, unsent);
         if (errno != 0) {

@@ -6,6 +6,7 @@ import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.ProtocolViolation;
+import java.nio.ByteOrder;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +22,13 @@ final class Peer {
     final Connections connections = new Connections();
 
     private final TcpLane lane;
-    private final Dialler dialler;
-    private final Timer timer;
-    private final TransmitQueue awaitingConnection = new TransmitQueue();
-    private final TransmitQueue awaitingAck = new TransmitQueue();
-    private long nextCookie = Cookies.FIRST;
-    private long lastHeardNs;
-    private long noKeepaliveBeforeNs;
+    final Dialler dialler;
+    final Timer timer;
+    final TransmitQueue awaitingConnection = new TransmitQueue();
+    final TransmitQueue awaitingAck = new TransmitQueue();
+    long nextCookie = Cookies.FIRST;
+    long lastHeardNs;
+    long noKeepaliveBeforeNs;
     private long wakeNs = NEVER;
 
     Peer(TcpLane lane, Nid nid) {
@@ -62,7 +63,7 @@ final class Peer {
     }
 
     private void await(TransmitQueue queue, Transmit transmit) {
-        transmit.deadlineNs = lane.loop.nowNs() + lane.tunables.timeoutNs();
+        transmit.deadlineNs = lane.loop.nowNs() + lane.timeoutNs();
         queue.add(transmit);
         wakeBy(transmit.deadlineNs);
     }
@@ -132,7 +133,9 @@ final class Peer {
 
     /** Makes a connection of a detached socket. Nothing is written to it before the current event is over. */
     Connection establish(StreamSocket socket, Hello peerHello) {
-        Connection connection = new Connection(lane, this, socket, peerHello);
+        boolean bigEndian = peerHello.order().equals(ByteOrder.BIG_ENDIAN);
+        Connection connection = new Connection(
+                lane, this, socket, lane.newConnectionId(), peerHello.type().inverse(), peerHello.version(), bigEndian);
         connections.add(connection, peerHello);
         connection.open();
         for (int left = awaitingConnection.size(); left > 0; left--) {
@@ -204,7 +207,7 @@ final class Peer {
         String stall = findStall();
         if (stall != null) {
             lane.count(Counter.TIMEOUTS);
-            long seconds = TimeUnit.NANOSECONDS.toSeconds(lane.tunables.timeoutNs());
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(lane.timeoutNs());
             close(Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT, stall + " for " + seconds + " s");
         }
         keepAlive(lane.loop.nowNs());

@@ -13,8 +13,8 @@ final class ReadBuffers {
     static final int MAX_KEPT = 64;
 
     private final Memory memory;
-    private final ArrayDeque<Slab> spare = new ArrayDeque<>();
-    private int lent;
+    final ArrayDeque<Slab> spare = new ArrayDeque<>();
+    int lent;
 
     ReadBuffers(Memory memory) {
         this.memory = memory;

@@ -23,7 +23,7 @@ final class Receiver {
     private static final int READS_PER_EVENT = 4;
     private static final int BYTES_PER_EVENT = Header.MTU;
 
-    private enum State {
+    enum State {
         HEADERS,
         /** The router has no memory for {@code message} yet. The socket is left unread, which holds the peer back. */
         WAITING,
@@ -32,30 +32,33 @@ final class Receiver {
 
     private final TcpLane lane;
     private final Connection connection;
-    private final boolean bigEndian;
-    private State state = State.HEADERS;
+    final boolean bigEndian;
+    State state = State.HEADERS;
     private boolean paused;
-    private long lastReadNs;
-    private int smallFramesInRow;
+    long lastReadNs;
+    int smallFramesInRow;
 
     /** The unparsed bytes lie from {@code start} to {@code end}: in this buffer if there is one, else in the stash. */
-    private @Nullable Slab buffer;
+    @Nullable
+    Slab buffer;
 
-    private final byte[] stash = new byte[Frame.LNET_BYTES];
-    private int start;
-    private int end;
+    final byte[] stash = new byte[Frame.LNET_BYTES];
+    int start;
+    int end;
 
-    private @Nullable Message message;
-    private int payloadBytes;
+    @Nullable
+    Message message;
+
+    int payloadBytes;
     /** How much of the payload the router wants; the rest is skipped. */
-    private int wantedBytes;
+    int wantedBytes;
 
-    private int consumedBytes;
-    private long cookieToAcknowledge;
+    int consumedBytes;
+    long cookieToAcknowledge;
     /** 0 if the frame has none. */
-    private int claimedChecksum;
+    int claimedChecksum;
 
-    private int runningChecksum;
+    int runningChecksum;
 
     Receiver(TcpLane lane, Connection connection, boolean bigEndian) {
         this.lane = lane;
@@ -135,7 +138,7 @@ final class Receiver {
             giveBufferBack();
         }
         if (isInsideFrame()) {
-            connection.peer.wakeBy(lastReadNs + lane.tunables.timeoutNs());
+            connection.peer.wakeBy(lastReadNs + lane.timeoutNs());
         }
     }
 
@@ -310,7 +313,7 @@ final class Receiver {
     }
 
     boolean isStalled() {
-        return isInsideFrame() && connection.peer.isDue(lastReadNs + lane.tunables.timeoutNs());
+        return isInsideFrame() && connection.peer.isDue(lastReadNs + lane.timeoutNs());
     }
 
     /** An arrival that is waiting stays with the router, and ends when it is resumed. */

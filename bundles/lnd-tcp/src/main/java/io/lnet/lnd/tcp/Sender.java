@@ -30,30 +30,27 @@ final class Sender {
 
     private final TcpLane lane;
     private final Connection connection;
-    private final TransmitQueue queue = new TransmitQueue();
+    final TransmitQueue queue = new TransmitQueue();
     private final Runnable flushTask = this::flush;
     private State state = State.IDLE;
     /** The rest of the acceptor's HELLO, which goes before any frame. */
-    private @Nullable ByteBuffer greeting;
+    @Nullable
+    ByteBuffer greeting;
     /** How much of the first queued frame TCP has taken. */
-    private int firstWritten;
+    int firstWritten;
 
-    private long queuedBytes;
-    private int queuedNoops;
-    private long writtenBytes;
+    long queuedBytes;
+    int queuedNoops;
+    long writtenBytes;
     /** Whether data may be unsent or unacknowledged. Only then do the next two fields mean anything. */
-    private boolean watchingProgress;
+    boolean watchingProgress;
 
-    private long acknowledgedBytes;
-    private long lastProgressNs;
+    long acknowledgedBytes;
+    long lastProgressNs;
 
     Sender(TcpLane lane, Connection connection) {
         this.lane = lane;
         this.connection = connection;
-    }
-
-    long queuedBytes() {
-        return queuedBytes;
     }
 
     void greet(Hello hello) {
@@ -196,7 +193,7 @@ final class Sender {
     }
 
     private void checkProgressLater() {
-        long timeoutNs = lane.tunables.timeoutNs();
+        long timeoutNs = lane.timeoutNs();
         connection.peer.wakeBy(
                 Math.min(lane.loop.nowNs() + timeoutNs / PROGRESS_CHECKS_PER_TIMEOUT, lastProgressNs + timeoutNs));
     }
@@ -215,15 +212,27 @@ final class Sender {
         if (writtenBytes - unacknowledged > acknowledgedBytes) {
             acknowledgedBytes = writtenBytes - unacknowledged;
             lastProgressNs = nowNs;
-        } else if (nowNs - lastProgressNs >= lane.tunables.timeoutNs()) {
+        } else if (nowNs - lastProgressNs >= lane.timeoutNs()) {
             return true;
         }
         checkProgressLater();
         return false;
     }
 
-    void close(int errno, HealthStatus status) {
+    /** Starts on what a predecessor left unsent. */
+    void carryOn() {
+        if (hasUnsent()) {
+            flushSoon();
+        }
+    }
+
+    /** Makes a flush that is already deferred do nothing. */
+    void stop() {
         state = State.CLOSED;
+    }
+
+    void close(int errno, HealthStatus status) {
+        stop();
         lane.failAll(queue, errno, status);
     }
 }

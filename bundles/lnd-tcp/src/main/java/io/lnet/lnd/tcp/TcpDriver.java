@@ -4,6 +4,8 @@ import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
@@ -11,14 +13,14 @@ import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The tcp LND on one router: it starts NIs and keeps one acceptor for each of their addresses. */
 final class TcpDriver implements LndDriver {
-    private final LndHost host;
-    private final Map<Inet4Address, Acceptor> acceptors = new HashMap<>();
-    private long lastIncarnation;
+    final LndHost host;
+    final Map<Inet4Address, Acceptor> acceptors = new LinkedHashMap<>();
+    long lastIncarnation;
 
     TcpDriver(LndHost host) {
         this.host = host;
@@ -26,7 +28,7 @@ final class TcpDriver implements LndDriver {
 
     @Override
     public NiDriver start(LocalNi ni) throws NiUnavailableException {
-        Tunables tunables = Tunables.read(ni.config(), ni.device(), host.global());
+        Tunables tunables = Tunables.read(ni.config(), ni.device());
         Inet4Address address = ni.nid().ipAddress();
         Acceptor acceptor = acceptors.get(address);
         if (acceptor == null) {
@@ -36,8 +38,32 @@ final class TcpDriver implements LndDriver {
         // Peers see a restart only if the stamp changes, even when the clock has not moved.
         lastIncarnation = Math.max(lastIncarnation + 1, host.platform().wallClockNs());
         TcpNi started = new TcpNi(this, host, ni, tunables, lastIncarnation, acceptor);
+        started.openLanes();
         acceptor.add(started);
         return started;
+    }
+
+    @Override
+    public NiDriver inherit(LocalNi ni, Handover saved) {
+        saved.version(DriverFormat.VERSION);
+        Acceptor acceptor = acceptors.get(ni.nid().ipAddress());
+        if (acceptor == null) {
+            throw new HandoverException("the handover has no listener for " + ni.nid());
+        }
+        Tunables tunables = Tunables.read(ni.config(), ni.device());
+        TcpNi heir = new TcpNi(this, host, ni, tunables, saved.getLong("incarnation"), acceptor);
+        acceptor.add(heir);
+        return heir;
+    }
+
+    @Override
+    public Handover suspend() {
+        return DriverFormat.suspend(this);
+    }
+
+    @Override
+    public void commit() {
+        DriverFormat.commit(this);
     }
 
     private Acceptor listen(LocalNi ni) throws NiUnavailableException {

@@ -3,19 +3,21 @@ package io.lnet.lnd.tcp;
 import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.LndHost;
-import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import java.util.ArrayDeque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +33,6 @@ final class TcpLane implements Lane {
     final LaneHost host;
     final EventLoop loop;
     final Nid nid;
-    final Tunables tunables;
     final HandshakeIo handshakeIo;
     final ReadBuffers readBuffers;
     /** Holds nothing between one read or write and the next. */
@@ -40,24 +41,66 @@ final class TcpLane implements Lane {
     final Slab headerScratch;
 
     private final long incarnation;
-    private final Map<Nid, Peer> peers = new HashMap<>();
+    final Map<Nid, Peer> peers = new LinkedHashMap<>();
     private final ArrayDeque<Transmit> spareTransmits = new ArrayDeque<>();
     private final long[] counts = new long[Counter.values().length];
     private final LogLimiter limiter = new LogLimiter();
-    private long lastConnectionId;
+    long lastConnectionId;
+    Tunables tunables;
     private boolean closed;
+    private @Nullable GlobalSettings timeoutSource;
+    private long globalTimeoutNs;
 
-    TcpLane(LndHost router, LaneHost host, Nid nid, long incarnation, Tunables tunables) {
-        Memory memory = router.platform().memory();
+    TcpLane(
+            LndHost router,
+            LaneHost host,
+            Nid nid,
+            long incarnation,
+            Tunables tunables,
+            HandshakeIo handshakeIo,
+            Slab headerScratch) {
         this.router = router;
         this.host = host;
         this.loop = host.loop();
         this.nid = nid;
         this.incarnation = incarnation;
         this.tunables = tunables;
-        this.handshakeIo = new HandshakeIo(memory);
-        this.readBuffers = new ReadBuffers(memory);
-        this.headerScratch = memory.allocate((long) FRAMES_PER_WRITE * Frame.LNET_BYTES);
+        this.handshakeIo = handshakeIo;
+        this.readBuffers = new ReadBuffers(router.platform().memory());
+        this.headerScratch = headerScratch;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Comparing or reading the settings would allocate.
+    long timeoutNs() {
+        if (tunables.timeoutNs() != 0) {
+            return tunables.timeoutNs();
+        }
+        GlobalSettings global = router.global();
+        if (global != timeoutSource) {
+            timeoutSource = global;
+            globalTimeoutNs = TimeUnit.SECONDS.toNanos(global.lndTimeoutSeconds());
+        }
+        return globalTimeoutNs;
+    }
+
+    void retune(Tunables changed) {
+        tunables = changed;
+        for (Peer peer : peers.values()) {
+            for (Connection connection : peer.connections.open) {
+                changed.applyTo(connection.socket);
+            }
+            peer.wakeBy(loop.nowNs());
+        }
+    }
+
+    @Override
+    public Handover suspend() {
+        return LaneFormat.suspend(this);
+    }
+
+    @Override
+    public void commit() {
+        LaneFormat.commit(this);
     }
 
     @Override
@@ -139,7 +182,7 @@ final class TcpLane implements Lane {
     }
 
     @SuppressWarnings("EnumOrdinal") // An EnumMap would box.
-    void count(Counter counter, int amount) {
+    void count(Counter counter, long amount) {
         counts[counter.ordinal()] += amount;
     }
 
@@ -160,13 +203,9 @@ final class TcpLane implements Lane {
         closed = true;
         peers.values().forEach(Peer::shutDown);
         peers.clear();
-        whenClosed.run();
-    }
-
-    /** Called on the control loop, once the lane has closed. */
-    void freeMemory() {
         handshakeIo.free();
         readBuffers.free();
         router.platform().memory().free(headerScratch);
+        whenClosed.run();
     }
 }

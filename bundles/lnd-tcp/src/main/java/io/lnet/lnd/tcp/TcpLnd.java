@@ -1,6 +1,7 @@
 package io.lnet.lnd.tcp;
 
 import io.lnet.api.NetType;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
@@ -17,5 +18,15 @@ public final class TcpLnd implements Lnd {
     @Override
     public LndDriver attach(LndHost host) {
         return new TcpDriver(host);
+    }
+
+    @Override
+    public boolean isReloadable() {
+        return true;
+    }
+
+    @Override
+    public LndDriver inherit(LndHost host, Handover driver) {
+        return DriverFormat.inherit(host, driver);
     }
 }

@@ -1,15 +1,17 @@
 package io.lnet.lnd.tcp;
 
 import io.lnet.api.Nid;
+import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
-import java.util.ArrayList;
+import io.lnet.api.memory.Memory;
+import io.lnet.api.memory.Slab;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** A started tcp NI. */
@@ -17,10 +19,13 @@ final class TcpNi implements NiDriver {
     private final TcpDriver driver;
     private final LndHost host;
     private final Nid nid;
-    private final Tunables tunables;
+    private final LocalNi ni;
     private final long incarnation;
     private final Acceptor acceptor;
-    private final List<TcpLane> lanes = new ArrayList<>();
+    /** By loop. Each loop fills in its own when it inherits. */
+    private final TcpLane[] lanes;
+
+    private Tunables tunables;
 
     TcpNi(TcpDriver driver, LndHost host, LocalNi ni, Tunables tunables, long incarnation, Acceptor acceptor) {
         this.driver = driver;
@@ -29,9 +34,49 @@ final class TcpNi implements NiDriver {
         this.tunables = tunables;
         this.incarnation = incarnation;
         this.acceptor = acceptor;
-        for (EventLoop loop : host.platform().loops()) {
-            lanes.add(new TcpLane(host, ni.laneHost(loop.index()), nid, incarnation, tunables));
+        this.ni = ni;
+        this.lanes = new TcpLane[host.platform().loops().size()];
+    }
+
+    void openLanes() {
+        Memory memory = host.platform().memory();
+        for (int index = 0; index < lanes.length; index++) {
+            newLane(
+                    index,
+                    new HandshakeIo(memory),
+                    memory.allocate((long) TcpLane.FRAMES_PER_WRITE * Frame.LNET_BYTES));
         }
+    }
+
+    TcpLane newLane(int index, HandshakeIo io, Slab headerScratch) {
+        lanes[index] = new TcpLane(host, ni.laneHost(index), nid, incarnation, tunables, io, headerScratch);
+        return lanes[index];
+    }
+
+    @Override
+    public Lane inherit(int loopIndex, Handover lane) {
+        return LaneFormat.inherit(this, host.platform().memory(), loopIndex, lane);
+    }
+
+    @Override
+    public Handover suspend() {
+        return Handover.ofVersion(DriverFormat.VERSION).put("incarnation", incarnation);
+    }
+
+    @Override
+    public void commit() {
+        // The listener is the driver's, and the connections are the lanes'.
+    }
+
+    @Override
+    public Runnable prepareRetune(NiConfig changed) {
+        Tunables next = Tunables.read(changed, ni.device());
+        return () -> {
+            tunables = next;
+            for (TcpLane lane : lanes) {
+                lane.loop.execute(() -> lane.retune(next));
+            }
+        };
     }
 
     Nid nid() {
@@ -45,29 +90,31 @@ final class TcpNi implements NiDriver {
     /** Moves a detached socket to the loop of the peer that its HELLO names, which answers it. */
     void handToLane(StreamSocket socket, Hello hello) {
         EventLoop loop = host.loopOf(hello.source());
-        TcpLane lane = lanes.get(loop.index());
+        TcpLane lane = lanes[loop.index()];
         loop.execute(() -> lane.accept(socket, hello));
     }
 
     @Override
     public Lane lane(int loopIndex) {
-        return lanes.get(loopIndex);
+        return lanes[loopIndex];
     }
 
     @Override
     public Map<String, String> tunables() {
-        return tunables.shown();
+        return tunables.shown(host.global());
     }
 
     @Override
     public Map<String, Long> counters() {
         Map<String, Long> sums = new LinkedHashMap<>();
         for (Counter counter : Counter.values()) {
-            sums.put(
-                    counter.key(),
-                    lanes.stream().mapToLong(lane -> lane.counted(counter)).sum());
+            long sum = 0;
+            for (TcpLane lane : lanes) {
+                sum += lane.counted(counter);
+            }
+            sums.put(counter.key(), sum);
         }
-        sums.put("handshakes_rejected", acceptor.rejected());
+        sums.put("handshakes_rejected", acceptor.rejected);
         return sums;
     }
 
@@ -78,6 +125,6 @@ final class TcpNi implements NiDriver {
 
     @Override
     public void close() {
-        lanes.forEach(TcpLane::freeMemory);
+        // Each lane has freed its own memory.
     }
 }

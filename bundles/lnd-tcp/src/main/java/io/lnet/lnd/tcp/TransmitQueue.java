@@ -30,6 +30,12 @@ final class TransmitQueue {
         return removed;
     }
 
+    /** The first, from which {@link Transmit#next} leads to the rest; null if it is empty. */
+    @Nullable
+    Transmit peek() {
+        return first;
+    }
+
     Transmit first() {
         return Objects.requireNonNull(first);
     }

@@ -7,6 +7,7 @@ import io.lnet.api.config.TunableReader;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.Header;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import org.slf4j.LoggerFactory;
 /**
  * An NI's LND tunables.
  *
+ * @param timeoutNs 0 if it follows the global settings
  * @param tos the IP type of service, or -1 to leave it alone
  * @param keepaliveNs 0 if no keepalive frames are sent
  * @param shown the values in force, under the names that the administrator writes
@@ -59,16 +61,13 @@ record Tunables(
             "zc_recv",
             "zc_recv_min_nfrags");
 
-    static Tunables read(NiConfig config, HostInterface device, GlobalSettings global) {
+    static Tunables read(NiConfig config, HostInterface device) {
         TunableReader reader = new TunableReader(config.lndTunables());
         int conns = reader.integer("conns_per_peer", 0, 0, MAX_CONNS_PER_PEER);
         if (conns == 0) {
             conns = reader.use("conns_per_peer", connsForSpeed(device.speedMbps()));
         }
         int timeout = reader.integer("timeout", 50, 0, DAY_SECONDS);
-        if (timeout == 0) {
-            timeout = reader.use("timeout", global.lndTimeoutSeconds());
-        }
         Tunables tunables = new Tunables(
                 conns,
                 TimeUnit.SECONDS.toNanos(timeout),
@@ -104,6 +103,14 @@ record Tunables(
         int gigabits = Math.max(1, speedMbps / 1000);
         int log2 = Integer.SIZE - 1 - Integer.numberOfLeadingZeros(gigabits);
         return log2 / 2 + 1;
+    }
+
+    Map<String, String> shown(GlobalSettings global) {
+        Map<String, String> inForce = new LinkedHashMap<>(shown);
+        if (timeoutNs == 0) {
+            inForce.put("timeout", Integer.toString(global.lndTimeoutSeconds()));
+        }
+        return inForce;
     }
 
     void applyTo(StreamSocket socket) {
