@@ -1,8 +1,14 @@
 package io.lnet.config;
 
 import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.ConfigFormat;
+import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.RouterConfig;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -11,25 +17,31 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Publishes the file that the property {@code lnet.config} names as the service on which the router starts. */
-@Component(service = {})
+/**
+ * Publishes the format, and the configuration on which the router starts. The framework properties {@code lnet.config},
+ * {@code lnet.config.2} and so on name its files; failing them, Configuration Admin's {@code files} does.
+ */
+@Component(
+        service = {},
+        configurationPid = "io.lnet.config")
 public final class ConfigPublisher {
-    static final String FILE_PROPERTY = "lnet.config";
-
+    private static final String FILE_PROPERTY = "lnet.config";
     private static final Logger LOG = LoggerFactory.getLogger(ConfigPublisher.class);
 
-    private @Nullable ServiceRegistration<RouterConfig> registration;
+    private final List<ServiceRegistration<?>> registrations = new ArrayList<>();
 
     @Activate
-    void activate(BundleContext context) {
-        String file = context.getProperty(FILE_PROPERTY);
-        if (file == null) {
+    void activate(BundleContext context, Map<String, Object> settings) {
+        List<String> files = filesOf(context, settings);
+        LustreFormat format = new LustreFormat(files);
+        registrations.add(context.registerService(ConfigFormat.class, format, null));
+        if (files.isEmpty()) {
             return;
         }
         try {
-            LnetConf conf = LnetConf.read(file);
-            conf.warnings().forEach(warning -> LOG.warn("{}", warning));
-            registration = context.registerService(RouterConfig.class, conf.config(), null);
+            ParsedConfig parsed = format.load(files);
+            parsed.warnings().forEach(warning -> LOG.warn("{}", warning));
+            registrations.add(context.registerService(RouterConfig.class, parsed.config(), null));
         } catch (ConfigException e) {
             StartupFailure.report(context, String.valueOf(e.getMessage()));
         }
@@ -37,8 +49,27 @@ public final class ConfigPublisher {
 
     @Deactivate
     void deactivate() {
-        if (registration != null) {
-            registration.unregister();
+        registrations.reversed().forEach(ServiceRegistration::unregister);
+    }
+
+    private static List<String> filesOf(BundleContext context, Map<String, Object> settings) {
+        List<String> files = new ArrayList<>();
+        for (String file = context.getProperty(FILE_PROPERTY);
+                file != null;
+                file = context.getProperty(FILE_PROPERTY + "." + (files.size() + 1))) {
+            files.add(file);
         }
+        if (!files.isEmpty()) {
+            return files;
+        }
+        Object given = settings.getOrDefault("files", "");
+        Stream<?> names = switch (given) {
+            case Object[] array -> Stream.of(array);
+            case Collection<?> collection -> collection.stream();
+            default -> Stream.of(given.toString().split(","));
+        };
+        return names.map(name -> name.toString().strip())
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 }

@@ -38,7 +38,7 @@ record ConfigText(String file, String text) {
             try (InputStream in = Files.newInputStream(path)) {
                 byte[] bytes = in.readNBytes(MAX_BYTES + 1);
                 if (bytes.length > MAX_BYTES) {
-                    throw unreadable(file, "larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+                    throw tooLarge(file);
                 }
                 return new ConfigText(file, new String(bytes, charsetOf(bytes)));
             }
@@ -49,6 +49,10 @@ record ConfigText(String file, String text) {
         } catch (IOException | InvalidPathException e) {
             throw unreadable(file, String.valueOf(e.getMessage()));
         }
+    }
+
+    static ConfigException tooLarge(String file) {
+        return unreadable(file, "larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
     }
 
     Origin at(int line) {

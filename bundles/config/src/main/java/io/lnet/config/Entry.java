@@ -7,18 +7,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A key as it was written, its YAML value, and its place. */
 record Entry(String key, Node node, Origin origin) {
     static final int MAX_VALUE_LENGTH = 4096;
 
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
-    private static final List<String> NULLS = List.of("", "~", "null");
+    private static final List<String> NULLS = List.of("~", "null");
 
     static Entry of(String key, Node node, String file) {
         return new Entry(key, node, new Origin(file, YamlDocuments.lineOf(node.getStartMark())));
@@ -35,7 +37,8 @@ record Entry(String key, Node node, Origin origin) {
 
     boolean isEmpty() {
         return switch (node) {
-            case ScalarNode scalar -> NULLS.contains(scalar.getValue());
+            case ScalarNode scalar ->
+                scalar.getValue().isEmpty() || (scalar.isPlain() && NULLS.contains(scalar.getValue()));
             case SequenceNode sequence -> sequence.getValue().isEmpty();
             case MappingNode mapping -> mapping.getValue().isEmpty();
             default -> false;
@@ -54,12 +57,16 @@ record Entry(String key, Node node, Origin origin) {
 
     /** The value as read by a parser that throws {@link IllegalArgumentException}. */
     <T> T parse(Function<String, T> parser) {
-        String value = setting().value();
-        try {
-            return parser.apply(value);
-        } catch (IllegalArgumentException e) {
-            throw refuse(String.valueOf(e.getMessage()));
-        }
+        Setting setting = setting();
+        return Values.parse(setting, setting.value(), parser);
+    }
+
+    /** One list with the items of both. */
+    Entry joinedWith(Entry other) {
+        List<Node> nodes = new ArrayList<>();
+        items().forEach(item -> nodes.add(item.node));
+        other.items().forEach(item -> nodes.add(item.node));
+        return new Entry(key, new SequenceNode(Tag.SEQ, nodes, FlowStyle.BLOCK), origin);
     }
 
     /** The items of a list, under this key. Anything else counts as a list of one. */

@@ -1,5 +1,8 @@
 package io.lnet.config;
 
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.Origin;
+import io.lnet.api.config.Setting;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -35,12 +38,21 @@ final class Keys {
         return normalized.contains(Section.normalize(key));
     }
 
-    void check(Entry entry) {
-        if (!contains(entry.key())) {
-            throw entry.refuse("unknown key; "
-                    + nearest(entry.key())
-                            .map(key -> "did you mean '" + key + "'?")
-                            .orElse("the keys at this indentation are " + String.join(", ", settings)));
+    void check(String key, Origin origin) {
+        if (!contains(key)) {
+            throw new ConfigException(
+                    origin,
+                    key,
+                    "unknown key; "
+                            + nearest(key)
+                                    .map(known -> "did you mean '" + known + "'?")
+                                    .orElse("the keys at this indentation are " + String.join(", ", settings)));
+        }
+    }
+
+    void refuseMisspelt(Setting setting) {
+        if (nearest(setting.key()).isPresent()) {
+            check(setting.key(), setting.origin());
         }
     }
 
@@ -48,6 +60,7 @@ final class Keys {
     Optional<String> nearest(String key) {
         String written = Section.normalize(key);
         return all.stream()
+                .filter(known -> Math.abs(known.length() - written.length()) <= MAX_TYPOS)
                 .filter(known -> distance(written, Section.normalize(known)) <= MAX_TYPOS)
                 .min(Comparator.comparingInt(known -> distance(written, Section.normalize(known))));
     }

@@ -1,6 +1,8 @@
 package io.lnet.config;
 
 import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.ConfigSource;
+import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.RouterConfig;
 import java.util.List;
 
@@ -16,18 +18,15 @@ public record LnetConf(RouterConfig config, List<String> warnings) {
 
     /** Reads a file, or throws a {@link ConfigException}. */
     public static LnetConf read(String file) {
-        return of(ConfigText.read(file));
+        return of(new LustreFormat().load(List.of(file)));
     }
 
     /** Reads text that came from {@code file}, or throws a {@link ConfigException}. */
     public static LnetConf parse(String file, String text) {
-        return of(new ConfigText(file, text));
+        return of(new LustreFormat().parse(List.of(new ConfigSource(file, text))));
     }
 
-    private static LnetConf of(ConfigText text) {
-        OtherDialects.refuse(text);
-        Warnings warnings = new Warnings();
-        RouterConfig config = YamlDialect.read(text, warnings);
-        return new LnetConf(config, warnings.lines());
+    private static LnetConf of(ParsedConfig parsed) {
+        return new LnetConf(parsed.config(), parsed.warnings());
     }
 }

@@ -3,21 +3,12 @@ package io.lnet.config;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.NiTunables;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** The {@code net} block. */
 final class NetBlock {
-    static final int MAX_NIS = 4096;
-
-    private static final Pattern ADDRESS = Pattern.compile("[0-9]*+\\.[0-9.]*+");
-    private static final Pattern INTERFACE_NAME = Pattern.compile("[^\\s/,@]{1,15}");
     private static final String[] NI_STATUS = {
         "CPT",
         "dev cpt",
@@ -41,26 +32,33 @@ final class NetBlock {
             .accepting("net", "nid", "interfaces", "ip2net", "ip2nets")
             .accepting(NI_STATUS);
 
+    private final Reading reading;
     private final Warnings warnings;
-    private final List<NiConfig> nis = new ArrayList<>();
-    private final Map<NetId, NiTunables> firstOfNet = new HashMap<>();
+    private final List<NiDraft> nis = new ArrayList<>();
 
-    NetBlock(Warnings warnings) {
-        this.warnings = warnings;
+    NetBlock(Reading reading) {
+        this.reading = reading;
+        this.warnings = reading.warnings();
     }
 
-    List<NiConfig> read(List<Entry> items) {
+    List<NiDraft> read(List<Entry> items) {
         items.forEach(this::readNet);
         return nis;
     }
 
     private void readNet(Entry item) {
         Section section = Section.of(item, NET_KEYS);
-        section.find("ip2net", "ip2nets").ifPresent(entry -> {
-            throw entry.refuse("not supported; give 'net type' and this node's interfaces");
-        });
+        Optional<Entry> rules = section.find("ip2net", "ip2nets");
+        if (rules.isPresent()) {
+            new NetworkOptions(reading, NetworkOptions.DEFAULT_IB_INTERFACE)
+                    .ip2nets(rules.get().setting())
+                    .forEach(ni -> nis.add(ni.with(Tunables.of(ni.net(), section, warnings))));
+            return;
+        }
         NetId net = section.require("net type", "net").parse(NetId::parse);
-        if (net.type() == NetType.LO) {
+        boolean onlyPolicy = section.entries().size() == 2
+                && section.find(SelectionKeys.POLICY).isPresent();
+        if (net.type() == NetType.LO || onlyPolicy) {
             return;
         }
         List<Entry> locals = section.items("local NI(s)");
@@ -72,53 +70,38 @@ final class NetBlock {
         section.find("nid").or(() -> section.find("interfaces")).ifPresent(entry -> {
             throw entry.refuse("belongs to an item of 'local NI(s)'; indent it further");
         });
-        warnOfKernelKeys(section);
-        Tunables shared = Tunables.NONE.overriddenBy(section);
+        warnOfKernelKeys(section, warnings);
+        Tunables shared = Tunables.of(net, section, warnings);
         for (Entry local : locals) {
             readNi(net, local, Section.of(local, NI_KEYS), shared);
         }
     }
 
     private void readNi(NetId net, Entry item, Section ni, Tunables shared) {
-        warnOfKernelKeys(ni);
-        Tunables tunables = shared.overriddenBy(ni);
+        warnOfKernelKeys(ni, warnings);
+        Tunables tunables = shared.overriddenBy(Tunables.of(net, ni, warnings));
         Nid nid = ni.find("nid").map(entry -> nidOn(net, entry)).orElse(null);
-        List<Entry> interfaces = ni.find("interfaces").map(NetBlock::interfaces).orElse(List.of());
+        List<Entry> interfaces = numbered(ni, "interfaces");
         if (interfaces.isEmpty()) {
-            add(net, item, null, nid, tunables);
+            nis.add(new NiDraft(net, null, nid, false, tunables, item.origin()));
         }
         for (Entry entry : interfaces) {
-            String name = entry.setting().value();
-            if (ADDRESS.matcher(name).matches()) {
-                Nid addressed = entry.parse(address -> Nid.parse(address + "@" + net));
-                if (nid != null && !nid.equals(addressed)) {
-                    throw entry.refuse(name + " is not the address of nid " + nid);
-                }
-                add(net, entry, null, addressed, tunables);
-            } else if (INTERFACE_NAME.matcher(name).matches()) {
-                add(net, entry, name, nid, tunables);
-            } else {
-                throw entry.refuse(
-                        "'" + name + "' is not one IPv4 address or one interface name of up to 15 characters");
-            }
+            nis.add(NiDraft.on(net, entry.setting(), nid, tunables));
             // The NID is that of the first interface; the others take their own addresses.
             nid = null;
         }
-    }
-
-    private void add(NetId net, Entry place, @Nullable String name, @Nullable Nid nid, Tunables tunables) {
-        if (nis.size() == MAX_NIS) {
-            throw place.refuse("more than the limit of " + MAX_NIS + " NIs");
+        if (nis.size() > Assembly.MAX_NIS) {
+            throw item.refuse("more than the limit of " + Assembly.MAX_NIS + " NIs");
         }
-        // The kernel keeps these for each net, so a later NI that does not repeat them has those of the first.
-        NiTunables common = tunables.common(firstOfNet.getOrDefault(net, NiTunables.DEFAULT));
-        firstOfNet.putIfAbsent(net, common);
-        nis.add(new NiConfig(net, name, nid, common, tunables.ofLnd(), place.origin()));
     }
 
-    private void warnOfKernelKeys(Section section) {
+    static void warnOfKernelKeys(Section section, Warnings warnings) {
         section.find("CPT").ifPresent(entry -> warnings.ignored(entry, "CPU partitions exist only in the kernel"));
         section.find("tcp bonding").ifPresent(entry -> warnings.ignored(entry, "each interface is an NI of its own"));
+    }
+
+    static List<Entry> numbered(Section owner, String key) {
+        return owner.find(key).map(NetBlock::numbered).orElse(List.of());
     }
 
     private static Nid nidOn(NetId net, Entry entry) {
@@ -130,7 +113,7 @@ final class NetBlock {
     }
 
     /** Lustre numbers them ({@code 0: eth0}); one name, or a list of names, means the same. */
-    private static List<Entry> interfaces(Entry block) {
+    private static List<Entry> numbered(Entry block) {
         if (block.items().stream().allMatch(Entry::isScalar)) {
             return block.items();
         }

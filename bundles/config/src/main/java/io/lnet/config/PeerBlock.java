@@ -25,7 +25,7 @@ final class PeerBlock {
             peer.find("primary nid").ifPresent(entry -> nids.add(entry.parse(Nid::parse)));
             for (Entry ni : peer.items("peer ni")) {
                 nids.addAll(budget.expand(
-                        ni.isScalar() ? ni : Section.of(ni, NI_KEYS).require("nid")));
+                        (ni.isScalar() ? ni : Section.of(ni, NI_KEYS).require("nid")).setting()));
             }
             if (nids.isEmpty()) {
                 throw item.refuse("a peer needs a 'primary nid' or a 'peer ni'");

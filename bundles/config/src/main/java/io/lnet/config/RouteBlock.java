@@ -4,6 +4,7 @@ import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.config.RouteConfig;
+import io.lnet.api.config.Setting;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,25 +22,35 @@ final class RouteBlock {
             Section route = Section.of(item, KEYS);
             route.find("health_sensitivity")
                     .ifPresent(entry -> warnings.ignored(entry, "a route has no sensitivity of its own"));
-            Entry netEntry = route.require("net");
-            NetId net = netEntry.parse(NetId::parse);
-            if (net.type() == NetType.LO) {
-                throw netEntry.refuse("lo cannot be routed to");
-            }
-            int hops = route.find("hop", "hop-count").map(RouteBlock::hops).orElse(RouteConfig.UNSET_HOPS);
-            // Lustre takes a priority of -1 as "not given".
+            NetId net = remoteNet(route.require("net").setting());
+            int hops = route.find("hop", "hop-count")
+                    .map(entry -> hops(entry.setting()))
+                    .orElse(RouteConfig.UNSET_HOPS);
             int priority = route.find("priority")
-                    .map(entry -> Math.max(0, entry.setting().asInteger(-1, Integer.MAX_VALUE)))
+                    .map(entry -> priority(entry.setting()))
                     .orElse(0);
-            for (Nid gateway : budget.expand(route.require("gateway"))) {
+            for (Nid gateway : budget.expand(route.require("gateway").setting())) {
                 routes.add(new RouteConfig(net, gateway, hops, priority, item.origin()));
             }
         }
         return routes;
     }
 
-    private static int hops(Entry entry) {
-        boolean unset = entry.setting().value().equals(Integer.toString(RouteConfig.UNSET_HOPS));
-        return unset ? RouteConfig.UNSET_HOPS : entry.setting().asInteger(1, MAX_HOPS);
+    static NetId remoteNet(Setting setting) {
+        NetId net = Values.parse(setting, setting.value(), NetId::parse);
+        if (net.type() == NetType.LO) {
+            throw setting.refuse("lo cannot be routed to");
+        }
+        return net;
+    }
+
+    static int hops(Setting setting) {
+        boolean unset = setting.value().equals(Integer.toString(RouteConfig.UNSET_HOPS));
+        return unset ? RouteConfig.UNSET_HOPS : setting.asInteger(1, MAX_HOPS);
+    }
+
+    /** Lustre takes -1 as "not given". */
+    static int priority(Setting setting) {
+        return Math.max(0, setting.asInteger(-1, Integer.MAX_VALUE));
     }
 }

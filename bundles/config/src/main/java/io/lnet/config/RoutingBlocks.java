@@ -1,8 +1,10 @@
 package io.lnet.config;
 
-import io.lnet.api.config.BufferCounts;
+import io.lnet.api.config.Setting;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -26,10 +28,18 @@ final class RoutingBlocks {
         return find("enable").map(entry -> entry.setting().asFlag());
     }
 
-    BufferCounts buffers() {
-        BufferCounts fallback = BufferCounts.DEFAULT;
-        return new BufferCounts(
-                count("tiny", fallback.tiny()), count("small", fallback.small()), count("large", fallback.large()));
+    /** The counts that are given, by pool. */
+    Map<String, Integer> buffers() {
+        Map<String, Integer> counts = new HashMap<>();
+        for (String pool : List.of("tiny", "small", "large")) {
+            find(pool).ifPresent(entry -> counts.put(pool, count(entry.setting())));
+        }
+        return counts;
+    }
+
+    /** 0 stands for the default. */
+    static int count(Setting setting) {
+        return setting.asInteger(0, MAX_BUFFERS);
     }
 
     private void addRouting(Entry block) {
@@ -40,13 +50,6 @@ final class RoutingBlocks {
                 .filter(entry -> !POOL_STATUS.matcher(entry.key()).matches())
                 .toList();
         entries.addAll(new Section(block, settings).restrictTo(ROUTING_KEYS).entries());
-    }
-
-    private int count(String pool, int fallback) {
-        return find(pool)
-                .map(entry -> entry.setting().asInteger(0, MAX_BUFFERS))
-                .filter(count -> count != 0)
-                .orElse(fallback);
     }
 
     private Optional<Entry> find(String key) {

@@ -39,7 +39,7 @@ final class Section {
     }
 
     Section restrictTo(Keys keys) {
-        entries.values().forEach(keys::check);
+        entries.values().forEach(entry -> keys.check(entry.key(), entry.origin()));
         return this;
     }
 

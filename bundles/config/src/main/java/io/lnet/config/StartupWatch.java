@@ -3,6 +3,7 @@ package io.lnet.config;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.ConfigFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -28,9 +29,9 @@ public final class StartupWatch {
 
     @Activate
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage handles every failure.
-    public StartupWatch(BundleContext context, @Reference Administration router) {
+    public StartupWatch(BundleContext context, @Reference Administration router, @Reference ConfigFormat format) {
         this.context = context;
-        if (context.getProperty(ConfigPublisher.FILE_PROPERTY) == null) {
+        if (format.startupFiles().isEmpty()) {
             return;
         }
         CompletableFuture<Void> started = router.started();

@@ -1,21 +1,25 @@
 package io.lnet.config;
 
+import io.lnet.api.NetId;
+import io.lnet.api.NetType;
+import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An NI's {@code tunables} and {@code lnd tunables} together, since Lustre has written LND keys under both. */
 final class Tunables {
     static final Tunables NONE = new Tunables(Map.of());
+    static final Keys COMMON = Keys.of("peer_timeout", "peer_credits", "peer_buffer_credits", "credits");
 
     private static final int MAX_KEYS = 128;
     private static final int MAX_CREDITS = 1 << 20;
     private static final int MAX_SECONDS = 86_400;
     private static final String NOT_GIVEN = "-1";
-    private static final Keys COMMON = Keys.of("peer_timeout", "peer_credits", "peer_buffer_credits", "credits");
 
     private final Map<String, Setting> settings;
 
@@ -23,24 +27,65 @@ final class Tunables {
         this.settings = settings;
     }
 
-    /** These, with the tunables of a net or an NI on top. */
-    Tunables overriddenBy(Section owner) {
+    /** Those of a net or an NI. */
+    static Tunables of(NetId net, Section owner, Warnings warnings) {
         List<Entry> entries = new ArrayList<>(owner.children("tunables"));
         entries.addAll(owner.children("lnd tunables"));
         if (entries.isEmpty()) {
-            return this;
+            return NONE;
         }
         if (entries.size() > MAX_KEYS) {
             throw entries.get(MAX_KEYS).refuse("more than the limit of " + MAX_KEYS + " tunables");
         }
-        Map<String, Setting> merged = new LinkedHashMap<>(settings);
+        List<Setting> settings = new ArrayList<>();
         for (Entry entry : new Section(entries.getFirst(), entries).entries()) {
-            if (COMMON.nearest(entry.key()).isPresent()) {
-                COMMON.check(entry);
+            Setting setting =
+                    new Setting(Section.normalize(entry.key()), entry.setting().value(), entry.origin());
+            if (LndKeys.isUnknown(net.type(), setting)) {
+                warnings.add(entry.origin(), entry.key(), "the LND of this release does not know it, and refuses it");
             }
-            String key = Section.normalize(entry.key());
-            merged.put(key, new Setting(key, entry.setting().value(), entry.origin()));
+            settings.add(setting);
         }
+        return of(net.type(), settings, warnings);
+    }
+
+    /** Checks the values, and leaves out what only the kernel has. */
+    static Tunables of(@Nullable NetType type, List<Setting> settings, Warnings warnings) {
+        Map<String, Setting> kept = new LinkedHashMap<>();
+        for (Setting setting : settings) {
+            if (LndKeys.isKernelOnly(type, setting.key())) {
+                warnings.kernelOnly(setting);
+            } else if (!setting.value().equals(NOT_GIVEN) || setting.key().equals("tos")) {
+                LndKeys.checkValue(type, setting);
+                kept.put(setting.key(), setting);
+            }
+        }
+        Tunables tunables = new Tunables(kept);
+        tunables.common(NiTunables.DEFAULT);
+        return tunables;
+    }
+
+    static Tunables of(NiConfig ni) {
+        Map<String, Setting> settings = new LinkedHashMap<>();
+        byKey(ni.tunables())
+                .forEach((key, value) -> settings.put(key, new Setting(key, value.toString(), ni.origin())));
+        ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting));
+        return new Tunables(settings);
+    }
+
+    /** In Lustre's order. */
+    static Map<String, Integer> byKey(NiTunables tunables) {
+        Map<String, Integer> values = new LinkedHashMap<>();
+        values.put("peer_timeout", tunables.peerTimeoutSeconds());
+        values.put("peer_credits", tunables.peerCredits());
+        values.put("peer_buffer_credits", tunables.peerBufferCredits());
+        values.put("credits", tunables.credits());
+        return values;
+    }
+
+    Tunables overriddenBy(Tunables others) {
+        Map<String, Setting> merged = new LinkedHashMap<>(settings);
+        merged.putAll(others.settings);
         return new Tunables(merged);
     }
 
@@ -60,6 +105,6 @@ final class Tunables {
 
     private int integer(String key, int fallback, int min, int max) {
         Setting setting = settings.get(key);
-        return setting == null || setting.value().equals(NOT_GIVEN) ? fallback : setting.asInteger(min, max);
+        return setting == null ? fallback : setting.asInteger(min, max);
     }
 }

@@ -1,6 +1,7 @@
 package io.lnet.config;
 
 import io.lnet.api.config.Origin;
+import io.lnet.api.config.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,10 @@ final class Warnings {
 
     void ignored(Entry entry, String why) {
         add(entry.origin(), entry.key(), "ignored: " + why);
+    }
+
+    void kernelOnly(Setting setting) {
+        add(setting.origin(), setting.key(), "ignored: only the kernel has it");
     }
 
     List<String> lines() {

@@ -1,56 +1,45 @@
 package io.lnet.config;
 
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.api.config.GlobalKey;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The YAML of {@code lnetctl import}, {@code export} and {@code show}. */
 final class YamlDialect {
-    private static final Keys BLOCKS = Keys.of("net", "route", "peer", "routing", "buffers", "global", "udsp")
-            .accepting("ip2nets", "statistics");
+    private static final Keys BLOCKS = Keys.of(
+                    "net", "ip2nets", "route", "peer", "routing", "buffers", "global", "udsp")
+            .accepting("statistics", "numa");
 
     private YamlDialect() {}
 
-    static RouterConfig read(ConfigText text, Warnings warnings) {
+    static Fragment read(ConfigText text, Reading reading) {
+        Fragment fragment = new Fragment();
         List<Entry> documents = YamlDocuments.of(text);
         if (documents.isEmpty()) {
-            warnNoNis(text, warnings);
-            return RouterConfig.of();
+            return fragment;
         }
-        List<Entry> blocks = documents.stream()
+        // Lustre imports a block as often as it stands, and sites append one command's output to another's.
+        Map<String, Entry> blocks = new LinkedHashMap<>();
+        documents.stream()
                 .flatMap(document -> document.children().stream())
-                .toList();
-        Section top = new Section(documents.getFirst(), blocks).restrictTo(BLOCKS);
-        refuseUnsupported(top);
+                .forEach(block -> blocks.merge(Section.normalize(block.key()), block, Entry::joinedWith));
+        Section top = new Section(documents.getFirst(), List.copyOf(blocks.values())).restrictTo(BLOCKS);
 
-        NidBudget budget = new NidBudget();
+        fragment.nis.addAll(new NetBlock(reading).read(top.items("net")));
+        fragment.nis.addAll(Ip2netsBlock.read(top.items("ip2nets"), reading));
+        fragment.routes.addAll(RouteBlock.read(top.items("route"), reading.budget(), reading.warnings()));
+        fragment.peers.addAll(PeerBlock.read(top.items("peer"), reading.budget()));
         RoutingBlocks routing = new RoutingBlocks(top);
-        RouterConfig config = new RouterConfig(
-                new NetBlock(warnings).read(top.items("net")),
-                RouteBlock.read(top.items("route"), budget, warnings),
-                PeerBlock.read(top.items("peer"), budget),
-                routing.enabled().orElse(false),
-                routing.buffers(),
-                GlobalBlock.read(top, warnings),
-                SelectionKeys.read(top));
-
-        long nets = config.nis().stream().map(NiConfig::net).distinct().count();
-        if (nets == 0) {
-            warnNoNis(text, warnings);
-        } else if (nets > 1 && routing.enabled().isEmpty()) {
-            warnings.add(text.at(0), "routing", "not set, so nothing is forwarded; add 'routing: {enable: 1}'");
-        }
-        return config;
-    }
-
-    private static void refuseUnsupported(Section top) {
-        // Without its ip2nets a node would lack NIs.
-        top.find("ip2nets").filter(block -> !block.isEmpty()).ifPresent(block -> {
-            throw block.refuse("not supported; list this node's interfaces in a 'net' block");
-        });
-    }
-
-    private static void warnNoNis(ConfigText text, Warnings warnings) {
-        warnings.add(text.at(0), "net", "no NI is configured, so no node can reach this one");
+        fragment.routing = routing.enabled().orElse(null);
+        fragment.buffers.putAll(routing.buffers());
+        fragment.global.putAll(GlobalBlock.read(top, reading.warnings()).given());
+        top.find("numa")
+                .flatMap(block ->
+                        Section.of(block, Keys.of("range").accepting("seq_no")).find("range"))
+                .ifPresent(
+                        range -> fragment.global.put(GlobalKey.NUMA_RANGE, GlobalKey.NUMA_RANGE.read(range.setting())));
+        fragment.selection = SelectionKeys.read(top);
+        return fragment;
     }
 }

@@ -48,7 +48,10 @@ class MeaningTest {
         assertThat(config.nis())
                 .map(ni -> ni.net() + " " + ni.interfaceName())
                 .containsExactly("tcp eth0", "o2ib eth1");
-        assertThat(config.nis().get(1).lndTunables()).map(Setting::key).contains("peercredits_hiw", "ntx");
+        assertThat(config.nis().get(1).lndTunables())
+                .map(Setting::key)
+                .contains("peercredits_hiw")
+                .doesNotContain("ntx");
         assertThat(config.routes())
                 .map(route -> route.net() + " " + route.gateway())
                 .containsExactly("tcp9 10.77.1.20@tcp");
@@ -60,9 +63,16 @@ class MeaningTest {
     @Test
     void warnsOnceOfEachKeyThatHasNoEffect() {
         assertThat(parse(Samples.text("export-backup-2.17")).warnings())
-                .map(warning -> warning.substring(0, warning.indexOf(": ignored: ")))
-                .containsExactlyInAnyOrder(
-                        "lnet.conf:14: CPT", "lnet.conf:63: recovery_interval", "lnet.conf:64: router_sensitivity");
+                .map(warning -> warning.split(": ")[1])
+                .containsExactly(
+                        "CPT",
+                        "map_on_demand",
+                        "fmr_pool_size",
+                        "fmr_flush_trigger",
+                        "fmr_cache",
+                        "ntx",
+                        "recovery_interval",
+                        "router_sensitivity");
     }
 
     @Test

@@ -29,7 +29,8 @@ class RefusalTest {
             peer_credits: 32    | peer_credits: 0     | 14: peer_credits: '0' is not a whole number from 1
             peer_credits: 32    | CREDITS: 32         | 15: credits: duplicate key; it is already set on line 14
             concurrent_sends: 64| credits: 64         | 17: credits: duplicate key
-            buffers:            | net:                | 30: net: duplicate key; it is already set on line 2
+            concurrent_sends: 64| concurent_sends: 64 | 17: concurent_sends: unknown key; did you mean 'concurrent_sends'?
+            concurrent_sends: 64| conns_per_peer: 500 | 17: conns_per_peer: '500' is not a whole number from 0 to 127
             1: ib1              | 1: ib0              | 12: local NI(s): o2ib1(ib0) is already set at lnet.conf:11
             1: ib1              | 1: 10.0.0.300       | 12: interfaces: '10.0.0.300@o2ib1' is not a NID
             1: ib1              | 1: ib1,ib2          | 12: interfaces: 'ib1,ib2' is not one IPv4 address or one
@@ -53,16 +54,10 @@ class RefusalTest {
             enable: 1           | enable:1            | 28: routing: expected 'enable: 1'
             enable: 1           | large: 1            | 32: large: duplicate key; it is already set on line 29
             tiny: 0             | tiny: -5            | 31: tiny: '-5' is not a whole number
-            global:             | ip2nets:            | 33: ip2nets: not supported
+            global:             | ip2nets:            | 34: transaction_timeout: unknown key
             """)
     void namesTheFileLineAndKey(String good, String bad, String message) {
         assertRefused(ROUTER.replace(good, bad), "lnet.conf:" + message);
-    }
-
-    @Test
-    void namesLustresOtherFormats() {
-        assertRefused("# x\noptions lnet networks=tcp(eth0)", "lnet.conf:2: options: kernel module options are not");
-        assertRefused("tcp1: { gateway: 10.0.0.1@tcp }", "lnet.conf:1: tcp1: lnet_routes.conf is not supported");
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,10 +39,12 @@ class StartupTest {
                 if (method.getName().equals("getProperty")) {
                     return System.getProperty((String) arguments[0]);
                 }
-                published.add((RouterConfig) arguments[1]);
+                if (arguments[1] instanceof RouterConfig config) {
+                    published.add(config);
+                }
                 return null;
             });
-            new ConfigPublisher().activate(context);
+            new ConfigPublisher().activate(context, Map.of("files", System.getProperty("files", "")));
             if (!published.isEmpty()) {
                 System.out.println("published " + published.getFirst().nis().size() + " NIs");
                 CompletableFuture<?> started = args.length == 0
@@ -54,7 +57,8 @@ class StartupTest {
                                         (self, method, arguments) ->
                                                 method.getName().equals("nis")
                                                         ? CompletableFuture.completedFuture(List.of())
-                                                        : started))
+                                                        : started),
+                                new LustreFormat(List.of("f")))
                         .deactivate();
             }
         }
@@ -78,6 +82,30 @@ class StartupTest {
 
         assertThat(outcome.status()).isZero();
         assertThat(outcome.log()).contains("published 3 NIs").containsOnlyOnce("ready");
+    }
+
+    @Test
+    void filesAreNamedByPropertiesOrByConfigurationAdmin() throws Exception {
+        Path first = file(Samples.text("router"));
+        Path second = Files.writeString(directory.resolve("lnet.modprobe"), "options lnet networks=tcp5(eth5)");
+
+        assertThat(java("-Dlnet.config=" + first, "-Dlnet.config.2=" + second, Container.class.getName())
+                        .log())
+                .contains("published 4 NIs");
+        assertThat(java("-Dfiles=" + first + ", " + second, Container.class.getName())
+                        .log())
+                .contains("published 4 NIs");
+    }
+
+    @Test
+    void theCheckerWarnsAndSumsUp() throws Exception {
+        Path file = file("options lnet networks=tcp(eth0) auto_down=1");
+
+        assertThat(java(ConfigCheck.class.getName(), file.toString()))
+                .isEqualTo(new Outcome(
+                        0,
+                        "OK: 1 NI (tcp), 0 routes, 0 peers, routing off, 1 warning\n",
+                        "warning: " + file + ":1: auto_down: ignored: only the kernel has it\n"));
     }
 
     @Test

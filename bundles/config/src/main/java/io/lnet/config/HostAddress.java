@@ -1,0 +1,75 @@
+package io.lnet.config;
+
+import io.lnet.api.NetId;
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import io.lnet.api.NidPattern;
+import io.lnet.api.config.Setting;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An IPv4 address of this host, on an interface that is up. */
+record HostAddress(String name, Inet4Address address) {
+    /** In the kernel's order. */
+    static List<HostAddress> ofThisHost() {
+        List<HostAddress> found = new ArrayList<>();
+        try {
+            List<NetworkInterface> devices = NetworkInterface.networkInterfaces()
+                    .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                    .toList();
+            for (NetworkInterface device : devices) {
+                // The JDK lists a device's addresses with the primary one last.
+                for (InetAddress address : device.inetAddresses().toList().reversed()) {
+                    if (address instanceof Inet4Address ipv4 && device.isUp()) {
+                        found.add(new HostAddress(device.getName(), ipv4));
+                    }
+                }
+            }
+        } catch (SocketException e) {
+            // That is how the JDK says that no interface has an address.
+            return List.of();
+        }
+        return found;
+    }
+
+    /** The interface that the kernel takes for a net that names none, or null. */
+    static @Nullable String defaultFor(NetId net, List<HostAddress> host, String ibInterface) {
+        if (net.type() == NetType.O2IB) {
+            return ibInterface;
+        }
+        return host.stream()
+                .filter(candidate -> !candidate.address.isLoopbackAddress())
+                .map(HostAddress::name)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Reads a range such as {@code 10.0.[1-3].*}. Loopback matches only one that begins with 127. */
+    static Predicate<HostAddress> range(Setting range) {
+        String text = range.value();
+        if (text.split("\\.", -1).length != 4 || text.contains("@")) {
+            throw range.refuse("'" + text + "' is not an IP range: expected four fields, as in 10.0.[1-3].*");
+        }
+        NidPattern pattern = Values.parse(range, text + "@tcp", NidPattern::parse);
+        NetId tcp = NetId.of(NetType.TCP, 0);
+        return host -> pattern.matches(Nid.of(tcp, host.address).value())
+                && (!host.address.isLoopbackAddress() || text.startsWith("127."));
+    }
+
+    static String noMatch(List<HostAddress> host) {
+        return "no rule matches an address of this host, which has "
+                + (host.isEmpty()
+                        ? "none"
+                        : host.stream()
+                                .map(one -> one.address.getHostAddress() + " on " + one.name)
+                                .collect(Collectors.joining(", ")));
+    }
+}

@@ -1,0 +1,63 @@
+package io.lnet.config;
+
+import io.lnet.api.NetId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The {@code ip2nets} block: rules that give each host the NIs that fit its addresses. */
+final class Ip2netsBlock {
+    private static final Keys KEYS = Keys.of("net-spec", "interfaces", "ip-range", "tunables", "lnd tunables")
+            .accepting("CPT", "seq_no");
+
+    private Ip2netsBlock() {}
+
+    static List<NiDraft> read(List<Entry> rules, Reading reading) {
+        List<NiDraft> nis = new ArrayList<>();
+        for (Entry rule : rules) {
+            for (NiDraft ni : matches(rule, reading)) {
+                if (nis.size() > Assembly.MAX_NIS) {
+                    return nis;
+                }
+                if (nis.stream().noneMatch(ni::isSameNi)) {
+                    nis.add(ni);
+                }
+            }
+        }
+        if (nis.isEmpty() && !rules.isEmpty()) {
+            throw rules.getFirst().refuse(HostAddress.noMatch(reading.host()));
+        }
+        return nis;
+    }
+
+    private static List<NiDraft> matches(Entry item, Reading reading) {
+        Section rule = Section.of(item, KEYS);
+        NetBlock.warnOfKernelKeys(rule, reading.warnings());
+        NetId net = rule.require("net-spec").parse(NetId::parse);
+        Tunables tunables = Tunables.of(net, rule, reading.warnings());
+        List<NiDraft> named = NetBlock.numbered(rule, "interfaces").stream()
+                .map(entry -> NiDraft.on(net, entry.setting(), null, tunables))
+                .toList();
+        List<Predicate<HostAddress>> ranges = NetBlock.numbered(rule, "ip-range").stream()
+                .map(entry -> HostAddress.range(entry.setting()))
+                .toList();
+        if (ranges.isEmpty()) {
+            return named.isEmpty()
+                    ? List.of(new NetworkOptions(reading, NetworkOptions.DEFAULT_IB_INTERFACE)
+                            .onDefaultInterface(net, tunables, item.origin()))
+                    : named;
+        }
+        List<String> matching = reading.host().stream()
+                .filter(address -> ranges.stream().anyMatch(range -> range.test(address)))
+                .map(HostAddress::name)
+                .toList();
+        if (named.isEmpty()) {
+            return matching.stream()
+                    .map(name -> new NiDraft(net, name, null, false, tunables, item.origin()))
+                    .toList();
+        }
+        return named.stream()
+                .filter(ni -> ni.name() != null && matching.contains(ni.name()))
+                .toList();
+    }
+}

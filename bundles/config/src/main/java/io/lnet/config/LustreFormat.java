@@ -1,0 +1,121 @@
+package io.lnet.config;
+
+import io.lnet.api.NetType;
+import io.lnet.api.config.ConfigChange;
+import io.lnet.api.config.ConfigFormat;
+import io.lnet.api.config.ConfigSource;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.Origin;
+import io.lnet.api.config.ParsedConfig;
+import io.lnet.api.config.RouterConfig;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Lustre's configuration files. It needs no container. */
+public final class LustreFormat implements ConfigFormat {
+    private final List<String> startupFiles;
+    private final Supplier<List<HostAddress>> host;
+
+    public LustreFormat() {
+        this(List.of());
+    }
+
+    public LustreFormat(List<String> startupFiles) {
+        this(startupFiles, HostAddress::ofThisHost);
+    }
+
+    LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host) {
+        this.startupFiles = List.copyOf(startupFiles);
+        this.host = host;
+    }
+
+    @Override
+    public ConfigSource read(String file) {
+        return new ConfigSource(file, ConfigText.read(file).text());
+    }
+
+    /** Reads and combines files of this host. */
+    public ParsedConfig load(List<String> files) {
+        return parse(files.stream().map(this::read).toList());
+    }
+
+    @Override
+    public ParsedConfig parse(List<ConfigSource> sources) {
+        Map<Dialect, List<ConfigText>> byDialect = sources.stream()
+                .map(LustreFormat::textOf)
+                .collect(Collectors.groupingBy(Dialect::of, () -> new EnumMap<>(Dialect.class), Collectors.toList()));
+        Reading reading = new Reading(host);
+        Warnings warnings = reading.warnings();
+        Assembly assembly = new Assembly(reading::host, warnings);
+        byDialect.forEach((dialect, texts) -> {
+            if (dialect == Dialect.MODULE_OPTIONS) {
+                assembly.add(ModuleDialect.read(texts, reading));
+            } else {
+                texts.forEach(text -> assembly.add(dialect.read(text, reading)));
+            }
+        });
+        RouterConfig config = assembly.build();
+
+        Origin files = new Origin(sources.stream().map(ConfigSource::name).collect(Collectors.joining(", ")), 0);
+        long nets = config.nis().stream().map(NiConfig::net).distinct().count();
+        if (nets == 0) {
+            warnings.add(files, "net", "no NI is configured, so no node can reach this one");
+        } else if (nets > 1 && !config.routing() && !assembly.setsRouting()) {
+            warnings.add(
+                    files,
+                    "routing",
+                    "not set, so nothing is forwarded; add "
+                            + (byDialect.containsKey(Dialect.YAML) ? "'routing: {enable: 1}'" : "forwarding=enabled"));
+        }
+        for (NiConfig ni : config.nis()) {
+            if (ni.net().type() != NetType.TCP && ni.net().type() != NetType.O2IB) {
+                warnings.add(ni.origin(), ni.net().toString(), "stays pending: only tcp and o2ib have an LND");
+            }
+        }
+        return new ParsedConfig(config, warnings.lines());
+    }
+
+    @Override
+    public ConfigChange addition(ConfigSource source) {
+        Reading reading = new Reading(host);
+        Fragment fragment = fragmentOf(source, reading);
+        List<HostAddress> addresses = fragment.siteRoutes.isEmpty() ? List.of() : reading.host();
+        return new ConfigChange(
+                config -> new Assembly(() -> addresses, new Warnings())
+                        .add(config)
+                        .add(fragment)
+                        .build(),
+                reading.warnings().lines());
+    }
+
+    @Override
+    public ConfigChange deletion(ConfigSource source) {
+        return new ConfigChange(
+                new Deletion(fragmentOf(source, new Reading(host)), new Origin(source.name(), 0)), List.of());
+    }
+
+    @Override
+    public String write(RouterConfig config) {
+        return BackupWriter.write(config);
+    }
+
+    @Override
+    public List<String> startupFiles() {
+        return startupFiles;
+    }
+
+    private static Fragment fragmentOf(ConfigSource source, Reading reading) {
+        ConfigText text = textOf(source);
+        return Dialect.of(text).read(text, reading);
+    }
+
+    private static ConfigText textOf(ConfigSource source) {
+        if (source.text().length() > ConfigText.MAX_BYTES + 1) {
+            throw ConfigText.tooLarge(source.name());
+        }
+        return new ConfigText(source.name(), source.text());
+    }
+}

@@ -1,0 +1,92 @@
+package io.lnet.config;
+
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.Setting;
+import io.lnet.config.ModuleWords.Word;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The options of LNet's modules, from modprobe files and kernel command lines. The last value of each holds. */
+final class ModuleOptions {
+    static final String LNET = "lnet";
+    static final String SOCKLND = "ksocklnd";
+    static final String O2IBLND = "ko2iblnd";
+
+    private static final Keys MODULES = Keys.of(LNET, SOCKLND, O2IBLND);
+    private static final Keys COMMANDS =
+            Keys.of("options").accepting("alias", "install", "remove", "softdep", "weakdep", "blacklist");
+
+    private final Map<String, Map<String, Setting>> byModule = new HashMap<>();
+    private final Warnings warnings;
+
+    ModuleOptions(Warnings warnings) {
+        this.warnings = warnings;
+    }
+
+    /** The options of one module, under their names in lower case. */
+    Map<String, Setting> of(String module) {
+        return byModule.computeIfAbsent(module, name -> new LinkedHashMap<>());
+    }
+
+    void read(ConfigText text) {
+        for (List<Word> words : ModuleWords.of(text)) {
+            Word first = words.getFirst();
+            if (first.text().equalsIgnoreCase("options")) {
+                if (words.size() < 2 || words.get(1).text().contains("=")) {
+                    throw new ConfigException(
+                            first.origin(), first.text(), "the module's name, such as lnet, is missing");
+                }
+                add(words.get(1), words.subList(2, words.size()));
+            } else if (MODULES.contains(first.text())) {
+                add(first, words.subList(1, words.size()));
+            } else if (COMMANDS.contains(first.text())) {
+                continue;
+            } else if (words.stream().anyMatch(ModuleOptions::namesItsModule)) {
+                words.stream().filter(ModuleOptions::namesItsModule).forEach(this::addDotted);
+            } else if (first.text().contains("=")) {
+                add(new Word(LNET, first.origin()), words);
+            } else {
+                COMMANDS.check(first.text(), first.origin());
+            }
+        }
+    }
+
+    private static boolean namesItsModule(Word word) {
+        return word.text().matches("[\\w-]++\\.[\\w-]++=.*");
+    }
+
+    private void addDotted(Word word) {
+        String[] parts = word.text().split("\\.", 2);
+        add(new Word(parts[0], word.origin()), List.of(new Word(parts[1], word.origin())));
+    }
+
+    private void add(Word module, List<Word> options) {
+        if (!MODULES.contains(module.text())) {
+            warnings.add(module.origin(), module.text(), "ignored: " + whyIgnored(module.text()));
+            return;
+        }
+        for (Word option : options) {
+            String[] parts = option.text().split("=", 2);
+            if (parts.length < 2 || parts[0].isEmpty()) {
+                throw new ConfigException(
+                        option.origin(),
+                        option.text(),
+                        "expected name=value, with quotes round a value that has spaces");
+            }
+            String key = Section.normalize(parts[0]);
+            of(Section.normalize(module.text())).put(key, new Setting(key, parts[1].strip(), option.origin()));
+        }
+    }
+
+    private static String whyIgnored(String module) {
+        if (Section.normalize(module).startsWith(O2IBLND + "_")) {
+            return "the options of an alias do not apply; to use them, give them to " + O2IBLND;
+        }
+        return "not a module of this router"
+                + MODULES.nearest(module)
+                        .map(name -> "; did you mean '" + name + "'?")
+                        .orElse("");
+    }
+}
