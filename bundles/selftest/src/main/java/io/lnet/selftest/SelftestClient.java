@@ -186,6 +186,12 @@ public final class SelftestClient {
                 return;
             }
             record(this, isSound(errno, length), endNs);
+            if (errno == Errno.ESHUTDOWN) {
+                // A node that has stopped fails each further message on this very stack.
+                synchronized (SelftestClient.this) {
+                    stopped = true;
+                }
+            }
             sendNext(buffer.slab(), buffer.offset());
         }
 

@@ -99,6 +99,19 @@ class RoutesTest extends NetworkFixture {
     }
 
     @Test
+    void nothingIsSentThroughAGatewayToItsOwnFarSide() {
+        start(routerConfig());
+        TestNode client = start(clientConfig());
+        assertThat(client.ping(ROUTER_IB).routing()).isTrue();
+        for (boolean fatal : new boolean[] {true, false}) {
+            fabric.ni(ROUTER_IB).setFatal(fatal);
+            advanceSeconds(5);
+        }
+        assertThat(fabric.violations).isEmpty();
+        assertThat(client.peerNi(ROUTER_IB).health().value()).isEqualTo(1000);
+    }
+
+    @Test
     void aNetThatTheGatewayLacksIsTakenAsMultiHopUnlessHopsIsOne() {
         start(config(ROUTER_TCP).withRouting(true));
         start(config(SECOND_TCP).withRouting(true));

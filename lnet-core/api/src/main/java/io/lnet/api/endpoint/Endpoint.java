@@ -5,7 +5,7 @@ import io.lnet.api.memory.Memory;
 
 /**
  * Lets local code send and serve PUTs and GETs. Any thread may call. A buffer belongs to LNet from the call until its
- * completion, which comes exactly once, on a loop.
+ * completion, which comes exactly once, on a loop; once the node has stopped it comes at once, with ESHUTDOWN.
  */
 public interface Endpoint {
     /** Where buffers come from. */

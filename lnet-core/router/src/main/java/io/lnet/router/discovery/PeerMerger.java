@@ -28,7 +28,8 @@ final class PeerMerger {
         for (PingInfo.Ni listed : info.nis()) {
             PeerNi ni = tables.peers().find(listed.nid().value());
             if (ni != null && ni.peer() == peer) {
-                if (ni.isUp() && !listed.up()) {
+                // Only a neighbour can be pinged back to health.
+                if (ni.isUp() && !listed.up() && tables.topology().net(ni.net()) != null) {
                     health.lowerPeer(ni);
                 }
                 ni.up(listed.up());

@@ -138,6 +138,10 @@ final class PathFinder {
             return false;
         }
         chooser.markUsed(route);
+        if (path.nextHop().peer().has(path.destination)) {
+            // A router takes a message for its far side's NID as a protocol error, and closes the connection.
+            path.destination = path.nextHop().nid().value();
+        }
         return true;
     }
 

@@ -48,6 +48,15 @@ public final class Peer {
         return nis.get(index);
     }
 
+    public boolean has(long nid) {
+        for (int i = 0; i < size(); i++) {
+            if (ni(i).nid().value() == nid) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean isGateway() {
         for (int i = 0; i < size(); i++) {
             if (ni(i).isGateway()) {
