@@ -74,21 +74,12 @@ final class DriverFormat {
     }
 
     static void commit(TcpDriver driver) {
-        List<Acceptor> unused = new ArrayList<>();
         for (Acceptor acceptor : driver.acceptors.values()) {
             acceptor.listener.acceptor(acceptor);
             for (InboundHandshake handshake : acceptor.handshakes) {
                 handshake.socket.attach(acceptor.loop, handshake);
                 handshake.timer.scheduleAt(handshake.deadlineNs);
             }
-            if (acceptor.isUnused()) {
-                unused.add(acceptor);
-            }
-        }
-        // Their NIs were deleted while no LND ran. This comes last because it cannot be undone.
-        for (Acceptor acceptor : unused) {
-            driver.acceptors.values().remove(acceptor);
-            acceptor.close();
         }
     }
 }

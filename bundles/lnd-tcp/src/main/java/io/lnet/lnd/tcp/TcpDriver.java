@@ -18,7 +18,7 @@ import java.util.Map;
 
 /** The tcp LND on one router: it starts NIs and keeps one acceptor for each of their addresses. */
 final class TcpDriver implements LndDriver {
-    final LndHost host;
+    private final LndHost host;
     final Map<Inet4Address, Acceptor> acceptors = new LinkedHashMap<>();
     long lastIncarnation;
 

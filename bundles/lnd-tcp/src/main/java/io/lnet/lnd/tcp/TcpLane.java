@@ -3,7 +3,6 @@ package io.lnet.lnd.tcp;
 import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
-import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.StreamSocket;
@@ -48,8 +47,6 @@ final class TcpLane implements Lane {
     long lastConnectionId;
     Tunables tunables;
     private boolean closed;
-    private @Nullable GlobalSettings timeoutSource;
-    private long globalTimeoutNs;
 
     TcpLane(
             LndHost router,
@@ -70,17 +67,9 @@ final class TcpLane implements Lane {
         this.headerScratch = headerScratch;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Comparing or reading the settings would allocate.
     long timeoutNs() {
-        if (tunables.timeoutNs() != 0) {
-            return tunables.timeoutNs();
-        }
-        GlobalSettings global = router.global();
-        if (global != timeoutSource) {
-            timeoutSource = global;
-            globalTimeoutNs = TimeUnit.SECONDS.toNanos(global.lndTimeoutSeconds());
-        }
-        return globalTimeoutNs;
+        long ownNs = tunables.timeoutNs();
+        return ownNs != 0 ? ownNs : TimeUnit.SECONDS.toNanos(router.global().lndTimeoutSeconds());
     }
 
     void retune(Tunables changed) {

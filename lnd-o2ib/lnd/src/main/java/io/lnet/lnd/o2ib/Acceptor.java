@@ -14,6 +14,7 @@ import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
+import io.lnet.verbs.Device;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
 import java.io.IOException;
@@ -29,19 +30,19 @@ final class Acceptor implements EventHandler {
     private final EventChannel channel;
     private final CmId listener;
 
-    private Acceptor(LndHost host, Adapter adapter, EventChannel channel, CmId listener) {
+    Acceptor(LndHost host, Adapter adapter, CmId listener) {
         this.host = host;
         this.adapter = adapter;
-        this.channel = channel;
+        this.channel = listener.getCmChannel();
         this.listener = listener;
     }
 
-    static Acceptor listen(LndHost host, Adapter adapter) throws IOException {
-        EventChannel channel = adapter.device.createEventChannel(host.platform().control());
+    static CmId listen(LndHost host, Device device, InetSocketAddress address) throws IOException {
+        EventChannel channel = device.createEventChannel(host.platform().control());
         CmId listener = null;
         try {
             listener = channel.createId(RdmaCm.RDMA_PS_TCP);
-            listener.bindAddr(adapter.address());
+            listener.bindAddr(address);
             listener.listen(host.global().get(GlobalKey.ACCEPT_BACKLOG));
         } catch (IOException e) {
             if (listener != null) {
@@ -50,9 +51,7 @@ final class Acceptor implements EventHandler {
             Handles.release("destroy an event channel", channel::destroyEventChannel);
             throw e;
         }
-        Acceptor acceptor = new Acceptor(host, adapter, channel, listener);
-        channel.handler(acceptor);
-        return acceptor;
+        return listener;
     }
 
     void close() {

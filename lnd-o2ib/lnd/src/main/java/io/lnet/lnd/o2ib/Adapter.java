@@ -6,7 +6,9 @@ import io.lnet.api.io.Timer;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.verbs.AsyncEvent;
+import io.lnet.verbs.CmId;
 import io.lnet.verbs.Device;
+import io.lnet.verbs.DeviceHandles;
 import io.lnet.verbs.VerbsProvider;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -30,32 +32,47 @@ final class Adapter {
     final LimitedLog log;
     final Device device;
     final IbvPd domain;
+    final DeviceHandles handles;
 
     private final EventLoop control;
-    private final VerbsProvider provider;
     private final InetSocketAddress address;
     private final Acceptor acceptor;
     private final Timer portCheck;
     private final List<O2ibNi> listening = new ArrayList<>();
     private int users;
-    private boolean fatal;
-    private @Nullable String lostBecause;
+    long portCheckAtNs;
+    boolean fatal;
+
+    @Nullable
+    String lostBecause;
 
     /** The deepest queue that the device is known not to refuse. */
     private volatile int depthLimit;
 
-    private Adapter(LndHost host, VerbsProvider provider, InetSocketAddress address, Device device, IbvPd domain)
-            throws IOException {
-        this.provider = provider;
+    /** It hears nothing until it is attached. */
+    Adapter(LndHost host, InetSocketAddress address, DeviceHandles handles) {
         this.address = address;
-        this.device = device;
-        this.domain = domain;
+        this.handles = handles;
+        device = handles.device();
+        domain = handles.domain();
         control = host.platform().control();
         log = new LimitedLog(LOG, control, device.attributes().name());
         depthLimit = Math.max(1, (device.attributes().maxQueueDepth() - 2) / 2);
         portCheck = control.newTimer(this::checkPort);
-        acceptor = Acceptor.listen(host, this);
+        acceptor = new Acceptor(host, this, handles.listener());
+    }
+
+    void attach() {
+        handles.listener().getCmChannel().handler(acceptor);
         device.listener(this::onEvent);
+        portCheck.scheduleAt(portCheckAtNs);
+    }
+
+    /** Events wait from now on. A lane that still runs may yet {@link #lose} it, which reaches the router all the same. */
+    void detach() {
+        handles.listener().getCmChannel().handler(null);
+        device.listener(null);
+        portCheck.cancel();
     }
 
     static Adapter open(LndHost host, VerbsProvider provider, InetSocketAddress address)
@@ -64,7 +81,10 @@ final class Adapter {
         IbvPd domain = null;
         try {
             domain = device.allocPd();
-            return new Adapter(host, provider, address, device, domain);
+            CmId listener = Acceptor.listen(host, device, address);
+            Adapter adapter = new Adapter(host, address, new DeviceHandles(provider, device, domain, listener));
+            adapter.attach();
+            return adapter;
         } catch (IOException e) {
             if (domain != null) {
                 Handles.release("free a protection domain", domain::deallocPd);
@@ -75,7 +95,7 @@ final class Adapter {
     }
 
     VerbsProvider provider() {
-        return provider;
+        return handles.provider();
     }
 
     InetSocketAddress address() {
@@ -108,9 +128,18 @@ final class Adapter {
     }
 
     void add(O2ibNi ni) {
+        adopt(ni);
+        checkPortAt(control.nowNs());
+    }
+
+    void adopt(O2ibNi ni) {
         listening.add(ni);
         users++;
-        portCheck.scheduleAt(control.nowNs());
+    }
+
+    private void checkPortAt(long timeNs) {
+        portCheckAtNs = timeNs;
+        portCheck.scheduleAt(timeNs);
     }
 
     @Nullable
@@ -173,7 +202,7 @@ final class Adapter {
     private void setFatal(boolean value) {
         fatal = value;
         if (isListening()) {
-            portCheck.scheduleAt(control.nowNs() + PORT_CHECK_INTERVAL_NS);
+            checkPortAt(control.nowNs() + PORT_CHECK_INTERVAL_NS);
             List.copyOf(listening).forEach(ni -> ni.setFatal(value));
         }
     }

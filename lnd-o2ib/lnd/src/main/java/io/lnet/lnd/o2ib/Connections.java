@@ -9,8 +9,10 @@ import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.QpInitAttr;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ final class Connections {
     private @Nullable Connection[] bySlot = new Connection[16];
 
     /** The receive buffers of the last connection to go, so that a run of failed attempts registers no new memory. */
-    private Slab spare = Slab.EMPTY;
+    Slab spare = Slab.EMPTY;
 
     Connections(O2ibLane lane) {
         this.lane = lane;
@@ -34,16 +36,31 @@ final class Connections {
 
     Connection add(Peer peer, CmId id, boolean dialled) {
         int slot = usedSlots.nextClearBit(0);
-        if (slot == bySlot.length) {
-            bySlot = Arrays.copyOf(bySlot, 2 * slot);
-        }
         Connection connection = new Connection(slot, peer, id, dialled, lane);
-        usedSlots.set(slot);
-        bySlot[slot] = connection;
+        place(connection);
         id.context(slot + 1L);
         peer.connections.add(connection);
         lane.counters.add(Counter.CONNECTIONS, 1);
         return connection;
+    }
+
+    void place(Connection connection) {
+        if (connection.slot >= bySlot.length) {
+            bySlot = Arrays.copyOf(bySlot, 2 * connection.slot);
+        }
+        usedSlots.set(connection.slot);
+        bySlot[connection.slot] = connection;
+    }
+
+    /** In every state, closing ones included. */
+    List<Connection> all() {
+        List<Connection> all = new ArrayList<>();
+        for (Connection connection : bySlot) {
+            if (connection != null) {
+                all.add(connection);
+            }
+        }
+        return all;
     }
 
     @Nullable

@@ -1,6 +1,7 @@
 package io.lnet.lnd.o2ib;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
+import io.lnet.api.lnd.Handover;
 import io.lnet.verbs.AsyncEvent;
 import java.util.Locale;
 import java.util.Map;
@@ -51,5 +52,36 @@ final class Counters {
 
     private static String lower(String name) {
         return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** Those that are not 0, by their constants' names. */
+    Handover save() {
+        Handover saved = new Handover();
+        save(saved, Counter.values(), named);
+        save(saved, EventType.values(), ignoredCmEvents);
+        save(saved, AsyncEvent.values(), asyncEvents);
+        return saved;
+    }
+
+    private static void save(Handover saved, Enum<?>[] keys, AtomicLongArray values) {
+        for (Enum<?> key : keys) {
+            if (values.get(key.ordinal()) != 0) {
+                saved.put(key.name(), values.get(key.ordinal()));
+            }
+        }
+    }
+
+    void restore(Handover saved) {
+        restore(saved, Counter.values(), named);
+        restore(saved, EventType.values(), ignoredCmEvents);
+        restore(saved, AsyncEvent.values(), asyncEvents);
+    }
+
+    private static void restore(Handover saved, Enum<?>[] keys, AtomicLongArray values) {
+        for (Enum<?> key : keys) {
+            if (saved.has(key.name())) {
+                values.set(key.ordinal(), saved.getLong(key.name()));
+            }
+        }
     }
 }

@@ -32,16 +32,14 @@ final class Handshakes {
 
     private final O2ibLane lane;
     private final O2ibNi ni;
-    private final Tunables tunables;
 
     Handshakes(O2ibLane lane) {
         this.lane = lane;
         ni = lane.ni;
-        tunables = lane.tunables;
     }
 
     void dial(Peer peer) {
-        for (int i = 0; i < tunables.connectionsPerPeer(); i++) {
+        for (int i = 0; i < lane.tunables.connectionsPerPeer(); i++) {
             lane.counters.add(Counter.CONNECT_ATTEMPTS, 1);
             Connection connection = null;
             try {
@@ -61,8 +59,8 @@ final class Handshakes {
 
     private void resolveAddress(Connection connection) throws IOException {
         Inet4Address source = ni.nid.ipAddress();
-        InetSocketAddress target = new InetSocketAddress(connection.peer.nid.ipAddress(), tunables.port());
-        if (tunables.usePrivilegedPort()) {
+        InetSocketAddress target = new InetSocketAddress(connection.peer.nid.ipAddress(), lane.tunables.port());
+        if (lane.tunables.usePrivilegedPort()) {
             int errno = Errno.EADDRINUSE;
             for (int port = HIGHEST_SOURCE_PORT; port >= LOWEST_SOURCE_PORT && errno != Errno.EACCES; port--) {
                 try {
@@ -75,7 +73,7 @@ final class Handshakes {
                     }
                 }
             }
-            if (!tunables.trustHighPorts()) {
+            if (!lane.tunables.trustHighPorts()) {
                 throw new ErrnoException(
                         "bind a privileged source port (run with CAP_NET_BIND_SERVICE, or set use_privileged_port: 0)",
                         errno);
@@ -87,8 +85,8 @@ final class Handshakes {
     void resolveRoute(Connection connection) {
         connection.enter(ConnectionState.RESOLVING_ROUTE, lane.loop.nowNs() + RESOLVE_TIMEOUT_NS);
         try {
-            if (tunables.tos() >= 0) {
-                connection.id.typeOfService(tunables.tos());
+            if (lane.tunables.tos() >= 0) {
+                connection.id.typeOfService(lane.tunables.tos());
             }
             connection.id.resolveRoute(RESOLVE_TIMEOUT_MS);
         } catch (IOException e) {
@@ -98,7 +96,7 @@ final class Handshakes {
 
     void connect(Connection connection) {
         Peer peer = connection.peer;
-        connection.enter(ConnectionState.ACTIVE_CONNECT, lane.loop.nowNs() + tunables.connectTimeoutNs());
+        connection.enter(ConnectionState.ACTIVE_CONNECT, lane.loop.nowNs() + lane.tunables.connectTimeoutNs());
         connection.peerStamp = peer.stamp;
         try {
             lane.connections.createQueuePair(connection, peer.queueDepth, peer.maxFragments);
@@ -117,9 +115,9 @@ final class Handshakes {
                 connection.peer.nid.value(),
                 connection.peerStamp,
                 connection.limits);
-        ConnParam param = new ConnParam(hello.encode(ByteOrder.nativeOrder(), tunables.checksums()));
-        param.setRetry_count((byte) tunables.retryCount());
-        param.setRnr_retry_count((byte) tunables.rnrRetryCount());
+        ConnParam param = new ConnParam(hello.encode(ByteOrder.nativeOrder(), lane.tunables.checksums()));
+        param.setRetry_count((byte) lane.tunables.retryCount());
+        param.setRnr_retry_count((byte) lane.tunables.rnrRetryCount());
         return param;
     }
 
@@ -203,12 +201,12 @@ final class Handshakes {
     }
 
     private void accept(Connection connection, Hello request) {
-        connection.enter(ConnectionState.PASSIVE_WAIT, lane.loop.nowNs() + tunables.connectTimeoutNs());
+        connection.enter(ConnectionState.PASSIVE_WAIT, lane.loop.nowNs() + lane.tunables.connectTimeoutNs());
         connection.peerStamp = request.sourceStamp();
         try {
             lane.connections.createQueuePair(
                     connection,
-                    Math.min(request.limits().queueDepth(), tunables.peerCredits()),
+                    Math.min(request.limits().queueDepth(), lane.tunables.peerCredits()),
                     Math.min(request.limits().maxFragments(), Frame.MAX_FRAGMENTS));
             connection.id.accept(hello(FrameType.CONNACK, connection));
         } catch (IOException e) {
@@ -239,12 +237,12 @@ final class Handshakes {
         connection.credits = depth;
         connection.reserved = depth;
         connection.peerCredits = depth;
-        connection.highWater = tunables.highWaterAt(depth);
-        connection.maxSends = tunables.concurrentSendsAt(depth);
+        connection.highWater = lane.tunables.highWaterAt(depth);
+        connection.maxSends = lane.tunables.concurrentSendsAt(depth);
         connection.lastSendNs = nowNs;
         connection.awaitsFirstMessage = ni.adapter.isIwarp() && !connection.dialled;
         connection.noopDue = ni.adapter.isIwarp() && connection.dialled;
-        connection.enter(ConnectionState.ESTABLISHED, nowNs + tunables.connectTimeoutNs());
+        connection.enter(ConnectionState.ESTABLISHED, nowNs + lane.tunables.connectTimeoutNs());
         connection.checkBy(lane.connections.keepaliveAtNs(connection));
         lane.counters.add(Counter.ESTABLISHED, 1);
         lane.heard.note(connection.peer.nid.value(), nowNs);
@@ -263,7 +261,7 @@ final class Handshakes {
         if (event.getStatus() == CmEvent.REJECT_INVALID_SERVICE_ID) {
             lane.counters.add(Counter.NO_LISTENER, 1);
             lane.handshakeLog.warn(
-                    "{} rejected: no listener at port {} (invalid service id)", peer.nid, tunables.port());
+                    "{} rejected: no listener at port {} (invalid service id)", peer.nid, lane.tunables.port());
             lane.connections.release(connection);
             lane.peers.noListener(peer);
         } else if (event.getStatus() == CmEvent.REJECT_STALE_CONNECTION

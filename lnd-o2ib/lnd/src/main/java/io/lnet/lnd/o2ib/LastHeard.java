@@ -21,4 +21,14 @@ final class LastHeard {
     boolean fromOtherThan(long nid, long sinceNs) {
         return values.getOpaque(values.getOpaque(LATEST_NID) == nid ? PREVIOUS_NS : LATEST_NS) >= sinceNs;
     }
+
+    long[] save() {
+        return new long[] {values.get(LATEST_NID), values.get(LATEST_NS), values.get(PREVIOUS_NS)};
+    }
+
+    void restore(long[] saved) {
+        for (int i = 0; i < values.length(); i++) {
+            values.set(i, saved[i]);
+        }
+    }
 }

@@ -5,6 +5,7 @@ import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Setting;
 import io.lnet.api.config.TunableReader;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
@@ -27,8 +28,8 @@ final class O2ibDriver implements LndDriver {
     private static final List<String> KNOWN_PROVIDERS = List.of(Tunables.DEFAULT_PROVIDER, "iwarp");
 
     private final O2ibLnd lnd;
-    private final LndHost host;
-    private final List<Adapter> adapters = new ArrayList<>();
+    final LndHost host;
+    final List<Adapter> adapters = new ArrayList<>();
 
     O2ibDriver(O2ibLnd lnd, LndHost host) {
         this.lnd = lnd;
@@ -37,7 +38,7 @@ final class O2ibDriver implements LndDriver {
 
     @Override
     public NiDriver start(LocalNi local) throws NiUnavailableException {
-        Tunables tunables = Tunables.read(local.config(), host.global());
+        Tunables tunables = Tunables.read(local.config(), host);
         VerbsProvider provider = providerOf(local.config(), tunables.provider());
         InetSocketAddress address = new InetSocketAddress(local.nid().ipAddress(), tunables.port());
         O2ibNi ni = O2ibNi.start(host, local, tunables, adapterAt(provider, address, local.config()));
@@ -49,6 +50,28 @@ final class O2ibDriver implements LndDriver {
                     tunables.kernelOnly().stream().map(Setting::key).collect(Collectors.joining(", ")));
         }
         return ni;
+    }
+
+    @Override
+    public NiDriver inherit(LocalNi local, Handover ni) {
+        return DriverFormat.inheritNi(this, local, ni);
+    }
+
+    @Override
+    public Handover suspend() {
+        lnd.detach(this);
+        return DriverFormat.suspend(this);
+    }
+
+    @Override
+    public void commit() {
+        lnd.register(this);
+        for (Adapter adapter : adapters) {
+            adapter.attach();
+            if (!lnd.providers().contains(adapter.provider())) {
+                adapter.lose(notRunning(adapter.provider().name()));
+            }
+        }
     }
 
     private VerbsProvider providerOf(NiConfig config, String name) throws NiUnavailableException {
@@ -106,7 +129,7 @@ final class O2ibDriver implements LndDriver {
         }
     }
 
-    private static ConfigException refuse(NiConfig config, String key, String cause) {
+    static ConfigException refuse(NiConfig config, String key, String cause) {
         Setting given = new TunableReader(config.lndTunables()).given(key);
         return new ConfigException(given == null ? config.origin() : given.origin(), key, cause);
     }

@@ -4,6 +4,7 @@ import com.ibm.disni.verbs.IbvWC;
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.memory.Memory;
@@ -17,7 +18,6 @@ import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
 import java.io.IOException;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +29,6 @@ final class O2ibLane implements Lane, EventHandler {
     private static final int BATCHES_BEFORE_DISCONNECT = 64;
 
     final O2ibNi ni;
-    final Tunables tunables;
     final EventLoop loop;
     final LaneHost host;
     final Memory memory;
@@ -51,11 +50,13 @@ final class O2ibLane implements Lane, EventHandler {
     final Receiver receiver;
     final Transfers transfers;
 
+    Tunables tunables;
+
     private final IbvWC[] batch = new IbvWC[POLL_BATCH];
     private boolean closing;
     private @Nullable Runnable whenClosed;
 
-    private O2ibLane(O2ibNi ni, EventLoop loop, Memory memory, EventChannel channel, CompletionQueue completions) {
+    O2ibLane(O2ibNi ni, EventLoop loop, Memory memory, EventChannel channel, CompletionQueue completions) {
         this.ni = ni;
         this.loop = loop;
         this.memory = memory;
@@ -65,7 +66,9 @@ final class O2ibLane implements Lane, EventHandler {
         host = ni.local.laneHost(loop.index());
         handshakeLog = new LimitedLog(LOG, loop, ni.nid);
         log = new LimitedLog(LOG, loop, ni.nid);
-        Arrays.setAll(batch, i -> new IbvWC());
+        for (int i = 0; i < POLL_BATCH; i++) {
+            batch[i] = new IbvWC();
+        }
         transmits = new Transmits(this);
         peers = new Peers(this);
         connections = new Connections(this);
@@ -80,12 +83,46 @@ final class O2ibLane implements Lane, EventHandler {
         EventChannel channel = ni.adapter.device.createEventChannel(loop);
         try {
             O2ibLane lane = new O2ibLane(ni, loop, memory, channel, ni.adapter.device.createCQ(loop));
-            channel.handler(lane);
-            lane.completions.onReady(lane::poll);
+            lane.attach();
             return lane;
         } catch (IOException e) {
             loop.execute(() -> Handles.release("destroy an event channel", channel::destroyEventChannel));
             throw e;
+        }
+    }
+
+    private void attach() {
+        channel.handler(this);
+        completions.onReady(this::poll);
+    }
+
+    @Override
+    public Handover suspend() {
+        channel.handler(null);
+        completions.onReady(null);
+        sender.woken.clear();
+        return LaneFormat.suspend(this);
+    }
+
+    @Override
+    public void commit() {
+        attach();
+        LaneFormat.commit(this);
+    }
+
+    /** A connection keeps its agreed depth, and the limits that follow from it are worked out again. */
+    void retune(Tunables changed) {
+        if (changed.peerCredits() != tunables.peerCredits()) {
+            peers.byNid.values().forEach(peer -> peer.queueDepth = changed.peerCredits());
+        }
+        tunables = changed;
+        for (Connection connection : connections.all()) {
+            if (connection.isEstablished()) {
+                connection.highWater = changed.highWaterAt(connection.limits.queueDepth());
+                connection.maxSends = changed.concurrentSendsAt(connection.limits.queueDepth());
+                connection.checkBy(loop.nowNs());
+                sender.wake(connection);
+            }
         }
     }
 

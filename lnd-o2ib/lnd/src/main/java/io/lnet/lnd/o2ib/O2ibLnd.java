@@ -1,6 +1,7 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.NetType;
+import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
@@ -43,8 +44,22 @@ public final class O2ibLnd implements Lnd {
     @Override
     public LndDriver attach(LndHost host) {
         O2ibDriver driver = new O2ibDriver(this, host);
-        drivers.add(driver);
+        register(driver);
         return driver;
+    }
+
+    @Override
+    public boolean isReloadable() {
+        return true;
+    }
+
+    @Override
+    public LndDriver inherit(LndHost host, Handover driver) {
+        return DriverFormat.inherit(new O2ibDriver(this, host), driver);
+    }
+
+    void register(O2ibDriver driver) {
+        drivers.add(driver);
     }
 
     List<VerbsProvider> providers() {

@@ -1,8 +1,11 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.Nid;
+import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
@@ -17,29 +20,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** A started NI. Its fields do not change, so its lanes read them freely. */
+/** A started NI. Its lanes read its final fields freely, and have their own copy of the tunables. */
 final class O2ibNi implements NiDriver {
     final LocalNi local;
     final Nid nid;
-    final Tunables tunables;
     final Adapter adapter;
 
     /** The incarnation by which peers notice a restart: the start time in microseconds. */
     final long stamp;
 
-    private final List<O2ibLane> lanes = new ArrayList<>();
-    private boolean fatal;
+    final List<O2ibLane> lanes;
+    Tunables tunables;
+    boolean fatal;
 
-    private O2ibNi(LndHost host, LocalNi local, Tunables tunables, Adapter adapter) {
+    O2ibNi(LocalNi local, Tunables tunables, Adapter adapter, long stamp, List<O2ibLane> lanes) {
         this.local = local;
         this.tunables = tunables;
         this.adapter = adapter;
         nid = local.nid();
-        stamp = TimeUnit.NANOSECONDS.toMicros(host.platform().wallClockNs());
+        this.stamp = stamp;
+        this.lanes = lanes;
     }
 
     static O2ibNi start(LndHost host, LocalNi local, Tunables tunables, Adapter adapter) throws NiUnavailableException {
-        O2ibNi ni = new O2ibNi(host, local, tunables, adapter);
+        long stamp = TimeUnit.NANOSECONDS.toMicros(host.platform().wallClockNs());
+        O2ibNi ni = new O2ibNi(local, tunables, adapter, stamp, new ArrayList<>());
         adapter.add(ni);
         try {
             for (EventLoop loop : host.platform().loops()) {
@@ -68,6 +73,32 @@ final class O2ibNi implements NiDriver {
     @Override
     public O2ibLane lane(int loopIndex) {
         return lanes.get(loopIndex);
+    }
+
+    @Override
+    public Lane inherit(int loopIndex, Handover saved) {
+        O2ibLane lane = LaneFormat.inherit(this, saved);
+        lanes.set(loopIndex, lane);
+        return lane;
+    }
+
+    @Override
+    public Handover suspend() {
+        return DriverFormat.write(this);
+    }
+
+    @Override
+    public void commit() {
+        // The listener is the driver's, and the connections are the lanes'.
+    }
+
+    @Override
+    public Runnable prepareRetune(NiConfig changed) {
+        Tunables next = tunables.changedTo(changed);
+        return () -> {
+            tunables = next;
+            lanes.forEach(lane -> lane.loop.execute(() -> lane.retune(next)));
+        };
     }
 
     @Override
@@ -108,8 +139,8 @@ final class O2ibNi implements NiDriver {
         return new Reject(Frame.VERSION, reason, stamp, Limits.of(tunables.peerCredits(), Frame.MAX_FRAGMENTS));
     }
 
-    /** Whether any other peer was heard within the last timeout. */
-    boolean worksWithOtherThan(Nid peer, long nowNs) {
-        return lanes.stream().anyMatch(lane -> lane.heard.fromOtherThan(peer.value(), nowNs - tunables.timeoutNs()));
+    /** Whether any other peer was heard since that time. */
+    boolean worksWithOtherThan(Nid peer, long sinceNs) {
+        return lanes.stream().anyMatch(lane -> lane.heard.fromOtherThan(peer.value(), sinceNs));
     }
 }

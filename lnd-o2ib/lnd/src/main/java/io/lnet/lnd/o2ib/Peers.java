@@ -3,7 +3,7 @@ package io.lnet.lnd.o2ib;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +22,7 @@ final class Peers {
     private static final long IDLE_LIFETIME_NS = TimeUnit.SECONDS.toNanos(60);
 
     private final O2ibLane lane;
-    private final Map<Nid, Peer> byNid = new HashMap<>();
+    final Map<Nid, Peer> byNid = new LinkedHashMap<>();
 
     Peers(O2ibLane lane) {
         this.lane = lane;
@@ -119,7 +119,7 @@ final class Peers {
     }
 
     private boolean localNiWorks(Peer peer) {
-        return lane.ni.worksWithOtherThan(peer.nid, lane.loop.nowNs());
+        return lane.ni.worksWithOtherThan(peer.nid, lane.loop.nowNs() - lane.tunables.timeoutNs());
     }
 
     /** Sets the timer for whatever the peer needs next. A first attempt starts at once. */

@@ -19,7 +19,7 @@ final class Sender {
 
     private final O2ibLane lane;
     private final Frame frame = new Frame();
-    private final Queue<Connection> woken = new ArrayDeque<>();
+    final Queue<Connection> woken = new ArrayDeque<>();
     private final Runnable flush = this::flush;
 
     Sender(O2ibLane lane) {

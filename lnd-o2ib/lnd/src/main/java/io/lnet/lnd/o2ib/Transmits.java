@@ -15,8 +15,8 @@ final class Transmits {
     private static final int PER_SLAB = 64;
 
     private final O2ibLane lane;
-    private final List<Transmit> all = new ArrayList<>();
-    private final Deque<Transmit> idle = new ArrayDeque<>();
+    final List<Transmit> all = new ArrayList<>();
+    final Deque<Transmit> idle = new ArrayDeque<>();
 
     Transmits(O2ibLane lane) {
         this.lane = lane;
@@ -24,17 +24,28 @@ final class Transmits {
 
     Transmit take(FrameType type, @Nullable Message message) {
         if (idle.isEmpty()) {
-            Slab slab = lane.memory.allocate((long) PER_SLAB * Transmit.FRAME_BYTES);
-            for (int i = 0; i < PER_SLAB; i++) {
-                all.add(new Transmit(all.size(), slab, (long) i * Transmit.FRAME_BYTES));
-                idle.addLast(all.getLast());
-            }
+            grow(lane.memory.allocate((long) PER_SLAB * Transmit.FRAME_BYTES));
+            idle.addAll(all.subList(all.size() - PER_SLAB, all.size()));
         }
         Transmit transmit = idle.removeFirst();
         transmit.type = type;
         transmit.message = message;
         lane.counters.add(Counter.TRANSMITS, 1);
         return transmit;
+    }
+
+    void grow(Slab slab) {
+        for (int i = 0; i < PER_SLAB; i++) {
+            all.add(new Transmit(all.size(), slab, (long) i * Transmit.FRAME_BYTES));
+        }
+    }
+
+    List<Slab> slabs() {
+        List<Slab> slabs = new ArrayList<>();
+        for (int i = 0; i < all.size(); i += PER_SLAB) {
+            slabs.add(all.get(i).frameSlab);
+        }
+        return slabs;
     }
 
     /** The transmit that a work id or cookie points at, whether or not the id is still its own. */
@@ -102,8 +113,6 @@ final class Transmits {
     }
 
     void close() {
-        for (int i = 0; i < all.size(); i += PER_SLAB) {
-            lane.memory.free(all.get(i).frameSlab);
-        }
+        slabs().forEach(lane.memory::free);
     }
 }

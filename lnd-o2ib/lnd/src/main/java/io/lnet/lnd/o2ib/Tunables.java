@@ -1,10 +1,11 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Setting;
 import io.lnet.api.config.TunableReader;
+import io.lnet.api.lnd.LndHost;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
  * An NI's settings, after Lustre's clamping.
  *
  * @param peerCredits the queue depth that this NI proposes, and the most that it grants
+ * @param timeoutSeconds 0 to follow the global settings
  * @param tos negative to leave the provider's own
  * @param keepaliveNs 0 for none
  * @param kernelOnly the settings that were given but mean nothing here
@@ -24,7 +26,7 @@ record Tunables(
         int highWater,
         int concurrentSends,
         int connectionsPerPeer,
-        long timeoutNs,
+        int timeoutSeconds,
         int tos,
         int port,
         long keepaliveNs,
@@ -33,10 +35,10 @@ record Tunables(
         boolean checksums,
         boolean usePrivilegedPort,
         boolean requirePrivilegedPort,
-        boolean trustHighPorts,
+        LndHost host,
         ConnectBlame blame,
         String provider,
-        Map<String, String> inForce,
+        Map<String, String> given,
         List<Setting> kernelOnly) {
 
     static final String PROVIDER = "provider";
@@ -61,7 +63,7 @@ record Tunables(
             "dev_failover",
             "ipif_name");
 
-    static Tunables read(NiConfig config, GlobalSettings global) {
+    static Tunables read(NiConfig config, LndHost host) {
         TunableReader reader = new TunableReader(config.lndTunables());
         int peerCredits = Math.min(
                 Math.clamp(config.tunables().peerCredits(), MIN_PEER_CREDITS, MAX_PEER_CREDITS),
@@ -73,7 +75,6 @@ record Tunables(
                 "concurrent_sends", sends == 0 ? peerCredits : Math.clamp(sends, peerCredits / 2, peerCredits * 2));
         int connections = reader.use("conns_per_peer", Math.max(1, reader.integer("conns_per_peer", 1, 0, 127)));
         int timeout = reader.integer("timeout", 50, 0, DAY_SECONDS);
-        timeout = reader.use("timeout", timeout == 0 ? global.lndTimeoutSeconds() : timeout);
         int tos = reader.integer("tos", -1, -1, 255);
         int port = reader.integer(SERVICE, 987, 1, 65_535);
         int keepalive = reader.integer("keepalive", 100, 0, DAY_SECONDS);
@@ -90,7 +91,7 @@ record Tunables(
                 highWater,
                 sends,
                 connections,
-                TimeUnit.SECONDS.toNanos(timeout),
+                timeout,
                 tos,
                 port,
                 TimeUnit.SECONDS.toNanos(keepalive),
@@ -99,11 +100,36 @@ record Tunables(
                 checksums,
                 usePrivilegedPort,
                 requirePrivilegedPort,
-                global.isOn(GlobalKey.TRUST_HIGH_PORTS),
+                host,
                 blame,
                 provider,
                 reader.inForce(),
                 kernelOnly);
+    }
+
+    /** Like {@link #read}, for a running NI. */
+    Tunables changedTo(NiConfig config) {
+        Tunables changed = read(config, host);
+        if (!changed.provider.equals(provider) || changed.port != port) {
+            String key = changed.port == port ? PROVIDER : SERVICE;
+            throw O2ibDriver.refuse(config, key, "it cannot change while the NI runs; delete the NI and add it again");
+        }
+        return changed;
+    }
+
+    long timeoutNs() {
+        return TimeUnit.SECONDS.toNanos(
+                timeoutSeconds != 0 ? timeoutSeconds : host.global().lndTimeoutSeconds());
+    }
+
+    boolean trustHighPorts() {
+        return host.global().isOn(GlobalKey.TRUST_HIGH_PORTS);
+    }
+
+    Map<String, String> inForce() {
+        Map<String, String> values = new LinkedHashMap<>(given);
+        values.put("timeout", Long.toString(TimeUnit.NANOSECONDS.toSeconds(timeoutNs())));
+        return values;
     }
 
     /** How many credits a connection of that depth may owe before it returns them in a NOOP. */
@@ -118,7 +144,7 @@ record Tunables(
 
     /** How long a handshake may await its next step. */
     long connectTimeoutNs() {
-        return Math.max(MIN_CONNECT_TIMEOUT_NS, timeoutNs / 4);
+        return Math.max(MIN_CONNECT_TIMEOUT_NS, timeoutNs() / 4);
     }
 
     /** How long a message may wait for a connection. */

@@ -22,7 +22,7 @@ final class WorkIds {
     private static final int SERIAL_MASK = (1 << SERIAL_BITS) - 1;
     private static final int INDEX_MASK = (1 << INDEX_BITS) - 1;
 
-    private int serial;
+    int serial;
 
     long next(int kind, int index) {
         serial = (serial + 1) & SERIAL_MASK;

@@ -13,7 +13,9 @@ public record GlobalSettings(Map<GlobalKey, Integer> given) {
     }
 
     public int get(GlobalKey key) {
-        return given.getOrDefault(key, key.fallback());
+        // Not getOrDefault, which would box on the data path.
+        Integer value = given.get(key);
+        return value == null ? key.fallback() : value;
     }
 
     public boolean isOn(GlobalKey key) {

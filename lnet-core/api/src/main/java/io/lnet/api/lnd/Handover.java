@@ -85,6 +85,11 @@ public final class Handover {
         return store(key, list);
     }
 
+    /** In the order written. */
+    public List<String> keys() {
+        return List.copyOf(values.keySet());
+    }
+
     public boolean has(String key) {
         return values.containsKey(key);
     }

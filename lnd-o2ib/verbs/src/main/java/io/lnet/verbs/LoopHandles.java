@@ -1,0 +1,20 @@
+package io.lnet.verbs;
+
+import io.lnet.api.lnd.Handle;
+import java.util.List;
+
+/** One loop's verbs handles, as they stand in a handover. The ids are all those of the channel that its user owns. */
+public record LoopHandles(EventChannel channel, CompletionQueue completions, List<CmId> ids) implements Handle {
+    public LoopHandles {
+        ids = List.copyOf(ids);
+    }
+
+    /** A destroyed queue pair touches no memory, so there is nothing to wait for. */
+    @Override
+    public void abandon(Runnable whenQuiet) {
+        ids.forEach(Abandonment::destroy);
+        Abandonment.release("an event channel", channel::destroyEventChannel);
+        Abandonment.release("a completion queue", completions::destroyCQ);
+        whenQuiet.run();
+    }
+}
