@@ -79,17 +79,16 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyComponentsAndTheirFailureReportUseOsgi() {
+    void onlyTheEdgesUseOsgiAtRunTime() {
         noClasses()
                 .that()
                 .areNotAnnotatedWith(Component.class)
                 .and()
-                .doNotHaveSimpleName("package-info")
+                .resideOutsideOfPackage("io.lnet.reload..")
                 .and()
                 .doNotHaveFullyQualifiedName("io.lnet.config.StartupFailure")
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("org.osgi..")
+                .dependOnClassesThat(resideInAPackage("org.osgi..").and(not(resideInAPackage("org.osgi.annotation.."))))
                 .check(PRODUCT);
     }
 
