@@ -53,6 +53,11 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
+        <artifactId>lnet-rdma-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
         <artifactId>lnet-lnd-o2ib</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -16,6 +16,7 @@
   <modules>
     <module>verbs</module>
     <module>iwarp</module>
+    <module>rdma-core</module>
     <module>lnd</module>
   </modules>
 </project>

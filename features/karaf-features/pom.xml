@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-rdma-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-lnd-o2ib</artifactId>
       <scope>provided</scope>
     </dependency>

@@ -35,6 +35,11 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-rdma-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-lnd-o2ib</artifactId>
       <scope>test</scope>
     </dependency>

@@ -7,6 +7,7 @@
     <feature>lnet-lnd-tcp</feature>
     <feature>lnet-lnd-o2ib</feature>
     <feature>lnet-provider-iwarp</feature>
+    <feature>lnet-provider-rdma-core</feature>
     <feature>lnet-policy-health-credits</feature>
     <feature>lnet-policy-round-robin</feature>
     <feature>lnet-policy-weighted</feature>
@@ -38,6 +39,11 @@
   <feature name="lnet-provider-iwarp" version="${project.version}" description="iWARP over TCP in Java">
     <feature>lnet-verbs</feature>
     <bundle start-level="65">mvn:io.lnet/lnet-iwarp/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-provider-rdma-core" version="${project.version}" description="RDMA adapters through rdma-core">
+    <feature>lnet-verbs</feature>
+    <bundle start-level="65">mvn:io.lnet/lnet-rdma-core/${project.version}</bundle>
   </feature>
 
   <feature name="lnet-lnd-tcp" version="${project.version}" description="The LND for tcp networks">

@@ -57,7 +57,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {VERBS, "io.lnet.iwarp..", "io.lnet.lnd.o2ib..", "io.lnet.testkit.."})
+    @ValueSource(strings = {VERBS, "io.lnet.iwarp..", "io.lnet.rdmacore..", "io.lnet.lnd.o2ib..", "io.lnet.testkit.."})
     void anRdmaModuleDependsOnTheApiAndVerbsAlone(String module) {
         noClasses()
                 .that()

@@ -1,0 +1,99 @@
+package io.lnet.rdmacore;
+
+import io.lnet.api.ErrnoException;
+import io.lnet.verbs.AsyncEvent;
+
+/** One {@code ibv_cq}. An overflow would kill every queue pair on it, so each reserves room for all its work. */
+final class HardwareQueue {
+    private enum State {
+        /** It may hold completions, and will raise no event. */
+        UNARMED,
+        /** It may hold completions from before it was armed. */
+        ARMED,
+        /** It was empty after it was armed, so the next completion raises an event. */
+        QUIET
+    }
+
+    final long pointer;
+    final int capacity;
+
+    private final NativeDevice device;
+    private final Adapter adapter;
+    private State state = State.UNARMED;
+    private int reserved;
+    private int abandoned;
+    private volatile boolean broken;
+
+    HardwareQueue(NativeDevice device, long channel, int capacity, int vector) throws ErrnoException {
+        this.device = device;
+        this.capacity = capacity;
+        adapter = device.adapter;
+        pointer = Native.create(
+                "create a completion queue", adapter.library.createCq, adapter.context, capacity, 0, channel, vector);
+        adapter.follow(pointer, this::failed);
+    }
+
+    boolean reserve(int entries) {
+        if (broken || entries > capacity - reserved) {
+            return false;
+        }
+        reserved += entries;
+        return true;
+    }
+
+    /** Gives back the room of a destroyed queue pair. Its completions may remain until the queue is next found empty. */
+    void giveBack(int entries, boolean mayRemain) {
+        if (mayRemain) {
+            abandoned += entries;
+            wake();
+        } else {
+            reserved -= entries;
+        }
+    }
+
+    boolean isQuiet() {
+        return state == State.QUIET;
+    }
+
+    /** Has the queue polled once more. */
+    void wake() {
+        if (state == State.QUIET) {
+            state = State.ARMED;
+        }
+    }
+
+    void raisedEvent() {
+        state = State.UNARMED;
+    }
+
+    /** Returns how many {@code ibv_wc} it wrote, or -1 if the queue has failed. It arms itself when it runs dry. */
+    int poll(long into, int limit) {
+        int count = (int) Native.call(adapter.pollCq, pointer, limit, into);
+        if (count == limit) {
+            wake();
+            return count;
+        }
+        if (count >= 0 && state == State.UNARMED && (int) Native.call(adapter.reqNotifyCq, pointer, 0) == 0) {
+            state = State.ARMED;
+            return count;
+        }
+        boolean failed = count < 0 || state == State.UNARMED;
+        if (failed) {
+            broken = true;
+        }
+        state = State.QUIET;
+        reserved -= abandoned;
+        abandoned = 0;
+        return failed && count <= 0 ? -1 : count;
+    }
+
+    void destroy() {
+        adapter.forget(pointer);
+        device.domain.warnIfFailed("a completion queue", Native.call(adapter.library.destroyCq, pointer));
+    }
+
+    private void failed(AsyncEvent event) {
+        broken = true;
+        device.post(event);
+    }
+}

@@ -1,0 +1,205 @@
+package io.lnet.rdmacore;
+
+import com.ibm.disni.verbs.RdmaCm;
+import com.ibm.disni.verbs.RdmaVerbs;
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+import io.lnet.api.io.Timer;
+import io.lnet.api.io.Watch;
+import io.lnet.verbs.AsyncEvent;
+import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.Device;
+import io.lnet.verbs.DeviceAttributes;
+import io.lnet.verbs.EventChannel;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One port of an adapter, opened for one address. */
+final class NativeDevice extends Device {
+    private static final Logger LOG = LoggerFactory.getLogger(NativeDevice.class);
+    private static final RdmaCm CM = new NativeCm();
+    private static final RdmaVerbs VERBS = new NativeVerbs();
+    private static final long REMOVAL_CHECK_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /** What a device cannot be released before. */
+    interface Child {
+        /** Destroys it on its own loop, with whatever is left on it. Any thread may call, any number of times. */
+        void destroy();
+    }
+
+    private interface Maker<T> {
+        T make() throws IOException;
+    }
+
+    final Adapter adapter;
+    final Domain domain;
+
+    private final Inet4Address address;
+    private final int port;
+    private final int eventDescriptor;
+    private final Watch eventWatch;
+    private final Timer removalCheck;
+    private final WindowProbe probe;
+    private final List<Child> children = new ArrayList<>();
+    private boolean closing;
+
+    private NativeDevice(Platform platform, Domain domain, Inet4Address address, int port) throws IOException {
+        super(platform);
+        this.domain = domain;
+        this.address = address;
+        this.port = port;
+        adapter = domain.adapter;
+        // A copy, because another device on this adapter may have the same loop watch the descriptor.
+        eventDescriptor = Descriptors.duplicate(adapter.eventDescriptor());
+        eventWatch = platform.control().watch(eventDescriptor, this::readEvents);
+        removalCheck = platform.control().newTimer(this::checkForRemoval);
+        probe = new WindowProbe(this);
+    }
+
+    /** Takes over the caller's hold on the adapter, even if it throws. */
+    static NativeDevice open(Platform platform, Adapter adapter, Inet4Address address, int port, boolean windowsAllowed)
+            throws IOException {
+        Domain domain = null;
+        NativeDevice device;
+        try {
+            domain = Domain.acquire(adapter, platform.memory(), windowsAllowed);
+            device = new NativeDevice(platform, domain, address, port);
+        } catch (IOException | RuntimeException e) {
+            if (domain != null) {
+                domain.release();
+            }
+            adapter.release();
+            throw e;
+        }
+        adapter.add(device);
+        LOG.info("{} is on port {} of {}", address.getHostAddress(), port, adapter.attributes.name());
+        device.checkForRemoval();
+        device.probe.startIfNeeded();
+        return device;
+    }
+
+    @Override
+    public RdmaCm cm() {
+        return CM;
+    }
+
+    @Override
+    public RdmaVerbs verbs() {
+        return VERBS;
+    }
+
+    @Override
+    public DeviceAttributes attributes() {
+        return adapter.attributes;
+    }
+
+    @Override
+    public synchronized boolean isPortActive() {
+        return !closing && adapter.isPortActive(port);
+    }
+
+    @Override
+    public EventChannel createEventChannel(EventLoop loop) throws IOException {
+        NativeChannel channel = adopt(() -> new NativeChannel(this, loop));
+        Loops.runOn(loop, channel::start);
+        return channel;
+    }
+
+    @Override
+    public CompletionQueue createCQ(EventLoop loop) throws IOException {
+        NativeCompletionQueue queue = adopt(() -> new NativeCompletionQueue(this, loop));
+        Loops.runOn(loop, queue::start);
+        return queue;
+    }
+
+    Inet4Address address() {
+        return address;
+    }
+
+    int port() {
+        return port;
+    }
+
+    /** Any thread may call. */
+    void heard(AsyncEvent event) {
+        post(event);
+        if (event == AsyncEvent.PORT_ACTIVE || event == AsyncEvent.GID_CHANGE) {
+            platform().control().execute(probe::startIfNeeded);
+        }
+    }
+
+    /** A child calls this once, as the last step of its destruction. */
+    synchronized void destroyed(Child child) {
+        children.remove(child);
+        releaseIfUnused();
+    }
+
+    @Override
+    protected void release() {
+        Loops.runOn(platform().control(), () -> {
+            if (isClosing()) {
+                return;
+            }
+            adapter.remove(this);
+            probe.stop();
+            removalCheck.cancel();
+            eventWatch.cancel();
+            Descriptors.close(eventDescriptor);
+            beginClosing().forEach(Child::destroy);
+        });
+    }
+
+    private synchronized boolean isClosing() {
+        return closing;
+    }
+
+    private synchronized List<Child> beginClosing() {
+        closing = true;
+        releaseIfUnused();
+        return List.copyOf(children);
+    }
+
+    private void releaseIfUnused() {
+        if (closing && children.isEmpty()) {
+            domain.release();
+            adapter.release();
+        }
+    }
+
+    private synchronized <T extends Child> T adopt(Maker<T> maker) throws IOException {
+        if (closing) {
+            throw new ErrnoException("use a closed device", Errno.ENODEV);
+        }
+        T child = maker.make();
+        children.add(child);
+        return child;
+    }
+
+    private void checkForRemoval() {
+        if (adapter.checkRemoved()) {
+            for (Child child : children()) {
+                if (child instanceof NativeChannel channel) {
+                    channel.loop().execute(channel::announceRemoval);
+                }
+            }
+        }
+        removalCheck.scheduleAt(platform().control().nowNs() + REMOVAL_CHECK_NS);
+    }
+
+    private synchronized List<Child> children() {
+        return List.copyOf(children);
+    }
+
+    private void readEvents() {
+        if (!adapter.readEvents()) {
+            eventWatch.cancel();
+        }
+    }
+}

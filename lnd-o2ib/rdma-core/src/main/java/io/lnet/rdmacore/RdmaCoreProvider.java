@@ -1,0 +1,69 @@
+package io.lnet.rdmacore;
+
+import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.verbs.Device;
+import io.lnet.verbs.VerbsProvider;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+/**
+ * The provider for RDMA adapters. It loads the libraries on first use, so it also starts on a host without them.
+ * {@code -Dlnet.rdma.windows=false} keeps it from using memory windows.
+ */
+@Component(service = VerbsProvider.class)
+public final class RdmaCoreProvider implements VerbsProvider {
+    static final String VERBS_LIBRARY = "libibverbs.so.1";
+    static final String CM_LIBRARY = "librdmacm.so.1";
+
+    private final String verbsLibrary;
+    private final String cmLibrary;
+    private final boolean windowsAllowed;
+    private @Nullable Library library;
+
+    public RdmaCoreProvider() {
+        this(VERBS_LIBRARY, CM_LIBRARY, !"false".equals(System.getProperty("lnet.rdma.windows")));
+    }
+
+    RdmaCoreProvider(String verbsLibrary, String cmLibrary, boolean windowsAllowed) {
+        this.verbsLibrary = verbsLibrary;
+        this.cmLibrary = cmLibrary;
+        this.windowsAllowed = windowsAllowed;
+    }
+
+    @Override
+    public String name() {
+        return "rdma-core";
+    }
+
+    @Override
+    public Device open(Platform platform, Inet4Address address) throws NiUnavailableException {
+        Loops.check(platform.control());
+        try {
+            Anchor anchor = Anchor.create(library());
+            try {
+                // Binding makes librdmacm open the device for good, so the limit is checked before.
+                Memlock.check(Path.of("/proc/self"));
+                anchor.bind(address);
+            } catch (NiUnavailableException | RuntimeException e) {
+                anchor.destroy();
+                throw e;
+            }
+            int port = anchor.port();
+            return NativeDevice.open(platform, Adapter.acquire(anchor), address, port, windowsAllowed);
+        } catch (IOException e) {
+            throw NiUnavailableException.hostNotReady("cannot use the RDMA device of " + address.getHostAddress() + " ("
+                    + e.getMessage() + "); check it with ibv_devinfo and in the kernel's log");
+        }
+    }
+
+    private synchronized Library library() throws NiUnavailableException {
+        if (library == null) {
+            library = Library.load(verbsLibrary, cmLibrary);
+        }
+        return library;
+    }
+}
