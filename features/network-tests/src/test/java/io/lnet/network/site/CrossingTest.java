@@ -66,13 +66,19 @@ class CrossingTest {
             SimulatedPlatform routerHost = site.network.addHost(loops);
             SimulatedPlatform clientHost = site.network.addHost(loops);
             SimulatedPlatform serverHost = site.network.addHost(loops);
-            Router router = site.start(routerHost, Site.node("127.0.1.10@" + near, "127.0.2.10@" + far).withRouting(true));
-            Router client = site.start(clientHost, Site.node(clientNid)
-                    .withRoutes(Site.route(far, "127.0.1.10@" + near))
-                    .with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, checkSeconds));
-            Router server = site.start(serverHost, Site.node(serverNid)
-                    .withRoutes(Site.route(near, "127.0.2.10@" + far))
-                    .with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, checkSeconds));
+            Router router = site.start(
+                    routerHost,
+                    Site.node("127.0.1.10@" + near, "127.0.2.10@" + far).withRouting(true));
+            Router client = site.start(
+                    clientHost,
+                    Site.node(clientNid)
+                            .withRoutes(Site.route(far, "127.0.1.10@" + near))
+                            .with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, checkSeconds));
+            Router server = site.start(
+                    serverHost,
+                    Site.node(serverNid)
+                            .withRoutes(Site.route(near, "127.0.2.10@" + far))
+                            .with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, checkSeconds));
             for (String end : List.of(clientNid, serverNid)) {
                 site.network.await(router.administration().ping(Nid.parse(end), Duration.ofSeconds(1)));
             }
@@ -88,8 +94,13 @@ class CrossingTest {
             assertThat(checker.report().errors().first()).isEmpty();
             assertThat(checker.report().messages()).isEqualTo(2L * SIZES.length);
             int acceptedByEnds = clientHost.acceptedConnections() + serverHost.acceptedConnections();
-            assertThat(routerDials ? routerHost.acceptedConnections() : acceptedByEnds).isZero();
-            assertThat(site.network.await(router.administration().statistics()).drop().count()).isZero();
+            assertThat(routerDials ? routerHost.acceptedConnections() : acceptedByEnds)
+                    .isZero();
+            assertThat(site.network
+                            .await(router.administration().statistics())
+                            .drop()
+                            .count())
+                    .isZero();
             site.assertEverythingIsBack();
         }
     }
@@ -114,9 +125,12 @@ class CrossingTest {
                 nodes.getLast().administration().started().join();
             }
             SelftestServer checker = SelftestServer.start(nodes.get(1).endpoint());
-            Workload mixed = Workload.of(Operation.MIXED, SIZES).withCount(20L * SIZES.length).withConcurrency(32);
+            Workload mixed = Workload.of(Operation.MIXED, SIZES)
+                    .withCount(20L * SIZES.length)
+                    .withConcurrency(32);
 
-            ClientReport report = SelftestClient.start(nodes.get(2).endpoint(), System::nanoTime, Nid.parse(serverNid), mixed)
+            ClientReport report = SelftestClient.start(
+                            nodes.get(2).endpoint(), System::nanoTime, Nid.parse(serverNid), mixed)
                     .result()
                     .join();
 
@@ -124,7 +138,9 @@ class CrossingTest {
             assertThat(report.puts() + report.gets()).isEqualTo(20L * SIZES.length);
             assertThat(checker.report().errors().first()).isEmpty();
             nodes.forEach(node -> node.close().join());
-            assertThat(nodes).allSatisfy(node -> assertThat(Leaks.of(node.administration()).join()).isEmpty());
+            assertThat(nodes)
+                    .allSatisfy(node ->
+                            assertThat(Leaks.of(node.administration()).join()).isEmpty());
         } finally {
             platforms.forEach(NativePlatform::close);
         }
@@ -132,7 +148,9 @@ class CrossingTest {
 
     private static RouterConfig onHighPorts(RouterConfig config, int tcpPort, int ibPort) {
         return config.withNis(config.nis().stream()
-                        .map(ni -> ni.lndTunables().isEmpty() ? ni : ni.withLndTunable("service", Integer.toString(ibPort)))
+                        .map(ni -> ni.lndTunables().isEmpty()
+                                ? ni
+                                : ni.withLndTunable("service", Integer.toString(ibPort)))
                         .toArray(NiConfig[]::new))
                 .with(GlobalKey.ACCEPT_PORT, tcpPort)
                 .with(GlobalKey.TRUST_HIGH_PORTS, 1);

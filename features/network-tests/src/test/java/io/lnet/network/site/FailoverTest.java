@@ -1,18 +1,16 @@
 package io.lnet.network.site;
 
-import java.util.Arrays;
-import java.util.Set;
-import io.lnet.api.config.RouteConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.NidPattern;
-import io.lnet.api.admin.FaultRule;
-import io.lnet.api.message.MessageType;
-import io.lnet.api.message.HealthStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
+import io.lnet.api.NidPattern;
+import io.lnet.api.admin.FaultRule;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.Statistics;
+import io.lnet.api.config.RouteConfig;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.MessageType;
 import io.lnet.router.Router;
 import io.lnet.selftest.ClientReport;
 import io.lnet.selftest.Fault;
@@ -22,6 +20,8 @@ import io.lnet.selftest.SelftestServer;
 import io.lnet.selftest.Workload;
 import io.lnet.testkit.sim.SimulatedPlatform;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,15 +95,26 @@ class FailoverTest {
     }
 
     private FaultRule failingPushesTo(String net) {
-        return new FaultRule(FaultRule.Kind.DROP, NidPattern.parse(far), NidPattern.parse(net), Set.of(0), Set.of(MessageType.PUT), 1, Duration.ZERO, Duration.ZERO, Set.of(HealthStatus.NONE));
+        return new FaultRule(
+                FaultRule.Kind.DROP,
+                NidPattern.parse(far),
+                NidPattern.parse(net),
+                Set.of(0),
+                Set.of(MessageType.PUT),
+                1,
+                Duration.ZERO,
+                Duration.ZERO,
+                Set.of(HealthStatus.NONE));
     }
 
     @Test
     void whenALocalRailDiesNewMessagesTakeTheOtherAtOnceAndItGetsTrafficAgainAfterwards() {
         String first = farNid("10.2.0.10");
         String second = farNid("10.2.0.11");
-        SimulatedPlatform host = site.network.addHost(loops).addInterface("a", "10.2.0.10").addInterface("b", "10.2.0.11");
-        Router router = site.start(host, Site.node("127.0.1.10@tcp", first, second).withRouting(true));
+        SimulatedPlatform host =
+                site.network.addHost(loops).addInterface("a", "10.2.0.10").addInterface("b", "10.2.0.11");
+        Router router =
+                site.start(host, Site.node("127.0.1.10@tcp", first, second).withRouting(true));
         Router server = site.start(Site.node(farNid("127.0.2.30")).withRoutes(Site.route("tcp", first)));
         SelftestServer checker = SelftestServer.start(server.endpoint());
         SelftestClient traffic = site.startTraffic(startClient("127.0.1.10@tcp"), farNid("127.0.2.30"), LOAD);
@@ -114,7 +125,10 @@ class FailoverTest {
         host.setLink("a", false);
         run(1);
         long onDeadRail = sentOn(router, first);
-        SelftestClient fresh = site.startTraffic(startSecondClient(), farNid("127.0.2.30"), Workload.of(Operation.PUT, 5000).withCount(50));
+        SelftestClient fresh = site.startTraffic(
+                startSecondClient(),
+                farNid("127.0.2.30"),
+                Workload.of(Operation.PUT, 5000).withCount(50));
         assertThat(site.network.await(fresh.result()).elapsed()).isLessThan(Duration.ofSeconds(1));
         assertThat(fresh.progress().errors().total()).isZero();
         assertThat(sentOn(router, first)).isEqualTo(onDeadRail);
@@ -136,16 +150,18 @@ class FailoverTest {
     void messagesForAPeersRailThatStopsListeningAreResentOnItsOtherRail() {
         String first = farNid("127.0.2.30");
         String second = farNid("127.0.2.31");
-        Router router = site.start(Site.node("127.0.1.10@tcp", farNid("127.0.2.10")).withRouting(true));
+        Router router =
+                site.start(Site.node("127.0.1.10@tcp", farNid("127.0.2.10")).withRouting(true));
         RouterConfig both = Site.node(first, second).withRoutes(Site.route("tcp", farNid("127.0.2.10")));
         Router server = site.start(both);
         SelftestServer checker = SelftestServer.start(server.endpoint());
         Router client = startClient("127.0.1.10@tcp");
-        assertThat(site.runTraffic(client, first, LOAD.withCount(100)).errors().first()).isEmpty();
+        assertThat(site.runTraffic(client, first, LOAD.withCount(100)).errors().first())
+                .isEmpty();
 
         // Its LND loses the rail, and the news of that is lost too.
         site.network.await(server.management().addFault(failingPushesTo(far)));
-site.network.await(server.management().addFault(failingPushesTo("tcp")));
+        site.network.await(server.management().addFault(failingPushesTo("tcp")));
         site.network.await(server.management().update(config -> config.withNis(Site.ni(first))));
         run(1);
         ClientReport meanwhile = site.runTraffic(client, first, LOAD.withCount(200));
@@ -155,21 +171,29 @@ site.network.await(server.management().addFault(failingPushesTo("tcp")));
         site.network.await(server.management().removeFaults(rule -> true));
         site.network.await(server.management().update(config -> both));
         run(20);
-        assertThat(site.runTraffic(client, first, LOAD.withCount(100)).errors().first()).isEmpty();
+        assertThat(site.runTraffic(client, first, LOAD.withCount(100)).errors().first())
+                .isEmpty();
         assertThat(receivedOn(server, second)).isGreaterThan(10);
         assertThat(checker.report().errors().first()).isEmpty();
     }
 
     @Test
     void trafficCrossesTwoRoutersInSeries() {
-        site.start(Site.node("127.0.3.2@o2ib7", farNid("127.0.2.10")).withRouting(true).withRoutes(Site.route("tcp", "127.0.3.1@o2ib7")));
-        Router first = site.start(Site.node("127.0.1.10@tcp", "127.0.3.1@o2ib7").withRouting(true).withRoutes(Site.route(far, "127.0.3.2@o2ib7")));
+        site.start(Site.node("127.0.3.2@o2ib7", farNid("127.0.2.10"))
+                .withRouting(true)
+                .withRoutes(Site.route("tcp", "127.0.3.1@o2ib7")));
+        Router first = site.start(Site.node("127.0.1.10@tcp", "127.0.3.1@o2ib7")
+                .withRouting(true)
+                .withRoutes(Site.route(far, "127.0.3.2@o2ib7")));
         Router server = site.start(Site.node(farNid("127.0.2.30")).withRoutes(Site.route("tcp", farNid("127.0.2.10"))));
         SelftestServer checker = SelftestServer.start(server.endpoint());
         Router client = startClient("127.0.1.10@tcp");
         run(5);
 
-        ClientReport report = site.runTraffic(client, farNid("127.0.2.30"), Workload.of(Operation.MIXED, 0, 5000, 1 << 20).withCount(30));
+        ClientReport report = site.runTraffic(
+                client,
+                farNid("127.0.2.30"),
+                Workload.of(Operation.MIXED, 0, 5000, 1 << 20).withCount(30));
 
         assertThat(report.errors().first()).isEmpty();
         assertThat(checker.report().messages()).isEqualTo(30);
@@ -180,8 +204,10 @@ site.network.await(server.management().addFault(failingPushesTo("tcp")));
 
     @Test
     void trafficSurvivesTheLossOfOneOfTwoRoutersInParallel() {
-        Router doomed = site.start(Site.node("127.0.1.10@tcp", farNid("127.0.2.10")).withRouting(true));
-        Router other = site.start(Site.node("127.0.1.11@tcp", farNid("127.0.2.11")).withRouting(true));
+        Router doomed =
+                site.start(Site.node("127.0.1.10@tcp", farNid("127.0.2.10")).withRouting(true));
+        Router other =
+                site.start(Site.node("127.0.1.11@tcp", farNid("127.0.2.11")).withRouting(true));
         Router server = site.start(Site.node(farNid("127.0.2.30"))
                 .withRoutes(Site.route("tcp", farNid("127.0.2.10")), Site.route("tcp", farNid("127.0.2.11"))));
         SelftestServer checker = SelftestServer.start(server.endpoint());
@@ -198,7 +224,10 @@ site.network.await(server.management().addFault(failingPushesTo("tcp")));
         // A router cannot report what it held when it died, so those time out; nothing else may.
         assertThat(during.errors().total()).isLessThanOrEqualTo(2L * IN_FLIGHT);
         assertThat(during.errors().counts().keySet()).doesNotContain(Fault.CORRUPT);
-        assertThat(site.runTraffic(client, farNid("127.0.2.30"), LOAD.withCount(300)).errors().first()).isEmpty();
+        assertThat(site.runTraffic(client, farNid("127.0.2.30"), LOAD.withCount(300))
+                        .errors()
+                        .first())
+                .isEmpty();
         assertThat(checker.report().errors().first()).isEmpty();
     }
 }
