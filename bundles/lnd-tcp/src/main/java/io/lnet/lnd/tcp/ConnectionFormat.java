@@ -50,9 +50,12 @@ final class ConnectionFormat {
                 .put("acknowledgedBytes", sender.acknowledgedBytes)
                 .put("sinceProgressNs", nowNs - sender.lastProgressNs);
         ByteBuffer greeting = sender.greeting;
-        return greeting == null
-                ? saved
-                : saved.put("greeting", Arrays.copyOfRange(greeting.array(), greeting.position(), greeting.limit()));
+        if (greeting != null) {
+            byte[] unsent = new byte[greeting.remaining()];
+            greeting.get(greeting.position(), unsent);
+            saved.put("greeting", unsent);
+        }
+        return saved;
     }
 
     private static void read(Sender sender, TcpLane lane, Handover saved) {
