@@ -93,6 +93,11 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
+        <artifactId>lnet-metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
         <artifactId>lnet-lnetctl</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -422,6 +427,41 @@
                 <phase>process-sources</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- -Dbaseline=VERSION holds the versions of exported packages to their changes since that release. -->
+      <id>baseline</id>
+      <activation>
+        <property>
+          <name>baseline</name>
+        </property>
+        <file>
+          <exists>src/main/java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-baseline-maven-plugin</artifactId>
+            <version>7.3.0</version>
+            <configuration>
+              <base>
+                <version>${baseline}</version>
+              </base>
+              <!-- A module may be newer than the release. -->
+              <failOnMissing>false</failOnMissing>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>baseline</goal>
                 </goals>
               </execution>
             </executions>

@@ -18,6 +18,7 @@
     <module>config</module>
     <module>lnetctl</module>
     <module>reload</module>
+    <module>metrics</module>
     <module>selftest</module>
     <module>karaf-jdk25</module>
   </modules>

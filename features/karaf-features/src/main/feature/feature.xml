@@ -13,6 +13,7 @@
     <feature>lnet-policy-weighted</feature>
     <feature>lnet-policy-adaptive</feature>
     <feature>lnet-config</feature>
+    <feature>lnet-metrics</feature>
     <feature>lnet-lnetctl</feature>
   </feature>
 
@@ -86,6 +87,11 @@
     <feature>lnet-core</feature>
     <bundle start-level="50">mvn:info.picocli/picocli/${picocli.version}</bundle>
     <bundle start-level="75">mvn:io.lnet/lnet-lnetctl/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-metrics" version="${project.version}" description="A Prometheus endpoint, off until it is given a port">
+    <feature>lnet-core</feature>
+    <bundle start-level="75">mvn:io.lnet/lnet-metrics/${project.version}</bundle>
   </feature>
 
   <feature name="lnet-selftest" version="${project.version}" description="Sends and checks PUTs and GETs">

@@ -18,13 +18,14 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the administrator how the start on the configured file ended. */
+/** Tells the administrator and the service manager how the start on the configured file ended. */
 @Component(service = {})
 public final class StartupWatch {
     private static final Logger LOG = LoggerFactory.getLogger(StartupWatch.class);
     private static final int PATIENCE_SECONDS = 30;
 
     private final BundleContext context;
+    private final ServiceManager manager = ServiceManager.of(System.getenv());
     private volatile boolean stopped;
 
     @Activate
@@ -36,7 +37,11 @@ public final class StartupWatch {
         }
         CompletableFuture<Void> started = router.started();
         started.thenCompose(done -> router.nis())
-                .thenAccept(nis -> LOG.info("LNet router ready: {}", describe(nis)))
+                .thenAccept(nis -> {
+                    LOG.info("LNet router ready: {}", describe(nis));
+                    // The answer passes through every loop.
+                    manager.ready(router::nis);
+                })
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
                         fail(failure);
@@ -52,6 +57,7 @@ public final class StartupWatch {
     @Deactivate
     void deactivate() {
         stopped = true;
+        manager.close();
     }
 
     private void fail(Throwable failure) {

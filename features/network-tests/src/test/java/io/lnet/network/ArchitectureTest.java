@@ -43,6 +43,7 @@ class ArchitectureTest {
                 "io.lnet.lnd.tcp..",
                 "io.lnet.policy.healthcredits..",
                 "io.lnet.config..",
+                "io.lnet.metrics..",
                 "io.lnet.lnetctl..",
                 "io.lnet.selftest.."
             })

@@ -21,6 +21,7 @@ import io.lnet.router.discovery.Pings;
 import io.lnet.router.discovery.Recovery;
 import io.lnet.router.forward.FaultRules;
 import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.forward.RouterTimekeeper;
 import io.lnet.router.forward.Transit;
 import io.lnet.router.forward.Upcalls;
 import io.lnet.router.health.HealthRules;
@@ -54,6 +55,7 @@ public final class Router {
     private final Drain drain;
     private final RouterAdministration administration;
     private final Management management;
+    private final RouterTimekeeper timekeeper;
     private final Timer ticker;
     private boolean closed;
 
@@ -76,6 +78,7 @@ public final class Router {
         drain = new Drain(control, tables, loops);
         management = new RouterManagement(
                 administration, new Reconfiguration(tables, nis, policies, loops), discovery, recovery, drain, faults);
+        timekeeper = new RouterTimekeeper(control, loops);
         ticker = control.newTimer(this::tick);
         pings.serve(discovery::pushed);
         control.execute(() -> {
@@ -90,6 +93,10 @@ public final class Router {
 
     public Management management() {
         return management;
+    }
+
+    public RouterTimekeeper timekeeper() {
+        return timekeeper;
     }
 
     public Endpoint endpoint() {

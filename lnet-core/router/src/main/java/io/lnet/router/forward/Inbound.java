@@ -81,6 +81,7 @@ final class Inbound {
             deliver(message, ni, message.sender());
         } else if (tables.settings().routing()) {
             message.forwarded = true;
+            message.arrivedNs = events.nowNs();
             counters.transitBegan();
             message.sender().countForwarded(message.header.payloadLength(), events.nowNs());
             message.step = Transit.Step.TAKE_BUFFER_CREDIT;
@@ -150,6 +151,7 @@ final class Inbound {
         if (message.buffer == null) {
             discard(message, DropReason.NO_MEMORY);
         } else {
+            message.admittedNs = events.nowNs();
             message.place(message.buffer.slab(), message.buffer.offset(), message.header.payloadLength());
         }
         return true;

@@ -98,6 +98,7 @@ final class Outbound {
 
     void takePeerCredit(Transit message) {
         PeerNi nextHop = message.path.nextHop();
+        message.queuedNs = events.nowNs();
         message.step = Transit.Step.TAKE_NI_CREDIT;
         if (nextHop.sendCredits().take(message, isUrgent(message))) {
             takeNiCredit(message);
@@ -117,6 +118,7 @@ final class Outbound {
     }
 
     void transmit(Transit message) {
+        message.at.times.creditWait().record(events.nowNs() - message.queuedNs);
         Lane lane = share(message).lane();
         if (lane == null || message.path.ni().isFatal()) {
             sent(message, Errno.ENETDOWN, HealthStatus.LOCAL_ABORTED);
@@ -176,6 +178,7 @@ final class Outbound {
         paths.finished(message.path, message.status);
         if (message.errno == 0) {
             if (message.forwarded) {
+                message.home.times.forwarded(message, events.nowNs());
                 counters.routed(message.header.payloadLength());
             } else {
                 counters.sent(message.header.payloadLength());

@@ -13,6 +13,8 @@ import java.util.List;
 
 /** The router's state on one event loop, and the life of the messages whose home it is. Only that loop may call. */
 public final class RouterLoop {
+    final MessageTimes times = new MessageTimes();
+
     private final EventLoop events;
     private final Tables tables;
     private final LoopCounters counters;

@@ -77,6 +77,9 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     boolean sending;
     int resends;
     long attemptStartNs;
+    long arrivedNs;
+    long admittedNs;
+    long queuedNs;
     int errno;
     HealthStatus status = HealthStatus.OK;
     int filledLength;

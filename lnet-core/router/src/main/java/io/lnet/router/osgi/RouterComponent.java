@@ -3,6 +3,7 @@ package io.lnet.router.osgi;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.Management;
+import io.lnet.api.admin.Timekeeper;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
@@ -44,7 +45,9 @@ public final class RouterComponent {
     public RouterComponent(BundleContext context, @Reference RouterConfig config) {
         platform = NativePlatform.start("lnet", loopsFor(config));
         router = new Router(platform, config);
+        router.timekeeper().watchLoops();
         services = List.of(
+                context.registerService(Timekeeper.class, router.timekeeper(), null),
                 context.registerService(Administration.class, router.administration(), null),
                 context.registerService(LndAdministration.class, router.lnds(), null),
                 context.registerService(Management.class, router.management(), null),

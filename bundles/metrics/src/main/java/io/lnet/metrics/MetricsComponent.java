@@ -1,0 +1,58 @@
+package io.lnet.metrics;
+
+import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.LndAdministration;
+import io.lnet.api.admin.Management;
+import io.lnet.api.admin.Timekeeper;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Listens where the framework property {@code lnet.metrics} or Configuration Admin's {@code listen} says, if either does. */
+@Component(
+        service = {},
+        configurationPid = "io.lnet.metrics")
+public final class MetricsComponent {
+    private static final Logger LOG = LoggerFactory.getLogger(MetricsComponent.class);
+
+    private @Nullable MetricsServer server;
+
+    @Activate
+    public MetricsComponent(
+            BundleContext context,
+            Map<String, Object> settings,
+            @Reference Administration router,
+            @Reference Management management,
+            @Reference LndAdministration lnds,
+            @Reference Timekeeper timekeeper) {
+        String listen = context.getProperty("lnet.metrics");
+        if (listen == null || listen.isEmpty()) {
+            listen = settings.getOrDefault("listen", "").toString().strip();
+        }
+        if (listen.isEmpty()) {
+            return;
+        }
+        try {
+            InetSocketAddress address = MetricsServer.address(listen);
+            server = new MetricsServer(address, new Scrape.Sources(router, management, lnds, timekeeper));
+            LOG.info("Metrics are at http://{}:{}/metrics", address.getHostString(), address.getPort());
+        } catch (IOException e) {
+            LOG.error("Metrics are off: cannot listen on '{}': {}", listen, e.getMessage());
+        }
+    }
+
+    @Deactivate
+    void deactivate() {
+        if (server != null) {
+            server.close();
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package io.lnet.metrics;
+
+import io.lnet.api.NetType;
+import io.lnet.api.admin.Credits;
+import io.lnet.api.admin.DropReason;
+import io.lnet.api.admin.ForwardingStatus;
+import io.lnet.api.admin.LndStatus;
+import io.lnet.api.admin.PolicyReport;
+import io.lnet.api.admin.Reload;
+import io.lnet.api.admin.RoutingStatus;
+import io.lnet.api.admin.Statistics;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.message.HealthStatus;
+import java.util.List;
+
+/** The metrics of the node as a whole. Those that begin with {@code lustre_} are named as Lustre's exporters name them. */
+final class NodeMetrics {
+    private NodeMetrics() {}
+
+    static void statistics(Families out, Statistics stats) {
+        out.counter(
+                "lustre_send_bytes",
+                "Payload bytes of the node's own messages that it sent",
+                stats.send().length());
+        out.counter(
+                "lustre_receive_bytes",
+                "Payload bytes received for the node itself",
+                stats.receive().length());
+        out.counter(
+                "lustre_route_bytes", "Payload bytes forwarded", stats.route().length());
+        out.counter("lustre_drop_bytes", "Payload bytes dropped", stats.drop().length());
+        out.counter("lustre_route_count", "Messages forwarded", stats.route().count());
+        out.gauge("lnet_messages_in_use", "Messages that the node holds now", stats.messagesInUse());
+        out.counter("lnet_protocol_errors", "LNet headers that broke the protocol", stats.errors());
+        out.counter("lnet_resends", "Sends that were tried again", stats.resends());
+        out.counter("lnet_response_timeouts", "Own messages whose response never came", stats.responseTimeouts());
+        for (DropReason reason : DropReason.values()) {
+            out.counter(
+                    "lnet_drops",
+                    "Messages dropped, by reason",
+                    stats.drops().getOrDefault(reason, 0L),
+                    "reason",
+                    reason);
+        }
+        for (HealthStatus status : HealthStatus.values()) {
+            if (status != HealthStatus.OK) {
+                out.counter(
+                        "lnet_failures",
+                        "Failed sends and receives, by health status",
+                        stats.failures().getOrDefault(status, 0L),
+                        "status",
+                        status);
+            }
+        }
+    }
+
+    static void settings(Families out, RouterConfig config) {
+        out.gauge(
+                "lustre_health_sensitivity",
+                "What a failure takes from a health value",
+                config.global().get(GlobalKey.HEALTH_SENSITIVITY));
+    }
+
+    static void pools(Families out, RoutingStatus routing) {
+        pool(
+                out,
+                "tiny",
+                routing.loops().stream().map(RoutingStatus.Pools::tiny).toList());
+        pool(
+                out,
+                "small",
+                routing.loops().stream().map(RoutingStatus.Pools::small).toList());
+        pool(
+                out,
+                "large",
+                routing.loops().stream().map(RoutingStatus.Pools::large).toList());
+    }
+
+    /** One loop's share may run dry while the others have buffers, so waiters are counted for each share. */
+    private static void pool(Families out, String pool, List<Credits> shares) {
+        out.gauge(
+                "lnet_pool_buffers",
+                "The most buffers that a pool may have",
+                shares.stream().mapToLong(Credits::max).sum(),
+                "pool",
+                pool);
+        out.gauge(
+                "lnet_pool_used_buffers",
+                "Buffers in use",
+                shares.stream()
+                        .mapToLong(share -> share.max() - Math.max(0, share.available()))
+                        .sum(),
+                "pool",
+                pool);
+        out.gauge(
+                "lnet_pool_waiting_messages",
+                "Messages that wait for a buffer",
+                shares.stream().mapToLong(NodeMetrics::waiting).sum(),
+                "pool",
+                pool);
+        out.gauge(
+                "lnet_pool_min_available_buffers",
+                "The fewest that were ever free; below 0, messages waited",
+                shares.stream().mapToLong(Credits::min).sum(),
+                "pool",
+                pool);
+    }
+
+    static long waiting(Credits credits) {
+        return Math.max(0, -credits.available());
+    }
+
+    static void forwarding(Families out, ForwardingStatus forwarding) {
+        for (ForwardingStatus.State state : ForwardingStatus.State.values()) {
+            out.flag(
+                    "lnet_routing_state",
+                    "1 for the state that forwarding is in",
+                    forwarding.state() == state,
+                    "state",
+                    state);
+        }
+    }
+
+    static void lnds(Families out, List<LndStatus> lnds) {
+        for (LndStatus lnd : lnds) {
+            NetType type = lnd.netType();
+            out.flag(
+                    "lnet_lnd_info",
+                    "An LND with its version and state",
+                    true,
+                    "lnd",
+                    type,
+                    "version",
+                    lnd.version(),
+                    "state",
+                    lnd.state());
+            out.counter("lnet_lnd_reloads", "Handovers to a new LND", lnd.reloads(), "lnd", type);
+            out.counter("lnet_lnd_failed_reloads", "Handovers that failed", lnd.failedReloads(), "lnd", type);
+            Reload last = lnd.lastReload();
+            if (last != null) {
+                out.gauge(
+                        "lnet_lnd_last_reload_pause_seconds",
+                        "How long the last handover held traffic",
+                        last.pause().toNanos() / Families.NS_PER_SECOND,
+                        "lnd",
+                        type);
+            }
+        }
+    }
+
+    static void policies(Families out, PolicyReport report) {
+        report.nets()
+                .forEach((net, use) -> out.flag(
+                        "lnet_policy_info",
+                        "The selection policy in force on a net",
+                        true,
+                        "net",
+                        net,
+                        "policy",
+                        use.active()));
+        for (PolicyReport.Policy policy : report.policies()) {
+            out.counter(
+                    "lnet_policy_set_aside",
+                    "Times that a policy failed in service",
+                    policy.setAsideCount(),
+                    "policy",
+                    policy.name());
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package io.lnet.metrics;
+
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.PeerNiStatus;
+import io.lnet.api.admin.PeerStatus;
+import io.lnet.api.admin.RouteStatus;
+import io.lnet.api.admin.Traffic;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The metrics of local NIs, peers and routes. Peers are summed up, and only the worst are named. */
+final class RailMetrics {
+    static final int NAMED_PEERS = 20;
+
+    private static final int FULL_HEALTH = 1000;
+
+    private RailMetrics() {}
+
+    static void nis(Families out, List<NiStatus> nis) {
+        for (NiStatus ni : nis) {
+            String nid = ni.nid() == null ? ni.config().label() : ni.nid().toString();
+            Traffic traffic = ni.traffic();
+            out.counter(
+                    "lustre_send_count",
+                    "Messages sent through an NI",
+                    traffic.sent().total(),
+                    "nid",
+                    nid);
+            out.counter(
+                    "lustre_receive_count",
+                    "Messages received through an NI",
+                    traffic.received().total(),
+                    "nid",
+                    nid);
+            out.counter(
+                    "lustre_drop_count",
+                    "Messages dropped at an NI",
+                    traffic.dropped().total(),
+                    "nid",
+                    nid);
+            out.gauge(
+                    "lustre_health_value",
+                    "An NI's health, from 0 to 1000",
+                    ni.health().value(),
+                    "nid",
+                    nid);
+            out.flag("lnet_ni_up", "Whether an NI carries traffic", ni.state() == NiStatus.State.UP, "nid", nid);
+            out.flag("lnet_ni_fatal", "Whether an NI's link or device has failed", ni.fatal(), "nid", nid);
+            out.gauge("lnet_ni_credits", "An NI's send credits", ni.credits().max(), "nid", nid);
+            out.gauge(
+                    "lnet_ni_available_credits",
+                    "Those that are free; below 0, messages wait",
+                    ni.credits().available(),
+                    "nid",
+                    nid);
+            ni.health()
+                    .failures()
+                    .forEach((status, count) -> out.counter(
+                            "lnet_ni_failures",
+                            "Failures blamed on an NI, by health status",
+                            count,
+                            "nid",
+                            nid,
+                            "status",
+                            status));
+        }
+    }
+
+    static void peers(Families out, List<PeerStatus> peers) {
+        List<PeerNiStatus> nis =
+                peers.stream().flatMap(peer -> peer.nis().stream()).toList();
+        out.gauge("lnet_peers", "Nodes that are configured or have been heard of", peers.size());
+        for (String state : List.of("healthy", "degraded", "down")) {
+            out.gauge(
+                    "lnet_peer_nis",
+                    "Peer NIs, by state",
+                    nis.stream().filter(ni -> stateOf(ni).equals(state)).count(),
+                    "state",
+                    state);
+        }
+        String help = "Messages that wait for a credit of their peer NI";
+        out.gauge(
+                "lnet_peer_waiting_messages",
+                help,
+                nis.stream()
+                        .map(PeerNiStatus::sendCredits)
+                        .mapToLong(NodeMetrics::waiting)
+                        .sum(),
+                "credit",
+                "send");
+        out.gauge(
+                "lnet_peer_waiting_messages",
+                help,
+                nis.stream()
+                        .map(PeerNiStatus::bufferCredits)
+                        .mapToLong(NodeMetrics::waiting)
+                        .sum(),
+                "credit",
+                "buffer");
+        nis.stream()
+                .filter(ni -> !ni.up() || ni.health().value() < FULL_HEALTH)
+                .sorted(Comparator.comparingInt((PeerNiStatus ni) -> ni.health().value())
+                        .thenComparing(PeerNiStatus::nid))
+                .limit(NAMED_PEERS)
+                .forEach(ni -> out.gauge(
+                        "lnet_sick_peer_health",
+                        "The health of the sickest peer NIs",
+                        ni.health().value(),
+                        "nid",
+                        ni.nid()));
+        nis.stream()
+                .filter(ni -> NodeMetrics.waiting(ni.sendCredits()) > 0)
+                .sorted(Comparator.comparingInt(ni -> ni.sendCredits().available()))
+                .limit(NAMED_PEERS)
+                .forEach(ni -> out.gauge(
+                        "lnet_slow_peer_waiting_messages",
+                        "The longest queues for a peer NI's send credits",
+                        NodeMetrics.waiting(ni.sendCredits()),
+                        "nid",
+                        ni.nid()));
+    }
+
+    private static String stateOf(PeerNiStatus ni) {
+        if (!ni.up()) {
+            return "down";
+        }
+        return ni.health().value() < FULL_HEALTH ? "degraded" : "healthy";
+    }
+
+    /** Those that are down come first, so that they are the last to be left out. */
+    static void routes(Families out, List<RouteStatus> routes) {
+        routes.stream()
+                .sorted(Comparator.comparing(RouteStatus::up))
+                .forEach(route -> out.flag(
+                        "lnet_route_up",
+                        "Whether a route can be used",
+                        route.up(),
+                        "net",
+                        route.config().net(),
+                        "gateway",
+                        route.config().gateway()));
+        routes.stream()
+                .collect(Collectors.groupingBy(
+                        route -> route.config().net(), Collectors.summingInt(route -> route.up() ? 1 : 0)))
+                .entrySet()
+                .stream()
+                .sorted(Map.Entry.comparingByValue())
+                .forEach(net -> out.gauge(
+                        "lnet_remote_net_gateways",
+                        "Usable routes to a remote net",
+                        net.getValue(),
+                        "net",
+                        net.getKey()));
+    }
+}
