@@ -20,5 +20,6 @@
     <module>network-tests</module>
     <module>benchmarks</module>
     <module>osgi-tests</module>
+    <module>guest-tests</module>
   </modules>
 </project>

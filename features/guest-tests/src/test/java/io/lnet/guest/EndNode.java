@@ -1,0 +1,58 @@
+package io.lnet.guest;
+
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.RouteStatus;
+import io.lnet.config.LnetConf;
+import io.lnet.lnd.o2ib.O2ibLnd;
+import io.lnet.lnd.tcp.TcpLnd;
+import io.lnet.rdmacore.RdmaCoreProvider;
+import io.lnet.router.Router;
+import io.lnet.router.platform.NativePlatform;
+import io.lnet.selftest.SelftestServer;
+import java.util.concurrent.TimeUnit;
+
+/** A node with one NI and one route, in this JVM, that serves the selftest. */
+final class EndNode implements AutoCloseable {
+    final Router router;
+    final SelftestServer server;
+
+    private final NativePlatform platform;
+
+    EndNode(String net, String address, String remoteNet, String gateway) {
+        platform = NativePlatform.start(net + "-node", 1);
+        router = new Router(
+                platform,
+                LnetConf.parse(net, """
+                net:
+                  - net type: %1$s
+                    local NI(s):
+                      - nid: %2$s@%1$s
+                route:
+                  - net: %3$s
+                    gateway: %4$s
+                global:
+                  alive_router_check_interval: 2
+                """.formatted(net, address, remoteNet, gateway))
+                        .config());
+        O2ibLnd o2ib = new O2ibLnd();
+        o2ib.bind(new RdmaCoreProvider());
+        router.bind(o2ib);
+        router.bind(new TcpLnd());
+        server = SelftestServer.start(router.endpoint());
+    }
+
+    NiStatus ni() {
+        return router.administration().nis().join().getFirst();
+    }
+
+    RouteStatus route() {
+        return router.administration().routes().join().getFirst();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        router.close().orTimeout(60, TimeUnit.SECONDS).join();
+        platform.close();
+    }
+}
