@@ -18,5 +18,6 @@
     <module>round-robin</module>
     <module>weighted</module>
     <module>adaptive</module>
+    <module>example</module>
   </modules>
 </project>

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Measures the real distribution beside HAProxy and a direct connection. docs/performance.md gives the method. */
 public final class Bench {
@@ -20,6 +21,7 @@ public final class Bench {
 
     private final Testbed testbed;
     private final BenchOptions options;
+    private final List<Comparison> comparisons = new ArrayList<>();
 
     private Bench(Testbed testbed, BenchOptions options) {
         this.testbed = testbed;
@@ -45,22 +47,32 @@ public final class Bench {
     }
 
     private void measureAll() throws IOException {
-        HaProxy haProxy = HaProxy.find()
-                .orElseThrow(() -> new Failure("found no haproxy, which is the baseline. Install it with"
-                        + " 'apt install haproxy' or 'dnf install haproxy'; its service need not run."));
+        HaProxy haProxy = options.onlyPolicies() ? null : findHaProxy();
         Map<String, String> setup = describeSetup(haProxy);
         setup.forEach((name, value) -> System.out.println(name + ": " + value));
         System.out.println("Each figure is the median of the rounds (least-greatest). CPU time is the relay's alone.");
-        List<Contender> contenders = startContenders(haProxy);
-        List<Comparison> comparisons = new ArrayList<>();
-        for (Scenario scenario : Scenario.ALL) {
-            comparisons.add(compare(scenario, contenders));
-            System.out.println(TextReport.of(comparisons.getLast()));
+        if (haProxy != null) {
+            List<Contender> contenders = startContenders(haProxy);
+            Scenario.ALL.forEach(scenario -> report(compare(scenario, contenders)));
         }
+        RailBench rails = new RailBench(testbed, options);
+        report(rails.onEqualRails());
+        report(rails.withASlowRail());
         Path json = options.json();
         if (json != null) {
             Files.writeString(json, JsonReport.of(setup, comparisons));
         }
+    }
+
+    private static HaProxy findHaProxy() {
+        return HaProxy.find()
+                .orElseThrow(() -> new Failure("found no haproxy, which is the baseline. Install it with"
+                        + " 'apt install haproxy' or 'dnf install haproxy'; its service need not run."));
+    }
+
+    private void report(Comparison comparison) {
+        comparisons.add(comparison);
+        System.out.println(TextReport.of(comparison));
     }
 
     private List<Contender> startContenders(HaProxy haProxy) throws IOException {
@@ -109,7 +121,7 @@ public final class Bench {
         return new Comparison(scenario, series);
     }
 
-    private Map<String, String> describeSetup(HaProxy haProxy) throws IOException {
+    private Map<String, String> describeSetup(@Nullable HaProxy haProxy) throws IOException {
         Map<String, String> setup = new LinkedHashMap<>();
         String model = Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
                 .filter(line -> line.startsWith("model name"))
@@ -120,8 +132,10 @@ public final class Bench {
         setup.put("load", Files.readString(Path.of("/proc/loadavg")).replaceFirst("(?s) .*", ""));
         setup.put("linux", System.getProperty("os.version"));
         setup.put("java", Runtime.version().toString());
-        setup.put("haproxy", haProxy.version(testbed));
-        setup.put("rounds", options.rounds() + " of " + options.sampleTime().toMillis() + " ms");
+        if (haProxy != null) {
+            setup.put("haproxy", haProxy.version(testbed));
+            setup.put("rounds", options.rounds() + " of " + options.sampleTime().toMillis() + " ms");
+        }
         return setup;
     }
 }

@@ -8,25 +8,29 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The command line of {@link Bench}. */
-record BenchOptions(boolean brief, @Nullable Path json) {
+record BenchOptions(
+        boolean brief, boolean onlyPolicies, @Nullable Path json) {
     static final String USAGE = """
-            Usage: ./run bench [--short] [--json FILE]
+            Usage: ./run bench [--short] [--policies] [--json FILE]
 
               --short      fewer and shorter rounds, and fewer HAProxy settings: a check, not a measurement
+              --policies   only compare the selection policies, which needs no HAProxy
               --json FILE  also save every figure there""";
 
     static BenchOptions parse(List<String> arguments) {
         boolean brief = false;
+        boolean onlyPolicies = false;
         Path json = null;
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             switch (argument) {
                 case "--short" -> brief = true;
+                case "--policies" -> onlyPolicies = true;
                 case "--json" -> json = writableFile(rest.hasNext() ? rest.next() : "");
                 default -> throw new Failure("unknown argument '" + argument + "'");
             }
         }
-        return new BenchOptions(brief, json);
+        return new BenchOptions(brief, onlyPolicies, json);
     }
 
     int rounds() {

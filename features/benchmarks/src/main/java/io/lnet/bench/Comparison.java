@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One scenario's samples, set against HAProxy at its best setting. */
+/** One scenario's samples, set against HAProxy at its best setting or against the default policy. */
 record Comparison(Scenario scenario, List<Series> series) {
     /** A contender's samples, one for each round. */
     record Series(String name, Contender.Kind kind, List<Sample> samples) {
@@ -22,7 +22,7 @@ record Comparison(Scenario scenario, List<Series> series) {
         Comparator<Series> rising = Comparator.comparingDouble(
                 each -> Spread.of(each.values(metric)).median());
         return series.stream()
-                .filter(each -> each.kind() == Contender.Kind.HAPROXY)
+                .filter(each -> each.kind() == Contender.Kind.HAPROXY || each.kind() == Contender.Kind.DEFAULT_POLICY)
                 .max(metric.isHigherBetter() ? rising : rising.reversed())
                 .orElseThrow();
     }

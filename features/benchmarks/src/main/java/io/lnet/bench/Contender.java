@@ -15,7 +15,10 @@ record Contender(
     enum Kind {
         ROUTER,
         HAPROXY,
-        DIRECT
+        DIRECT,
+
+        /** The baseline of another policy. */
+        DEFAULT_POLICY
     }
 
     Sample measure(Workload workload) {

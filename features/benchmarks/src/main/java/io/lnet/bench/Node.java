@@ -22,7 +22,7 @@ import io.lnet.selftest.Workload;
 import java.io.IOException;
 import java.util.List;
 
-/** An end node in this process, with one NI, one loop and a selftest server. */
+/** An end node in this process, with one loop and a selftest server. */
 final class Node implements AutoCloseable {
     private final Nid nid;
     private final NativePlatform platform;
@@ -47,6 +47,16 @@ final class Node implements AutoCloseable {
     static Node start(Testbed testbed, Tuning tuning, Nid nid, RouteConfig... routes) throws IOException {
         // With no discovery, nothing crosses a relay but the selftest's own messages.
         String text = tuning.configuration(List.of(nid), "discovery: 0");
+        return start(testbed, nid, text, routes);
+    }
+
+    /** Like {@link #start}, for a multi-rail node that discovers its peers. It goes by its first NID. */
+    static Node startDiscovering(Testbed testbed, Tuning tuning, List<Nid> nids, RouteConfig... routes)
+            throws IOException {
+        return start(testbed, nids.getFirst(), tuning.configuration(nids, ""), routes);
+    }
+
+    private static Node start(Testbed testbed, Nid nid, String text, RouteConfig... routes) throws IOException {
         RouterConfig config = LnetConf.parse(nid.toString(), text).config().withRoutes(routes);
         Node node = testbed.start(() -> new Node(nid, config));
         node.awaitUp();

@@ -55,7 +55,16 @@ final class RouterProcess {
 
     /** The output of {@code lnetctl stats show}. */
     RouterCounters counters() throws IOException {
-        return RouterCounters.parse(launch("lnetctl", "stats", "show").finish());
+        return RouterCounters.parse(lnetctl("stats", "show"));
+    }
+
+    String lnetctl(String... arguments) throws IOException {
+        return launch("lnetctl", arguments).finish();
+    }
+
+    /** Puts a file in the instance's deploy folder. */
+    void deploy(String name, String text) throws IOException {
+        Files.writeString(directory.resolve("data").resolve("deploy").resolve(name), text);
     }
 
     private Child launch(String program, String... arguments) throws IOException {

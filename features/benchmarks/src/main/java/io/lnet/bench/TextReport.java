@@ -14,9 +14,10 @@ final class TextReport {
         List<String> lines = new ArrayList<>();
         for (Metric metric : comparison.scenario().metrics()) {
             Comparison.Series baseline = comparison.baseline(metric);
+            String baselineName = baseline.kind() == Contender.Kind.HAPROXY ? "HAProxy" : baseline.name();
             String heading = metric.unit() + (metric.isHigherBetter() ? ", more is better" : ", less is better");
             lines.add("");
-            lines.add(String.format(ROW, comparison.scenario().title(), heading, "x HAProxy"));
+            lines.add(String.format(ROW, comparison.scenario().title(), heading, "x " + baselineName));
             for (Comparison.Series series : comparison.series()) {
                 boolean isBaseline = series.equals(baseline);
                 if (series.has(metric) && (isBaseline || series.kind() != Contender.Kind.HAPROXY)) {

@@ -16,7 +16,7 @@ class BenchOptionsTest {
     void bothOptionsAreRead() {
         Path file = directory.resolve("figures.json");
         assertThat(BenchOptions.parse(List.of("--json", file.toString(), "--short")))
-                .isEqualTo(new BenchOptions(true, file));
+                .isEqualTo(new BenchOptions(true, false, file));
     }
 
     @Test

@@ -1,0 +1,183 @@
+package io.lnet.osgi;
+
+import java.util.Arrays;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.wiring.BundleWiring;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import io.lnet.api.policy.PolicyNames;
+import io.lnet.api.admin.PolicyReport;
+import io.lnet.api.policy.SampleCandidates;
+import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.api.policy.Selector;
+import java.util.concurrent.Semaphore;
+import org.osgi.framework.ServiceRegistration;
+import org.junit.jupiter.api.Test;
+import java.lang.ref.WeakReference;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+/** What selection policies do in any container, each under checked traffic that must lose nothing. */
+public abstract class PolicyContract extends ContainerContract {
+    static final String EXAMPLE_JAR = "lnet.examplePolicy";
+
+    private static final int PUTS = 200;
+    private static final Offset<Double> CLOSE = within(0.04);
+
+    private interface Scenario {
+        void run(RailRig rig) throws Exception;
+    }
+
+    /** Passes its trial, whose candidates are samples, unless told otherwise. */
+    private record Faulty(String name, boolean inTrial, Runnable fault) implements SelectionPolicy {
+        @Override
+        public Selector newSelector() {
+            return candidates -> {
+                if (inTrial || !(candidates instanceof SampleCandidates)) {
+                    fault.run();
+                }
+                return 0;
+            };
+        }
+    }
+
+    @Test
+    public void aHundredSwapsEachShowThePolicysOwnDistribution() throws Exception {
+        underTraffic(rig -> {
+            Bundle example = installExample();
+            org.osgi.service.cm.Configuration weights = weigh("3");
+            rig.choose("weighted");
+            RailRig.until("the weights", () -> rig.firstRailsShare(PUTS) > 0.7);
+            Map<String, Double> means = new HashMap<>();
+            for (int round = 0; round < 20; round++) {
+                for (String policy : List.of("round-robin", "weighted", "health-credits", "first-rail", "adaptive")) {
+                    rig.choose(policy);
+                    assertThat(rig.report().node().active()).isEqualTo(policy);
+                    means.merge(policy, rig.firstRailsShare(PUTS) / 20, Double::sum);
+                }
+            }
+            weights.delete();
+            example.uninstall();
+
+            assertThat(means.get("round-robin")).isCloseTo(0.5, within(0.01));
+            assertThat(means.get("weighted")).isCloseTo(0.75, within(0.01));
+            assertThat(means.get("first-rail")).isCloseTo(1, within(1e-9));
+            // These two follow the load, and the rails are equal.
+            assertThat(means.get("health-credits")).isBetween(0.4, 0.6);
+            assertThat(means.get("adaptive")).isBetween(0.1, 0.9);
+        });
+    }
+
+    @Test
+    public void settingsReachTheActivePolicy() throws Exception {
+        underTraffic(rig -> {
+            rig.choose("weighted");
+            assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
+            org.osgi.service.cm.Configuration weights = weigh("9");
+            RailRig.until("the weights", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.9) < CLOSE.value);
+            weights.delete();
+            RailRig.until("the defaults", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.5) < CLOSE.value);
+        });
+    }
+
+    @Test
+    public void aPolicyThatThrowsIsSetAsideAndOneThatHangsInItsTrialIsRefused() throws Exception {
+        underTraffic(rig -> {
+            Semaphore never = new Semaphore(0);
+            ServiceRegistration<?> hanging = offer(new Faulty("hanging", true, never::acquireUninterruptibly));
+            ServiceRegistration<?> throwing = offer(new Faulty("throwing", false, () -> {
+                throw new IllegalStateException("on purpose");
+            }));
+            rig.choose("throwing");
+            assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
+            rig.awaitActive(PolicyNames.FALLBACK);
+            rig.choose("round-robin");
+
+            assertThatThrownBy(() -> rig.choose("hanging")).hasMessageContaining("did not answer within");
+            assertThat(rig.report().node().active()).isEqualTo("round-robin");
+            assertThat(rig.report().policies())
+                    .filteredOn(policy -> policy.state() != PolicyReport.State.READY)
+                    .map(policy -> policy.name() + " " + policy.state() + " " + policy.setAsideCount())
+                    .containsExactly("hanging REFUSED 0", "throwing SET_ASIDE 1");
+            hanging.unregister();
+            throwing.unregister();
+            never.release(Integer.MAX_VALUE);
+        });
+    }
+
+    @Test
+    public void theActivePolicyIsUpdatedAndRemovedAndItsClassesGo() throws Exception {
+        underTraffic(rig -> {
+            Bundle example = installExample();
+            rig.choose("first-rail");
+            assertThat(rig.firstRailsShare(PUTS)).isOne();
+            WeakReference<ClassLoader> first = loaderOf(example);
+            example.update();
+            rig.awaitActive("first-rail");
+            assertThat(rig.firstRailsShare(PUTS)).isOne();
+            WeakReference<ClassLoader> second = loaderOf(example);
+            example.uninstall();
+            assertThat(rig.report().node()).isEqualTo(new PolicyReport.Use("first-rail", PolicyNames.FALLBACK));
+            assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
+
+            RailRig.until("both class loaders to be collected", () -> {
+                System.gc();
+                return first.refersTo(null) && second.refersTo(null);
+            });
+        });
+    }
+
+    @Test
+    public void withNoPolicyBundleAtAllTheFallbackTakesEvenTurns() throws Exception {
+        underTraffic(rig -> {
+            List<Bundle> policies = Arrays.stream(context.getBundles())
+                    .filter(bundle -> String.valueOf(bundle.getSymbolicName()).startsWith("io.lnet.policy-"))
+                    .toList();
+            rig.firstRailsShare(PUTS);
+            for (Bundle policy : policies) {
+                policy.stop();
+            }
+            assertThat(rig.report().policies()).isEmpty();
+            assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
+            for (Bundle policy : policies) {
+                policy.start();
+            }
+            rig.awaitActive("health-credits");
+        });
+    }
+
+    private void underTraffic(Scenario scenario) throws Exception {
+        RailRig rig = new RailRig(context, Integer.getInteger(TCP_PORT));
+        try {
+            scenario.run(rig);
+            rig.assertNoLoss();
+        } finally {
+            rig.restore();
+        }
+    }
+
+    private Bundle installExample() throws BundleException {
+        Bundle example = context.installBundle(Path.of(System.getProperty(EXAMPLE_JAR)).toUri().toString());
+        example.start();
+        return example;
+    }
+
+    private ServiceRegistration<?> offer(SelectionPolicy policy) {
+        return context.registerService(SelectionPolicy.class, policy, null);
+    }
+
+    private org.osgi.service.cm.Configuration weigh(String firstRail) throws IOException {
+        ConfigurationAdmin admin = context.getService(context.getServiceReference(ConfigurationAdmin.class));
+        org.osgi.service.cm.Configuration settings = admin.getConfiguration("io.lnet.policy.weighted", "?");
+        settings.update(FrameworkUtil.asDictionary(Map.of("weights", RailPeers.FIRST_RAIL + "=" + firstRail)));
+        return settings;
+    }
+
+    private static WeakReference<ClassLoader> loaderOf(Bundle bundle) {
+        return new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader());
+    }
+}

@@ -1,0 +1,107 @@
+package io.lnet.osgi;
+
+import io.lnet.api.admin.Administration;
+import java.util.Arrays;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Files;
+import io.lnet.api.config.GlobalKey;
+import java.util.List;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.Nid;
+import java.nio.file.Path;
+import io.lnet.api.admin.PolicyReport;
+import io.lnet.api.config.RouterConfig;
+import org.osgi.framework.ServiceRegistration;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Puts a router with two rails in place of the container's own, and keeps checked traffic flowing through it. */
+final class RailRig {
+    private static final long PATIENCE_SECONDS = 60;
+
+    private final BundleContext context;
+    private final ServiceRegistration<RouterConfig> config;
+    private final Administration router;
+    private final Path output = Files.createTempFile("lnet", ".out");
+    private final Process peers;
+
+    RailRig(BundleContext context, int port) throws Exception {
+        this.context = context;
+        bundle("io.lnet.config").stop();
+        until("the first router to stop", () -> context.getServiceReference(Administration.class) == null);
+        NiConfig[] nis = Stream.of(RailPeers.FRONT, RailPeers.FIRST_RAIL, RailPeers.SECOND_RAIL).map(Nid::parse).map(NiConfig::of).toArray(NiConfig[]::new);
+        config = context.registerService(
+                RouterConfig.class,
+                RouterConfig.of(nis).withRouting(true).with(GlobalKey.EVENT_LOOPS, 2).with(GlobalKey.ACCEPT_PORT, port).with(GlobalKey.TRUST_HIGH_PORTS, 1),
+                null);
+        until("the router to start", () -> context.getServiceReference(Administration.class) != null);
+        router = context.getService(context.getServiceReference(Administration.class));
+        await(router.started());
+        peers = Traffic.java("io.lnet.osgi.RailPeers", Integer.toString(port)).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+    }
+
+    static <T> T await(CompletableFuture<T> future) throws Exception {
+        return future.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+    }
+
+    static void until(String what, Callable<Boolean> condition) throws Exception {
+        long deadlineNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        while (!condition.call()) {
+            assertThat(System.nanoTime() - deadlineNs).as("waiting for %s", what).isNegative();
+            Thread.sleep(5);
+        }
+    }
+
+    Bundle bundle(String symbolicName) {
+        return Arrays.stream(context.getBundles()).filter(bundle -> symbolicName.equals(bundle.getSymbolicName())).findFirst().orElseThrow();
+    }
+
+    void choose(String policy) throws Exception {
+        await(router.selection().choose(policy, null));
+    }
+
+    PolicyReport report() throws Exception {
+        return await(router.selection().policies());
+    }
+
+    void awaitActive(String policy) throws Exception {
+        until(policy + " to serve", () -> report().node().active().equals(policy));
+    }
+
+    /** The first rail's share of the next PUTs by the per-NI counters, once those already under way have ended. */
+    double firstRailsShare(int puts) throws Exception {
+        long[] start = sentAfter(sentAfter(new long[2], 0), 2 * RailPeers.IN_FLIGHT);
+        long[] end = sentAfter(start, puts);
+        return (double) (end[0] - start[0]) / (end[0] + end[1] - start[0] - start[1]);
+    }
+
+    /** Ends the traffic, and fails if anything was lost. */
+    void assertNoLoss() throws Exception {
+        peers.getOutputStream().close();
+        assertThat(peers.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)).as("every PUT has ended").isTrue();
+        assertThat(peers.exitValue()).as("%s", Files.readString(output)).isZero();
+    }
+
+    void restore() throws Exception {
+        peers.destroyForcibly().waitFor();
+        Files.delete(output);
+        config.unregister();
+        bundle("io.lnet.config").start();
+    }
+
+    private long[] sentAfter(long[] earlier, int more) throws Exception {
+        long[] sent = new long[2];
+        until("traffic", () -> {
+            assertThat(peers.isAlive()).as("%s", Files.readString(output)).isTrue();
+            List<NiStatus> nis = await(router.nis());
+            Arrays.setAll(sent, rail -> nis.get(1 + rail).traffic().sent().put());
+            return sent[0] + sent[1] >= earlier[0] + earlier[1] + more;
+        });
+        return sent;
+    }
+}
