@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Explanation;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiTunables;
+import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.policy.Choice;
@@ -103,6 +106,28 @@ class PolicyContractTest extends RailsFixture {
         network.runUntilIdle();
 
         assertThat(seen).containsExactlyInAnyOrder("50 ns behind 0", "20 ns behind 100");
+    }
+
+    @Test
+    void aLocalNiIsNotChargedTheWaitForAPeerCredit() {
+        startBoth(
+                RouterConfig.of(config(NEAR).nis().stream()
+                        .map(ni -> ni.withTunables(new NiTunables(180, 1, 0, 256)))
+                        .toArray(NiConfig[]::new)),
+                FAR);
+        ScriptedPolicy policy = ScriptedPolicy.first();
+        List<String> seen = new ArrayList<>();
+        policy.onOutcome =
+                outcome -> seen.add(outcome.choice() + " " + outcome.elapsedNs() + " " + outcome.bytesAhead());
+        serveWith(policy);
+        fabric.stall(FAR[0]);
+        startPut();
+        startPut();
+        network.advance(Duration.ofNanos(30));
+        fabric.unstall();
+        network.runUntilIdle();
+
+        assertThat(seen).containsExactly("LOCAL_NI 30 0", "PEER_NI 30 0", "LOCAL_NI 0 0", "PEER_NI 30 100");
     }
 
     @Test

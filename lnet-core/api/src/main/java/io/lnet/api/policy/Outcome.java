@@ -15,12 +15,13 @@ public interface Outcome {
     int bytes();
 
     /**
-     * The time from the choice to the end of the send, waiting included. An o2ib send ends when the peer has the message;
-     * a tcp send ends when the socket has taken it.
+     * How long the send took, with its wait in this interface's queue. A local NI is not charged the wait for a peer
+     * credit, which a slower NI may have caused. An o2ib send ends when the peer has the message, and a tcp send when the
+     * socket has taken it.
      */
     long elapsedNs();
 
-    /** The interface's {@link Candidates#queuedBytes} when it was chosen. */
+    /** The payload that was in that queue when this message joined it. */
     long bytesAhead();
 
     long nowNs();

@@ -106,6 +106,7 @@ final class Outbound {
     }
 
     void takeNiCredit(Transit message) {
+        message.path.enterNi(events.index(), events.nowNs());
         message.step = Transit.Step.TRANSMIT;
         if (share(message).credits().take(message, isUrgent(message))) {
             transmit(message);
@@ -142,6 +143,7 @@ final class Outbound {
         PeerNi nextHop = path.nextHop();
         NiShare share = share(message);
         MessageType type = message.header.type();
+        path.leaveNi(events.index());
         share.credits().giveBack();
         nextHop.sendCredits().giveBack();
         message.errno = errno;

@@ -21,7 +21,7 @@ final class LegOutcome implements Outcome {
         nid = used;
         status = ending;
         bytes = path.bytes;
-        elapsedNs = endNs - path.startNs;
+        elapsedNs = Math.max(0, endNs - leg.startNs);
         bytesAhead = leg.bytesAhead;
         nowNs = endNs;
         notes = itsNotes;

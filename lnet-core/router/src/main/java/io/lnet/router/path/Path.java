@@ -34,6 +34,7 @@ public final class Path {
         /** Of the assignment whose policy chose, if one did. */
         long term;
 
+        long startNs;
         long bytesAhead;
 
         Leg(Choice choice) {
@@ -92,8 +93,23 @@ public final class Path {
     void begin(int payloadBytes, long nowNs) {
         bytes = payloadBytes;
         startNs = nowNs;
+        local.startNs = nowNs;
+        remote.startNs = nowNs;
         local.term = Assignment.NO_TERM;
         remote.term = Assignment.NO_TERM;
+    }
+
+    /** On the next hop's loop: the message has its peer credit, and now waits for the local NI alone. */
+    public void enterNi(int loop, long nowNs) {
+        if (local.term != Assignment.NO_TERM) {
+            local.startNs = nowNs;
+            local.bytesAhead = ni().enteredBytes();
+        }
+        ni().share(loop).addEnteredBytes(bytes);
+    }
+
+    public void leaveNi(int loop) {
+        ni().share(loop).addEnteredBytes(-bytes);
     }
 
     public Kind kind() {

@@ -80,6 +80,15 @@ public final class Ni extends NetInterface {
         return current == null ? -1 : current.numaNode();
     }
 
+    /** The payload of the sends that are past their peer credit. */
+    public long enteredBytes() {
+        long sum = 0;
+        for (NiShare share : shares) {
+            sum += share.enteredBytes;
+        }
+        return sum;
+    }
+
     /** Gives 0 if unknown. */
     public int speedMbps() {
         HostInterface current = device;

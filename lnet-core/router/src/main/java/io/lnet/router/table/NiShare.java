@@ -8,6 +8,7 @@ public final class NiShare {
     private final CreditQueue credits;
     private final TrafficCounter traffic = new TrafficCounter();
     private @Nullable Lane lane;
+    long enteredBytes;
 
     NiShare(int credits) {
         this.credits = new CreditQueue(credits);
@@ -28,5 +29,9 @@ public final class NiShare {
 
     public void lane(@Nullable Lane current) {
         lane = current;
+    }
+
+    public void addEnteredBytes(long bytes) {
+        enteredBytes += bytes;
     }
 }

@@ -42,7 +42,7 @@ final class AdaptiveSelector implements Selector {
             rail.at(candidates.notes(i));
             boolean slow = rail.nsPerByte() > tuning.slowFactor() * fastest;
             rail.judge(slow, nowNs);
-            if (rail.isDueForProbe(nowNs, tuning)) {
+            if (rail.isDueForProbe(nowNs, candidates.messageBytes(), tuning)) {
                 return i;
             }
             // The buffers below are taken to be full: a slow rail's are, as soon as it is used.

@@ -18,9 +18,7 @@ final class Rail {
     private static final int PROGRESS_NS = 3;
     private static final int SLOW = 4;
     private static final int RELAPSES = 5;
-
-    /** When it was last judged anew or, if it is slow, chosen. */
-    private static final int SINCE_NS = 6;
+    private static final int JUDGED_NS = 6;
 
     /** The weight of a probe, and the most that any one send has. */
     private static final double MAX_WEIGHT = 0.25;
@@ -29,7 +27,8 @@ final class Rail {
     private static final long NOTICEABLE_NS = 20_000;
 
     private static final double MIN_NS_PER_BYTE = 0.01;
-    private static final int MAX_DOUBLINGS = 4;
+    private static final int SEND_TIMES_OF_REST = 16;
+    private static final int MAX_RELAPSES = 2;
     private static final long FORGIVEN_AFTER_NS = TimeUnit.SECONDS.toNanos(10);
 
     private long[] notes = {};
@@ -55,31 +54,32 @@ final class Rail {
         return notes[SENDS_IN_PROGRESS] == 0 ? 0 : nowNs - notes[PROGRESS_NS];
     }
 
-    /** Socket buffers make a slow rail look fast until they fill again, so each relapse makes probes rarer. */
+    /** Socket buffers make a slow rail look fast until they fill again, so each relapse makes probes four times rarer. */
     void judge(boolean slow, long nowNs) {
         if (slow == isSlow()) {
             return;
         }
         if (slow) {
-            boolean relapsed = notes[SINCE_NS] != 0 && nowNs - notes[SINCE_NS] < FORGIVEN_AFTER_NS;
-            notes[RELAPSES] = relapsed ? Math.min(MAX_DOUBLINGS, notes[RELAPSES] + 1) : 0;
+            boolean relapsed = notes[JUDGED_NS] != 0 && nowNs - notes[JUDGED_NS] < FORGIVEN_AFTER_NS;
+            notes[RELAPSES] = relapsed ? Math.min(MAX_RELAPSES, notes[RELAPSES] + 1) : 0;
         }
         notes[SLOW] = slow ? 1 : 0;
-        notes[SINCE_NS] = nowNs;
+        notes[JUDGED_NS] = nowNs;
     }
 
-    boolean isDueForProbe(long nowNs, Tuning tuning) {
-        return isSlow()
-                && notes[SENDS_IN_PROGRESS] == 0
-                && nowNs - notes[SINCE_NS] >= tuning.probeIntervalNs() << notes[RELAPSES];
+    /** A probe is a real message that waits, so the slower the rail, the longer its rest. */
+    boolean isDueForProbe(long nowNs, int messageBytes, Tuning tuning) {
+        if (!isSlow() || notes[SENDS_IN_PROGRESS] > 0) {
+            return false;
+        }
+        long restedNs = nowNs - notes[PROGRESS_NS];
+        return restedNs >= tuning.probeIntervalNs() << (2 * notes[RELAPSES])
+                && restedNs >= SEND_TIMES_OF_REST * nsPerByte() * (messageBytes + OVERHEAD_BYTES);
     }
 
     void chosen(long nowNs) {
         if (notes[SENDS_IN_PROGRESS]++ == 0) {
             notes[PROGRESS_NS] = nowNs;
-        }
-        if (isSlow()) {
-            notes[SINCE_NS] = nowNs;
         }
     }
 
@@ -92,6 +92,11 @@ final class Rail {
         }
         long bytes = (long) outcome.bytes() + OVERHEAD_BYTES;
         boolean probe = isSlow() && outcome.bytesAhead() == 0;
+        if (probe) {
+            // Means that were taken over long queues would otherwise outweigh many probes.
+            notes[MEAN_NS] = Math.round(nsPerByte() * bytes);
+            notes[MEAN_BYTES] = bytes;
+        }
         double weight = probe ? MAX_WEIGHT : Math.min(MAX_WEIGHT, (double) bytes / tuning.bufferBytes());
         notes[MEAN_NS] += Math.round(weight * (outcome.elapsedNs() - notes[MEAN_NS]));
         notes[MEAN_BYTES] += (long) Math.ceil(weight * (outcome.bytesAhead() + bytes - notes[MEAN_BYTES]));
