@@ -61,6 +61,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-policy-example</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.cm</artifactId>
+      <version>1.6.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.ops4j.pax.exam</groupId>
       <artifactId>pax-exam-junit4</artifactId>
       <version>${exam.version}</version>
@@ -186,6 +198,7 @@
           <systemPropertyVariables>
             <lnet.tarball>${project.basedir}/../distribution/target/lnet-distribution-${project.version}.tar.gz</lnet.tarball>
             <lnet.examRepository>${project.build.directory}/exam-repository</lnet.examRepository>
+            <lnet.examplePolicy>${project.basedir}/../../selection-policy/example/target/lnet-policy-example-${project.version}.jar</lnet.examplePolicy>
             <pax.exam.logging>none</pax.exam.logging>
           </systemPropertyVariables>
         </configuration>

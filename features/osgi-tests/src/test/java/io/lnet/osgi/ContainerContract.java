@@ -29,7 +29,7 @@ import org.osgi.util.tracker.ServiceTracker;
 /** What the bundles do in any container. The tests run inside it, under JUnit 4 since Pax Exam knows no later one. */
 public abstract class ContainerContract {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final String TCP_PORT = "lnet.test.tcpPort";
+    static final String TCP_PORT = "lnet.test.tcpPort";
     private static final String RDMA_PORT = "lnet.test.rdmaPort";
     private static final String TCP_LND = "io.lnet.lnd-tcp";
     private static final String O2IB_LND = "io.lnet.lnd-o2ib";
@@ -54,6 +54,7 @@ public abstract class ContainerContract {
                 systemProperty(TCP_PORT).value(Integer.toString(topology.tcpPort())),
                 systemProperty(RDMA_PORT).value(Integer.toString(topology.rdmaPort())),
                 systemProperty(Traffic.CLASS_PATH_PROPERTY).value(System.getProperty("java.class.path")),
+                systemProperty(PolicyContract.EXAMPLE_JAR).value(System.getProperty(PolicyContract.EXAMPLE_JAR)),
                 bundleHolding("net.bytebuddy.ByteBuddy"),
                 bundleHolding("org.assertj.core.api.Assertions"));
     }

@@ -23,11 +23,12 @@ import org.ops4j.pax.exam.spi.reactors.PerClass;
 @RunWith(PaxExam.class)
 @ExamFactory(NativeTestContainerFactory.class)
 @ExamReactorStrategy(PerClass.class)
-public class FelixTest extends ContainerContract {
+public class FelixTest extends PolicyContract {
     private static final List<String> DIRECTORIES = List.of(
             "org/ops4j/pax/logging/pax-logging-api",
             "org/osgi",
             "org/apache/felix/org.apache.felix.scr",
+            "org/apache/felix/org.apache.felix.configadmin",
             "org/snakeyaml",
             "info/picocli",
             "io/netty",

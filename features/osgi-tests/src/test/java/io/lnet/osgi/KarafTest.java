@@ -25,7 +25,7 @@ import org.osgi.framework.hooks.weaving.WeavingHook;
 @RunWith(IsolatedPaxExam.class)
 @ExamFactory(KarafTestContainerFactory.class)
 @ExamReactorStrategy(PerClass.class)
-public class KarafTest extends ContainerContract {
+public class KarafTest extends PolicyContract {
     @Configuration
     public Option[] configuration() throws Exception {
         // Pax Exam copies standard input to Karaf, and would swallow Surefire's commands.

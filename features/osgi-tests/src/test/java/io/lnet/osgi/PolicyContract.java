@@ -1,25 +1,31 @@
 package io.lnet.osgi;
 
-import java.util.Arrays;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.wiring.BundleWiring;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.lnet.api.policy.PolicyNames;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import io.lnet.api.admin.PolicyReport;
+import io.lnet.api.policy.PolicyNames;
 import io.lnet.api.policy.SampleCandidates;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.api.policy.Selector;
-import java.util.concurrent.Semaphore;
-import org.osgi.framework.ServiceRegistration;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.assertj.core.data.Offset;
+import org.junit.Test;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.wiring.BundleWiring;
+import org.osgi.service.cm.Configuration;
+import org.osgi.service.cm.ConfigurationAdmin;
 
 /** What selection policies do in any container, each under checked traffic that must lose nothing. */
 public abstract class PolicyContract extends ContainerContract {
@@ -49,7 +55,7 @@ public abstract class PolicyContract extends ContainerContract {
     public void aHundredSwapsEachShowThePolicysOwnDistribution() throws Exception {
         underTraffic(rig -> {
             Bundle example = installExample();
-            org.osgi.service.cm.Configuration weights = weigh("3");
+            Configuration weights = weigh("3");
             rig.choose("weighted");
             RailRig.until("the weights", () -> rig.firstRailsShare(PUTS) > 0.7);
             Map<String, Double> means = new HashMap<>();
@@ -77,7 +83,7 @@ public abstract class PolicyContract extends ContainerContract {
         underTraffic(rig -> {
             rig.choose("weighted");
             assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
-            org.osgi.service.cm.Configuration weights = weigh("9");
+            Configuration weights = weigh("9");
             RailRig.until("the weights", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.9) < CLOSE.value);
             weights.delete();
             RailRig.until("the defaults", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.5) < CLOSE.value);
@@ -161,7 +167,8 @@ public abstract class PolicyContract extends ContainerContract {
     }
 
     private Bundle installExample() throws BundleException {
-        Bundle example = context.installBundle(Path.of(System.getProperty(EXAMPLE_JAR)).toUri().toString());
+        Bundle example = context.installBundle(
+                Path.of(System.getProperty(EXAMPLE_JAR)).toUri().toString());
         example.start();
         return example;
     }
@@ -170,9 +177,9 @@ public abstract class PolicyContract extends ContainerContract {
         return context.registerService(SelectionPolicy.class, policy, null);
     }
 
-    private org.osgi.service.cm.Configuration weigh(String firstRail) throws IOException {
+    private Configuration weigh(String firstRail) throws IOException {
         ConfigurationAdmin admin = context.getService(context.getServiceReference(ConfigurationAdmin.class));
-        org.osgi.service.cm.Configuration settings = admin.getConfiguration("io.lnet.policy.weighted", "?");
+        Configuration settings = admin.getConfiguration("io.lnet.policy.weighted", "?");
         settings.update(FrameworkUtil.asDictionary(Map.of("weights", RailPeers.FIRST_RAIL + "=" + firstRail)));
         return settings;
     }

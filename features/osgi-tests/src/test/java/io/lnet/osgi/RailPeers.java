@@ -1,23 +1,24 @@
 package io.lnet.osgi;
 
-import io.lnet.selftest.ClientReport;
-import io.lnet.api.endpoint.Endpoint;
-import io.lnet.api.config.GlobalKey;
-import java.io.IOException;
-import io.lnet.router.platform.NativePlatform;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lnet.api.NetId;
-import io.lnet.api.config.NiConfig;
 import io.lnet.api.Nid;
-import io.lnet.selftest.Operation;
-import java.io.OutputStream;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouteConfig;
-import io.lnet.router.Router;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.api.endpoint.Endpoint;
+import io.lnet.lnd.tcp.TcpLnd;
+import io.lnet.router.Router;
+import io.lnet.router.platform.NativePlatform;
+import io.lnet.selftest.ClientReport;
+import io.lnet.selftest.Operation;
 import io.lnet.selftest.SelftestClient;
 import io.lnet.selftest.SelftestServer;
-import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.selftest.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.io.OutputStream;
 
 /** A client and a server that send checked PUTs through a router with two rails, until standard input ends. */
 final class RailPeers {

@@ -1,24 +1,25 @@
 package io.lnet.osgi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.PolicyReport;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.RouterConfig;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import io.lnet.api.config.GlobalKey;
-import java.util.List;
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.Nid;
-import java.nio.file.Path;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.config.RouterConfig;
-import org.osgi.framework.ServiceRegistration;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
 
 /** Puts a router with two rails in place of the container's own, and keeps checked traffic flowing through it. */
 final class RailRig {
@@ -34,15 +35,25 @@ final class RailRig {
         this.context = context;
         bundle("io.lnet.config").stop();
         until("the first router to stop", () -> context.getServiceReference(Administration.class) == null);
-        NiConfig[] nis = Stream.of(RailPeers.FRONT, RailPeers.FIRST_RAIL, RailPeers.SECOND_RAIL).map(Nid::parse).map(NiConfig::of).toArray(NiConfig[]::new);
+        NiConfig[] nis = Stream.of(RailPeers.FRONT, RailPeers.FIRST_RAIL, RailPeers.SECOND_RAIL)
+                .map(Nid::parse)
+                .map(NiConfig::of)
+                .toArray(NiConfig[]::new);
         config = context.registerService(
                 RouterConfig.class,
-                RouterConfig.of(nis).withRouting(true).with(GlobalKey.EVENT_LOOPS, 2).with(GlobalKey.ACCEPT_PORT, port).with(GlobalKey.TRUST_HIGH_PORTS, 1),
+                RouterConfig.of(nis)
+                        .withRouting(true)
+                        .with(GlobalKey.EVENT_LOOPS, 2)
+                        .with(GlobalKey.ACCEPT_PORT, port)
+                        .with(GlobalKey.TRUST_HIGH_PORTS, 1),
                 null);
         until("the router to start", () -> context.getServiceReference(Administration.class) != null);
         router = context.getService(context.getServiceReference(Administration.class));
         await(router.started());
-        peers = Traffic.java("io.lnet.osgi.RailPeers", Integer.toString(port)).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        peers = Traffic.java("io.lnet.osgi.RailPeers", Integer.toString(port))
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
     }
 
     static <T> T await(CompletableFuture<T> future) throws Exception {
@@ -52,13 +63,18 @@ final class RailRig {
     static void until(String what, Callable<Boolean> condition) throws Exception {
         long deadlineNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
         while (!condition.call()) {
-            assertThat(System.nanoTime() - deadlineNs).as("waiting for %s", what).isNegative();
+            assertThat(System.nanoTime() - deadlineNs)
+                    .as("waiting for %s", what)
+                    .isNegative();
             Thread.sleep(5);
         }
     }
 
     Bundle bundle(String symbolicName) {
-        return Arrays.stream(context.getBundles()).filter(bundle -> symbolicName.equals(bundle.getSymbolicName())).findFirst().orElseThrow();
+        return Arrays.stream(context.getBundles())
+                .filter(bundle -> symbolicName.equals(bundle.getSymbolicName()))
+                .findFirst()
+                .orElseThrow();
     }
 
     void choose(String policy) throws Exception {
@@ -83,7 +99,9 @@ final class RailRig {
     /** Ends the traffic, and fails if anything was lost. */
     void assertNoLoss() throws Exception {
         peers.getOutputStream().close();
-        assertThat(peers.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)).as("every PUT has ended").isTrue();
+        assertThat(peers.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS))
+                .as("every PUT has ended")
+                .isTrue();
         assertThat(peers.exitValue()).as("%s", Files.readString(output)).isZero();
     }
 

@@ -48,6 +48,20 @@ class RunningRouterTest {
     }
 
     @Test
+    void aPolicyJarInTheDeployFolderCanBeChosen() throws Exception {
+        Files.copy(Path.of(System.getProperty(PolicyContract.EXAMPLE_JAR)), instance.resolve("deploy/example.jar"));
+        RailRig.until(
+                "the deployed policy",
+                () -> lnetctl("policy", "set", "first-rail", "--net", "o2ib").status() == 0);
+
+        assertThat(lnetctl("policy", "list").output())
+                .containsSubsequence("net: tcp", "active: health-credits", "net: o2ib", "active: first-rail")
+                .contains("name: adaptive", "name: round-robin", "name: weighted");
+        assertThat(lnetctl("policy", "explain", Topology.SERVER).output())
+                .contains("policy: first-rail", "winner: " + Topology.ROUTER_O2IB);
+    }
+
+    @Test
     void onlyTheLnetPortsListen() throws Exception {
         String sockets = Command.run("ss", "--listening", "--tcp", "--udp", "--numeric", "--processes")
                 .output();

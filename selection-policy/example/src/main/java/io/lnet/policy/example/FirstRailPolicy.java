@@ -1,9 +1,9 @@
 package io.lnet.policy.example;
 
 import io.lnet.api.policy.Candidates;
-import org.osgi.service.component.annotations.Component;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.api.policy.Selector;
+import org.osgi.service.component.annotations.Component;
 
 /** Stays on the first healthy rail, and spills over to the next only when it is out of credits. */
 @Component

@@ -1,13 +1,14 @@
 package io.lnet.policy.example;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lnet.api.policy.SampleCandidates;
 import io.lnet.api.policy.Selector;
 import io.lnet.api.policy.Signals;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FirstRailPolicyTest {
     @Test
