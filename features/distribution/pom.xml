@@ -83,10 +83,13 @@
             <feature>lnet-karaf-jdk25</feature>
           </startupFeatures>
           <bootFeatures>
+            <!-- A library of the boot class path, which SSH needs and only a boot feature can add. -->
+            <feature>jaas-boot</feature>
             <feature>lnet</feature>
           </bootFeatures>
           <installedFeatures>
             <feature>lnet-selftest</feature>
+            <feature>lnet-ssh</feature>
           </installedFeatures>
           <archiveZip>false</archiveZip>
           <pathPrefix>lnet-router</pathPrefix>
@@ -118,7 +121,6 @@
             <file>lib/ext</file>
             <file>lib/boot/org.apache.karaf.specs.activator-${karaf.version}.jar</file>
             <file>system/org/eclipse</file>
-            <file>system/org/jline</file>
             <file>system/org/apache/karaf/org.apache.karaf.client</file>
             <file>system/org/ops4j/pax/logging/pax-logging-logback</file>
             <file>bin/contrib</file>

@@ -94,6 +94,12 @@
     <bundle start-level="75">mvn:io.lnet/lnet-metrics/${project.version}</bundle>
   </feature>
 
+  <feature name="lnet-ssh" version="${project.version}" description="Karaf's shell over SSH, with the lnet commands">
+    <feature>lnet-lnetctl</feature>
+    <feature>ssh</feature>
+    <feature>bundle</feature>
+  </feature>
+
   <feature name="lnet-selftest" version="${project.version}" description="Sends and checks PUTs and GETs">
     <feature>lnet-core</feature>
     <bundle start-level="80">mvn:io.lnet/lnet-selftest/${project.version}</bundle>

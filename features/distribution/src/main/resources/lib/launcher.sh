@@ -6,13 +6,23 @@ fail() {
     exit 1
 }
 
+# Whether $1 is the home of a JDK 25 that has the program $2.
+is_jdk() {
+    local line
+    [[ -x $1/bin/$2 && -r $1/release ]] || return
+    while read -r line; do
+        [[ $line != 'JAVA_VERSION="25'[.\"]* ]] || return 0
+    done <"$1/release"
+    return 1
+}
+
 # Prints the home of a JDK 25 that has the given program, or fails in silence.
 locate_jdk() {
     local program=$1 on_path candidate
     on_path=$(readlink -f -- "$(command -v java)" 2>/dev/null) || true
     for candidate in "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/* \
         "${CONDA_PREFIX:-}/lib/jvm" "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
-        if [[ -x $candidate/bin/$program ]] && grep -qs '^JAVA_VERSION="25[."]' "$candidate/release"; then
+        if is_jdk "$candidate" "$program"; then
             printf '%s\n' "$candidate"
             return
         fi
@@ -22,7 +32,7 @@ locate_jdk() {
 
 # Sets JAVA_HOME to a JDK 25 that has the given program, or says how to get one.
 require_jdk() {
-    JAVA_HOME=$(locate_jdk "$1") || fail "found no JDK 25. Install one (openjdk-25-jdk with apt,\
+    is_jdk "${JAVA_HOME:-}" "$1" || JAVA_HOME=$(locate_jdk "$1") || fail "found no JDK 25. Install one (openjdk-25-jdk with apt,\
  java-25-openjdk-devel with dnf, openjdk=25 with conda, or Eclipse Temurin 25), or point JAVA_HOME at it."
     export JAVA_HOME
 }

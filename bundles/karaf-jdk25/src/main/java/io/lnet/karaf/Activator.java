@@ -1,9 +1,14 @@
 package io.lnet.karaf;
 
+import java.util.Map;
+import java.util.function.Supplier;
+import javax.security.auth.Subject;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Header;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.hooks.weaving.WeavingHook;
 
 /** Registers the weaver. It must be there before Karaf's shell loads, which is before Declarative Services run. */
@@ -12,10 +17,14 @@ public final class Activator implements BundleActivator {
     @Override
     public void start(BundleContext context) {
         context.registerService(WeavingHook.class, new SubjectWeaver(), null);
+        // Commands learn their user from this service, so they need not import this bundle.
+        Supplier<@Nullable Subject> subject = Subjects::current;
+        context.registerService(
+                Supplier.class.getName(), subject, FrameworkUtil.asDictionary(Map.of("supplies", "subject")));
     }
 
     @Override
     public void stop(BundleContext context) {
-        // The framework unregisters the hook.
+        // The framework unregisters the services.
     }
 }

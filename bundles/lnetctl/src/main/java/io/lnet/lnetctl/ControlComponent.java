@@ -3,13 +3,13 @@ package io.lnet.lnetctl;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.lnetctl.command.LndServices;
+import io.lnet.api.admin.Management;
+import io.lnet.api.config.ConfigFormat;
 import io.lnet.lnetctl.command.Lnetctl;
+import io.lnet.lnetctl.command.Services;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -17,40 +17,50 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves the control socket in the directory {@code lnet.data} for as long as a router runs. */
-@Component(service = {})
-public final class ControlComponent {
+@Component(immediate = true, service = Services.class)
+public final class ControlComponent implements Services {
     private static final Logger LOG = LoggerFactory.getLogger(ControlComponent.class);
     private static final Duration TRANSFER_LIMIT = Duration.ofSeconds(10);
 
+    private final Services fixed;
     private @Nullable ControlServer server;
 
-    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable ConfigFormat format;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
     volatile @Nullable LndReloader reloader;
 
     @Activate
     public ControlComponent(
             BundleContext context,
             @Reference Administration router,
-            @Reference RouterConfig config,
+            @Reference Management management,
             @Reference LndAdministration lnds) {
+        fixed = Services.of(router, management, lnds);
         String directory = context.getProperty("lnet.data");
         if (directory == null) {
             return;
         }
         try {
-            server = new ControlServer(
-                    directory,
-                    new Lnetctl(router, config).withLnds(new LndServices(lnds, () -> Optional.ofNullable(reloader)))
-                            ::run,
-                    TRANSFER_LIMIT);
+            server = new ControlServer(directory, new Lnetctl(this)::run, TRANSFER_LIMIT);
         } catch (IOException e) {
             // The message of a file system's exception may be no more than the path.
             LOG.error("lnetctl will not work: {}", e instanceof FileSystemException ? e.toString() : e.getMessage());
         }
+    }
+
+    @Override
+    public <T> @Nullable T find(Class<T> type) {
+        if (type == ConfigFormat.class) {
+            return type.cast(format);
+        }
+        return type == LndReloader.class ? type.cast(reloader) : fixed.find(type);
     }
 
     @Deactivate

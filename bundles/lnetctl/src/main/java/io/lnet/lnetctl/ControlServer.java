@@ -1,6 +1,7 @@
 package io.lnet.lnetctl;
 
 import io.lnet.api.LogLimiter;
+import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Protocol;
 import io.lnet.lnetctl.client.Reply;
 import java.io.BufferedInputStream;
@@ -24,7 +25,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,11 +35,15 @@ final class ControlServer implements Closeable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ControlServer.class);
     private static final long ACCEPT_RETRY_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /** How long a client may take over a call, such as one that waits for its standard input. */
+    private static final Duration CALL_LIMIT = Duration.ofMinutes(70);
+
     private static final ThreadFactory THREADS =
             Thread.ofPlatform().name("lnetctl-", 0).daemon().factory();
 
     private final PrivateSocket socket;
-    private final Function<List<String>, Reply> commands;
+    private final BiFunction<List<String>, Console, Reply> commands;
     private final Duration transferLimit;
     private final Semaphore slots = new Semaphore(MAX_COMMANDS);
     private final ExecutorService workers = Executors.newCachedThreadPool(THREADS);
@@ -49,7 +54,8 @@ final class ControlServer implements Closeable {
      *
      * @param transferLimit how long a client may take to send its request, and again to take the reply
      */
-    ControlServer(String directory, Function<List<String>, Reply> commands, Duration transferLimit) throws IOException {
+    ControlServer(String directory, BiFunction<List<String>, Console, Reply> commands, Duration transferLimit)
+            throws IOException {
         this.socket = PrivateSocket.bind(Protocol.socketIn(directory));
         this.commands = commands;
         this.transferLimit = transferLimit;
@@ -108,8 +114,8 @@ final class ControlServer implements Closeable {
         try {
             DataOutputStream out = outputOf(channel);
             Protocol.writeGreeting(out);
-            Reply reply = answer(channel);
-            Future<?> deadline = hangUpLater(channel);
+            Reply reply = answer(channel, out);
+            Future<?> deadline = hangUpLater(channel, transferLimit);
             try {
                 Protocol.writeReply(out, reply);
             } finally {
@@ -123,22 +129,22 @@ final class ControlServer implements Closeable {
         }
     }
 
-    private Reply answer(SocketChannel channel) throws IOException {
+    private Reply answer(SocketChannel channel, DataOutputStream out) throws IOException {
+        DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel)));
         List<String> arguments;
-        Future<?> deadline = hangUpLater(channel);
+        Future<?> deadline = hangUpLater(channel, transferLimit);
         try {
-            arguments = Protocol.readRequest(
-                    new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel))));
+            arguments = Protocol.readRequest(in);
         } catch (ProtocolException e) {
             return Reply.failure(String.valueOf(e.getMessage()));
         } finally {
             deadline.cancel(false);
         }
-        return commands.apply(arguments);
+        return commands.apply(arguments, new RemoteConsole(in, out, () -> hangUpLater(channel, CALL_LIMIT)));
     }
 
-    private Future<?> hangUpLater(SocketChannel channel) {
-        return deadlines.schedule(() -> hangUp(channel), transferLimit.toNanos(), TimeUnit.NANOSECONDS);
+    private Future<?> hangUpLater(SocketChannel channel, Duration limit) {
+        return deadlines.schedule(() -> hangUp(channel), limit.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     private static DataOutputStream outputOf(SocketChannel channel) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.lnet.lnetctl.client.Client;
-import io.lnet.lnetctl.client.Main;
+import io.lnet.lnetctl.client.ProcessConsole;
 import io.lnet.lnetctl.client.Protocol;
 import io.lnet.lnetctl.client.Reply;
 import java.io.Closeable;
@@ -134,6 +134,7 @@ class ControlServerTest {
 
         channel.write(ByteBuffer.wrap("net show\n".getBytes(UTF_8)));
 
+        assertThat(Protocol.readCall(inputOf(channel))).isEqualTo(Protocol.Call.REPLY);
         assertThat(Protocol.readReply(inputOf(channel)).err()).contains("do not speak the same protocol");
     }
 
@@ -173,21 +174,22 @@ class ControlServerTest {
     void theClientGivesUpOnASuspendedRouter() throws Exception {
         opened.add(listenSilently(socket()));
 
-        assertThat(Client.call(directory.toString(), List.of(), Duration.ZERO).err())
+        assertThat(Client.call(directory.toString(), List.of(), new ProcessConsole(List.of(), false), Duration.ZERO)
+                        .err())
                 .contains("does not answer");
     }
 
     private ControlServer serve(Duration transferLimit) throws IOException {
         ControlServer server = new ControlServer(
                 directory.toString(),
-                arguments -> new Reply(arguments.size(), String.join("|", arguments), "é"),
+                (arguments, console) -> new Reply(arguments.size(), String.join("|", arguments), "é"),
                 transferLimit);
         opened.add(server);
         return server;
     }
 
     private Reply call(String argument) throws InterruptedException {
-        return Client.call(directory.toString(), List.of(argument), AMPLE);
+        return Client.call(directory.toString(), List.of(argument), new ProcessConsole(List.of(), false), AMPLE);
     }
 
     private SocketChannel greeted() throws IOException {

@@ -1,7 +1,9 @@
 package io.lnet.lnetctl.client;
 
+import io.lnet.lnetctl.client.Protocol.Call;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -15,18 +17,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs one command on the router of an instance directory. */
 public final class Client extends Thread {
-    /** Longer than any command takes. */
+    /** Longer than any command is silent. */
     private static final Duration COMMAND_PATIENCE = Duration.ofMinutes(4);
 
     private final String directory;
     private final List<String> arguments;
+    private final Console console;
+
+    /** Counts the starts and ends of the router's calls, so it is odd while the router waits for this process. */
+    private final AtomicInteger steps = new AtomicInteger();
+
     private volatile boolean greeted;
     private volatile Reply reply = Reply.failure("the router does not answer. Is its process suspended?");
 
-    private Client(String directory, List<String> arguments) {
+    private Client(String directory, List<String> arguments, Console console) {
+        this.console = console;
         this.directory = directory;
         this.arguments = arguments;
     }
@@ -36,17 +45,25 @@ public final class Client extends Thread {
      *
      * @param patience how long to wait for the router's first sign of life
      */
-    public static Reply call(String directory, List<String> arguments, Duration patience) throws InterruptedException {
+    public static Reply call(String directory, List<String> arguments, Console console, Duration patience)
+            throws InterruptedException {
         // A Unix socket has no timeouts, so a thread of its own does the blocking.
-        Client client = new Client(directory, arguments);
+        Client client = new Client(directory, arguments, console);
         client.setDaemon(true);
         client.start();
         if (!client.join(patience) && client.greeted) {
-            client.join(COMMAND_PATIENCE);
+            client.joinWhileLively();
         }
         Reply reply = client.reply;
         client.interrupt();
         return reply;
+    }
+
+    private void joinWhileLively() throws InterruptedException {
+        int before;
+        do {
+            before = steps.get();
+        } while (!join(COMMAND_PATIENCE) && (before % 2 == 1 || steps.get() != before));
     }
 
     @Override
@@ -79,15 +96,22 @@ public final class Client extends Thread {
 
     private Reply exchange(SocketChannel channel) {
         DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel)));
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
         try {
             Protocol.readGreeting(in);
             greeted = true;
             try {
-                Protocol.writeRequest(
-                        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel))), arguments);
+                Protocol.writeRequest(out, arguments);
             } catch (IOException e) {
                 // A router that refuses a request says why and hangs up without reading it.
+                Protocol.readCall(in);
                 return Protocol.readReply(in);
+            }
+            for (Call call = Protocol.readCall(in); call != Call.REPLY; call = Protocol.readCall(in)) {
+                steps.incrementAndGet();
+                serve(call, Protocol.readText(in), Protocol.readText(in), out);
+                out.flush();
+                steps.incrementAndGet();
             }
             return Protocol.readReply(in);
         } catch (ProtocolException e) {
@@ -95,5 +119,33 @@ public final class Client extends Thread {
         } catch (IOException e) {
             return Reply.failure("the router hung up before it had answered");
         }
+    }
+
+    private void serve(Call call, String first, String second, DataOutputStream out) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream result = new DataOutputStream(bytes);
+        try {
+            switch (call) {
+                case PRINT -> console.print(first, second);
+                case WRITE -> console.write(first, second);
+                case PAUSE -> result.writeBoolean(console.pause(Duration.ofMillis(Long.parseLong(first))));
+                case READ -> {
+                    byte[] content = console.read(first);
+                    result.writeInt(content.length);
+                    result.write(content);
+                }
+                case SCREEN -> {
+                    Console.Size size = console.screen();
+                    result.writeInt(size == null ? -1 : size.rows());
+                    result.writeInt(size == null ? -1 : size.columns());
+                }
+                case REPLY -> throw new IllegalArgumentException("a reply is not answered");
+            }
+        } catch (IOException e) {
+            Protocol.writeText(out, String.valueOf(e.getMessage()));
+            return;
+        }
+        Protocol.writeText(out, "");
+        bytes.writeTo(out);
     }
 }

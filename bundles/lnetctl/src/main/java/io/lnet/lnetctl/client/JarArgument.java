@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The router has a working directory of its own, so the jar of {@code lnd reload} must reach it as an absolute path. */
-final class JarArgument {
+public final class JarArgument {
     private JarArgument() {}
 
-    static List<String> absolute(List<String> arguments) {
+    public static List<String> absolute(List<String> arguments) {
         boolean namesJar = arguments.size() >= 4
                 && "lnd".startsWith(arguments.get(0))
                 && "reload".startsWith(arguments.get(1))

@@ -12,7 +12,8 @@ import java.util.List;
 
 /**
  * One command on the control socket. The router greets, the client sends a greeting and its arguments, and the router
- * replies. A number is a big-endian int, and a text is its length followed by UTF-8.
+ * replies. Before that it may make calls on the client's {@link Console}, each of which is answered by a failure's text,
+ * or an empty text and the result. A number is a big-endian int, and a text is its length followed by UTF-8.
  */
 public final class Protocol {
     /** The most that a request's arguments may take, with their lengths. */
@@ -22,7 +23,17 @@ public final class Protocol {
     public static final int MAX_PATH_BYTES = 106;
 
     /** "LNC" and the protocol's version. */
-    private static final int GREETING = 0x4C4E4301;
+    private static final int GREETING = 0x4C4E4302;
+
+    /** What the router sends next. */
+    public enum Call {
+        REPLY,
+        PRINT,
+        READ,
+        WRITE,
+        PAUSE,
+        SCREEN
+    }
 
     private Protocol() {}
 
@@ -70,16 +81,43 @@ public final class Protocol {
     }
 
     public static void writeReply(DataOutputStream out, Reply reply) throws IOException {
+        writeCall(out, Call.REPLY);
         out.writeInt(reply.status());
         writeText(out, reply.out());
         writeText(out, reply.err());
         out.flush();
     }
 
+    /** Reads what follows {@link Call#REPLY}. */
     public static Reply readReply(DataInputStream in) throws IOException {
-        int status = in.readInt();
-        String out = readText(in, in.readInt());
-        return new Reply(status, out, readText(in, in.readInt()));
+        return new Reply(in.readInt(), readText(in), readText(in));
+    }
+
+    public static void writeCall(DataOutputStream out, Call call) throws IOException {
+        writeText(out, call.name());
+    }
+
+    public static Call readCall(DataInputStream in) throws IOException {
+        String name = readText(in);
+        // Call.valueOf would load reflection, which slows the client's start.
+        for (Call call : Call.values()) {
+            if (call.name().equals(name)) {
+                return call;
+            }
+        }
+        throw new ProtocolException("the router made the unknown call " + name);
+    }
+
+    public static String readText(DataInputStream in) throws IOException {
+        return readText(in, in.readInt());
+    }
+
+    public static byte[] readFile(DataInputStream in) throws IOException {
+        int length = in.readInt();
+        if (length > Console.MAX_FILE_BYTES) {
+            throw new ProtocolException("the client sent more than " + Console.MAX_FILE_BYTES + " bytes");
+        }
+        return readBytes(in, length);
     }
 
     private static int readLength(DataInputStream in, int max) throws IOException {
@@ -90,17 +128,21 @@ public final class Protocol {
         return length;
     }
 
-    private static void writeText(DataOutputStream out, String text) throws IOException {
+    public static void writeText(DataOutputStream out, String text) throws IOException {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         out.writeInt(bytes.length);
         out.write(bytes);
     }
 
     private static String readText(DataInputStream in, int length) throws IOException {
+        return new String(readBytes(in, length), StandardCharsets.UTF_8);
+    }
+
+    private static byte[] readBytes(DataInputStream in, int length) throws IOException {
         byte[] bytes = in.readNBytes(Math.max(0, length));
         if (bytes.length != length) {
             throw new EOFException();
         }
-        return new String(bytes, StandardCharsets.UTF_8);
+        return bytes;
     }
 }

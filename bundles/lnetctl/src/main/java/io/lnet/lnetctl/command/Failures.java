@@ -2,9 +2,10 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.lnetctl.yaml.Block;
+import io.lnet.lnetctl.yaml.Json;
 import io.lnet.lnetctl.yaml.Layout;
 import java.util.List;
-import org.slf4j.Logger;
+import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -15,11 +16,13 @@ final class Failures {
     /** Lustre's, which is -EINVAL in one byte. */
     static final int STATUS = 234;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+    private final Invocation invocation;
 
-    private Failures() {}
+    Failures(Invocation invocation) {
+        this.invocation = invocation;
+    }
 
-    static int ofUsage(ParameterException e) {
+    int ofUsage(ParameterException e) {
         CommandLine command = e.getCommandLine();
         String cause = e.getMessage();
         if (e instanceof UnmatchedArgumentException unmatched
@@ -27,7 +30,11 @@ final class Failures {
             cause = "unexpected '" + unmatched.getUnmatched().getFirst() + "'";
             if (!command.getSubcommands().isEmpty()) {
                 cause += "; the commands here are "
-                        + String.join(", ", command.getSubcommands().keySet());
+                        + command.getSubcommands().values().stream()
+                                .filter(each ->
+                                        !each.getCommandSpec().usageMessage().hidden())
+                                .map(CommandLine::getCommandName)
+                                .collect(Collectors.joining(", "));
             } else if (!unmatched.getSuggestions().isEmpty()) {
                 cause += "; did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?";
             }
@@ -38,21 +45,28 @@ final class Failures {
                 cause + " (see '" + command.getCommandSpec().qualifiedName() + " --help')");
     }
 
-    static int ofExecution(Exception e, CommandLine command) {
-        if (e instanceof CommandFailure failure) {
+    int ofExecution(Exception e, CommandLine command) {
+        CommandFailure failure = CommandFailure.of(e);
+        if (failure != null) {
             return print(command, failure.errno(), String.valueOf(failure.getMessage()));
         }
-        LOG.error("'{}' failed", command.getCommandSpec().qualifiedName(), e);
+        // Not a constant, since the commands that need no router run without SLF4J.
+        LoggerFactory.getLogger(Failures.class)
+                .error("'{}' failed", command.getCommandSpec().qualifiedName(), e);
         return print(command, Errno.EIO, e.toString());
     }
 
-    private static int print(CommandLine command, int errno, String description) {
+    private int print(CommandLine command, int errno, String description) {
         CommandLine parent = command.getParent();
         boolean nested = parent != null && parent.getParent() != null;
         String verb = nested ? command.getCommandName() : "manage";
         String subject = (nested ? command.getParent() : command).getCommandName();
+        if (nested && subject.equals("set")) {
+            subject = verb;
+            verb = "add";
+        }
         Block error = new Block().put(verb, List.of(Block.error(subject, errno, description, Layout.WIDE)));
-        command.getErr().print("---\n" + Layout.WIDE.write(error) + "...\n");
+        invocation.err().print(invocation.isJson() ? Json.write(error) : "---\n" + Layout.WIDE.write(error) + "...\n");
         return STATUS;
     }
 }

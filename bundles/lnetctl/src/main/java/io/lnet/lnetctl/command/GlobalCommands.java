@@ -1,6 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.lnetctl.report.NodeReport;
 import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 
@@ -14,6 +13,6 @@ final class GlobalCommands {
 
     @Command(name = "show", description = "Show the global settings in force.")
     void show() {
-        invocation.print(Layout.CLASSIC, NodeReport.global(invocation.config().global()));
+        invocation.print(Layout.CLASSIC, new Shows(invocation).global());
     }
 }

@@ -1,13 +1,18 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
-import io.lnet.api.ErrnoException;
 import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.SelectionException;
+import io.lnet.api.admin.Management;
+import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.lnetctl.client.Console;
+import io.lnet.lnetctl.client.Reply;
 import io.lnet.lnetctl.yaml.Block;
+import io.lnet.lnetctl.yaml.Json;
 import io.lnet.lnetctl.yaml.Layout;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -15,18 +20,123 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** What one command works on, and where its output goes. */
-record Invocation(Administration router, RouterConfig config, PrintWriter out) {
+final class Invocation {
     /** How long the router may take over a question that needs no network. */
     static final Duration PATIENCE = Duration.ofSeconds(10);
 
+    /** The origin of settings that a command's arguments give. */
+    static final Origin TYPED = new Origin("lnetctl", 0);
+
+    /** A change waits for NIs to start and stop. */
+    private static final Duration CHANGE_PATIENCE = Duration.ofMinutes(3);
+
+    private final Services services;
+    private final Console console;
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+    private boolean json;
+
+    /** A use of the console. */
+    interface ConsoleCall<T> {
+        T on(Console console) throws IOException;
+    }
+
+    Invocation(Services services, Console console, boolean json) {
+        this.services = services;
+        this.console = console;
+        this.json = json;
+    }
+
+    <T> T service(Class<T> type) {
+        T service = services.find(type);
+        if (service == null) {
+            throw new CommandFailure(Errno.ENODEV, "no running bundle offers the service " + type.getSimpleName());
+        }
+        return service;
+    }
+
+    Administration router() {
+        return service(Administration.class);
+    }
+
     <T> T ask(Function<Administration, CompletableFuture<T>> question) {
-        return await(question.apply(router), System.nanoTime() + PATIENCE.toNanos());
+        return await(question.apply(router()), System.nanoTime() + PATIENCE.toNanos());
+    }
+
+    <T> T manage(Function<Management, CompletableFuture<T>> request) {
+        return await(request.apply(service(Management.class)), System.nanoTime() + PATIENCE.toNanos());
+    }
+
+    /** The configuration in force. */
+    RouterConfig config() {
+        return manage(Management::config);
+    }
+
+    /** Makes a change, all or nothing. It runs on the router's control loop, and may throw a {@link CommandFailure}. */
+    RouterConfig update(UnaryOperator<RouterConfig> change) {
+        return await(service(Management.class).update(change), System.nanoTime() + CHANGE_PATIENCE.toNanos());
+    }
+
+    Console console() {
+        return console;
+    }
+
+    <T> T onConsole(ConsoleCall<T> call) {
+        try {
+            return call.on(console);
+        } catch (IOException e) {
+            throw new CommandFailure(Errno.EIO, Objects.requireNonNullElse(e.getMessage(), "the client has left"));
+        }
+    }
+
+    void requireAdministrator(String what) {
+        if (!console.isAdministrator()) {
+            throw new CommandFailure(Errno.EPERM, what + " needs the role admin");
+        }
+    }
+
+    boolean isJson() {
+        return json;
+    }
+
+    void useJson(boolean wanted) {
+        json = wanted;
+    }
+
+    PrintWriter out() {
+        return new PrintWriter(out);
+    }
+
+    PrintWriter err() {
+        return new PrintWriter(err);
     }
 
     void print(Layout layout, Block document) {
-        out.print(layout.write(document));
+        out.write(json ? Json.write(document) : layout.write(document));
+    }
+
+    void warn(String warning) {
+        err.write("warning: " + warning + "\n");
+    }
+
+    /** Shows what was printed so far, and waits. False if the user has asked the command to end. */
+    boolean flushAndPause(Duration time) {
+        Reply soFar = reply(0);
+        return onConsole(user -> {
+            user.print(soFar.out(), soFar.err());
+            return user.pause(time);
+        });
+    }
+
+    /** Takes the output that has not been shown yet. */
+    Reply reply(int status) {
+        Reply reply = new Reply(status, out.toString(), err.toString());
+        out.getBuffer().setLength(0);
+        err.getBuffer().setLength(0);
+        return reply;
     }
 
     /** The router's answer, or a {@link CommandFailure}. */
@@ -35,12 +145,7 @@ record Invocation(Administration router, RouterConfig config, PrintWriter out) {
             return answer.get(deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            if (cause instanceof SelectionException refusal) {
-                throw new CommandFailure(Errno.EINVAL, String.valueOf(refusal.getMessage()));
-            }
-            throw cause instanceof ErrnoException failure
-                    ? new CommandFailure(failure.errno(), Errno.describe(failure.errno()))
-                    : new CommandFailure(Errno.EIO, cause.toString());
+            throw Objects.requireNonNullElse(CommandFailure.of(cause), new CommandFailure(Errno.EIO, cause.toString()));
         } catch (TimeoutException e) {
             throw new CommandFailure(Errno.ETIMEDOUT, "the router's event loops do not answer");
         } catch (InterruptedException e) {

@@ -2,6 +2,7 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.NetType;
+import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.LndStatus;
 import io.lnet.api.admin.Reload;
@@ -26,16 +27,16 @@ final class LndCommands {
     private static final int RELOAD_MINUTES = 3;
 
     private final Invocation invocation;
-    private final @Nullable LndServices services;
 
-    LndCommands(Invocation invocation, @Nullable LndServices services) {
+    LndCommands(Invocation invocation) {
         this.invocation = invocation;
-        this.services = services;
     }
 
     @Command(name = "show", description = "Show each LND with its version, its state and its last reload.")
     void show() {
-        List<Block> lnds = invocation.ask(ignored -> services().router().lnds()).stream()
+        List<Block> lnds = invocation
+                .ask(ignored -> invocation.service(LndAdministration.class).lnds())
+                .stream()
                 .map(LndCommands::describe)
                 .toList();
         invocation.print(Layout.WIDE, new Block().put("lnd", lnds));
@@ -53,10 +54,7 @@ final class LndCommands {
                     Path jar)
             throws InterruptedException {
         NetType type = typeNamed(name);
-        LndReloader reloader = services()
-                .reloader()
-                .get()
-                .orElseThrow(() -> new CommandFailure(Errno.EOPNOTSUPP, "the bundle io.lnet.reload is not running"));
+        LndReloader reloader = invocation.service(LndReloader.class);
         try {
             Reload reload = reloader.reload(type, jar).get(RELOAD_MINUTES, TimeUnit.MINUTES);
             invocation.print(
@@ -78,13 +76,6 @@ final class LndCommands {
                 .findFirst()
                 .orElseThrow(() ->
                         new CommandFailure(Errno.ENOENT, "no LND is named '" + name + "'; 'lnd show' lists them"));
-    }
-
-    private LndServices services() {
-        if (services == null) {
-            throw new CommandFailure(Errno.EOPNOTSUPP, "this router does not offer its LNDs");
-        }
-        return services;
     }
 
     private static Block describe(LndStatus lnd) {

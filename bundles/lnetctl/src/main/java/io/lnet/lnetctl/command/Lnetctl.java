@@ -2,15 +2,16 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.api.NidPattern;
+import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -23,13 +24,15 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Runs command lines on a router. Any thread but an event loop may call, and several at once. */
 public final class Lnetctl {
-    private final Administration router;
-    private final RouterConfig config;
-    private volatile @Nullable LndServices lnds;
+    /** The last words of the commands that change nothing. Every other one is for administrators. */
+    private static final Set<String> VIEWS =
+            Set.of("show", "list", "explain", "recovery", "export", "diff", "top", "routerstat", "complete");
+
+    private final Services services;
 
     @Command(
             name = "lnetctl",
-            description = "Shows the state of a running LNet router, with the commands and YAML of Lustre's lnetctl.",
+            description = "Shows and changes a running LNet router, with the commands and YAML of Lustre's lnetctl.",
             footer = {
                 "",
                 "Commands and options may be cut to any unique prefix.",
@@ -38,7 +41,9 @@ public final class Lnetctl {
                 "Examples:",
                 "  lnetctl net show -v",
                 "  lnetctl peer show --nid 10.0.0.7@o2ib -v 2",
-                "  lnetctl ping 10.0.0.7@o2ib"
+                "  lnetctl net add --net o2ib --if ib1",
+                "  lnetctl config diff /etc/lnet.conf",
+                "  lnetctl drain --wait"
             })
     static final class Root {
         @Option(
@@ -47,33 +52,86 @@ public final class Lnetctl {
                 scope = ScopeType.INHERIT,
                 description = "Show this help.")
         boolean help;
+
+        @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON in place of YAML.")
+        boolean json;
     }
 
-    public Lnetctl(Administration router, RouterConfig config) {
-        this.router = router;
-        this.config = config;
+    public Lnetctl(Services services) {
+        this.services = services;
     }
 
-    public Lnetctl withLnds(LndServices services) {
-        lnds = services;
-        return this;
+    public Reply run(List<String> arguments, Console console) {
+        Invocation invocation = new Invocation(services, console, arguments.contains("--json"));
+        String[] words = forPicocli(arguments);
+        return invocation.reply(
+                commandLine(invocation, words.length == 0 ? "" : words[0]).execute(words));
     }
 
-    public Reply run(List<String> arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        Invocation invocation = new Invocation(router, config, new PrintWriter(out));
-        int status = new CommandLine(new Root())
-                .addSubcommand(new NetCommands(invocation))
-                .addSubcommand(new PeerCommands(invocation))
-                .addSubcommand(new RouteCommands(invocation))
-                .addSubcommand(new RoutingCommands(invocation))
-                .addSubcommand(new GlobalCommands(invocation))
-                .addSubcommand(new StatsCommands(invocation))
-                .addSubcommand(new PolicyCommands(invocation))
-                .addSubcommand(new UdspCommands(invocation))
-                .addSubcommand(new LndCommands(invocation, lnds))
-                .addSubcommand(new PingCommand(invocation))
+    /** The first words of the commands, each with a line on what it does. */
+    public Map<String, String> summaries(Console console) {
+        Map<String, String> summaries = new LinkedHashMap<>();
+        commands(new Invocation(services, console, false)).values().stream()
+                .map(Lnetctl::annotationOf)
+                .filter(command -> !command.hidden())
+                .forEach(command -> summaries.put(command.name(), command.description()[0]));
+        return summaries;
+    }
+
+    private static Map<String, Object> commands(Invocation invocation) {
+        Map<String, Object> byName = new LinkedHashMap<>();
+        List.of(
+                        new NetCommands(invocation),
+                        new PeerCommands(invocation),
+                        new RouteCommands(invocation),
+                        new RoutingCommands(invocation),
+                        new GlobalCommands(invocation),
+                        new SetCommands(invocation),
+                        new StatsCommands(invocation),
+                        new TopCommand(invocation),
+                        new RouterstatCommand(invocation),
+                        new PingCommand(invocation),
+                        new DiscoverCommand(invocation),
+                        new PolicyCommands(invocation),
+                        new UdspCommands(invocation),
+                        new LndCommands(invocation),
+                        new DrainCommand(invocation),
+                        new ConfigCommands(invocation),
+                        new ImportCommand(invocation),
+                        new ExportCommand(invocation),
+                        new FaultCommands(invocation),
+                        new DebugCommands(invocation),
+                        new LnetCommands(invocation),
+                        new CompleteCommand(invocation, word -> commandLine(invocation, word)))
+                .forEach(command -> byName.put(annotationOf(command).name(), command));
+        return byName;
+    }
+
+    private static Command annotationOf(Object command) {
+        return Objects.requireNonNull(command.getClass().getAnnotation(Command.class));
+    }
+
+    private static void attach(CommandLine parent, Object command) {
+        CommandLine child = new CommandLine(command);
+        parent.addSubcommand(child);
+        if (command instanceof Group group) {
+            group.members().forEach(member -> attach(child, member));
+        }
+    }
+
+    /** Reading the annotations of every command takes longer than a show, so only those that the word can mean are read. */
+    private static CommandLine commandLine(Invocation invocation, String firstWord) {
+        Map<String, Object> commands = commands(invocation);
+        List<String> meant = Arguments.matches(firstWord, commands.keySet());
+        Root root = new Root();
+        CommandLine line = new CommandLine(root);
+        commands.forEach((name, command) -> {
+            if (meant.isEmpty() || meant.contains(name)) {
+                attach(line, command);
+            }
+        });
+        Failures failures = new Failures(invocation);
+        return line.registerConverter(NidPattern.class, converter(NidPattern::parse))
                 .registerConverter(NetId.class, converter(NetId::parse))
                 .registerConverter(Nid.class, converter(Nid::parse))
                 // Otherwise an argument such as @tcp would name a file for the router to read.
@@ -83,26 +141,33 @@ public final class Lnetctl {
                 .setOverwrittenOptionsAllowed(true)
                 .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
                 .setOut(invocation.out())
-                .setErr(new PrintWriter(err))
-                .setExecutionStrategy(Lnetctl::execute)
-                .setParameterExceptionHandler((e, ignored) -> Failures.ofUsage(e))
-                .setExecutionExceptionHandler((e, command, ignored) -> Failures.ofExecution(e, command))
-                .execute(withHelpAsOption(arguments));
-        return new Reply(status, out.toString(), err.toString());
+                .setErr(invocation.err())
+                .setExecutionStrategy(parsed -> {
+                    invocation.useJson(root.json);
+                    return execute(parsed, invocation);
+                })
+                .setParameterExceptionHandler((e, ignored) -> failures.ofUsage(e))
+                .setExecutionExceptionHandler((e, command, ignored) -> failures.ofExecution(e, command));
     }
 
-    /** Lustre's {@code help net show} is {@code net show --help}. */
-    private static String[] withHelpAsOption(List<String> arguments) {
+    /** Lustre's {@code help net show} and {@code net help} are {@code net show --help}. */
+    private static String[] forPicocli(List<String> arguments) {
         List<String> words = new ArrayList<>(arguments);
         if (!words.isEmpty() && words.getFirst().equals("help")) {
             words.removeFirst();
             words.add("--help");
+        } else if (words.size() == 2 && words.getLast().equals("help")) {
+            words.set(1, "--help");
+        }
+        // Picocli takes a lone dash for the prefix of an option, and fails on it.
+        if (words.contains(Console.STANDARD_INPUT) && !words.contains("--")) {
+            words.add(words.indexOf(Console.STANDARD_INPUT), "--");
         }
         return words.toArray(String[]::new);
     }
 
     /** A command that lacks its subcommand lists those that it has. */
-    private static int execute(ParseResult parsed) {
+    private static int execute(ParseResult parsed, Invocation invocation) {
         Integer helped = CommandLine.executeHelpRequest(parsed);
         if (helped != null) {
             return helped;
@@ -111,6 +176,13 @@ public final class Lnetctl {
         if (!last.getSubcommands().isEmpty()) {
             last.usage(last.getErr());
             return Failures.STATUS;
+        }
+        if (!VIEWS.contains(last.getCommandName())) {
+            try {
+                invocation.requireAdministrator("'" + last.getCommandSpec().qualifiedName() + "'");
+            } catch (CommandFailure refusal) {
+                return new Failures(invocation).ofExecution(refusal, last);
+            }
         }
         return new RunLast().execute(parsed);
     }

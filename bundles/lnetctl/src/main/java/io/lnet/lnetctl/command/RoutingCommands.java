@@ -1,7 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.lnetctl.report.NodeReport;
 import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 
@@ -15,6 +13,6 @@ final class RoutingCommands {
 
     @Command(name = "show", description = "Show whether the node forwards, and the buffer pools of each event loop.")
     void show() {
-        invocation.print(Layout.CLASSIC, NodeReport.routing(invocation.ask(Administration::routing)));
+        invocation.print(Layout.CLASSIC, new Shows(invocation).routing());
     }
 }

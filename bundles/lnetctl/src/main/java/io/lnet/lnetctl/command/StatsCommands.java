@@ -1,7 +1,6 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.lnetctl.report.NodeReport;
+import io.lnet.api.admin.Management;
 import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 
@@ -13,8 +12,13 @@ final class StatsCommands {
         this.invocation = invocation;
     }
 
-    @Command(name = "show", description = "Show messages, bytes, failures and drops since the start.")
+    @Command(name = "show", description = "Show messages, bytes, failures and drops since the start or the last reset.")
     void show() {
-        invocation.print(Layout.CLASSIC, NodeReport.statistics(invocation.ask(Administration::statistics)));
+        invocation.print(Layout.CLASSIC, new Shows(invocation).statistics());
+    }
+
+    @Command(name = "reset", description = "Zero the counters of 'stats show'.")
+    void reset() {
+        invocation.manage(Management::resetStatistics);
     }
 }

@@ -1,16 +1,24 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
+import io.lnet.api.NidPattern;
+import io.lnet.api.config.UdspRule;
 import io.lnet.lnetctl.report.SelectionReport;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "udsp", description = "User-defined selection rules.")
 final class UdspCommands {
+    /** As many as a configuration file may have. */
+    private static final int MAX_RULES = 1024;
+
     private final Invocation invocation;
 
     UdspCommands(Invocation invocation) {
@@ -31,5 +39,113 @@ final class UdspCommands {
             throw new CommandFailure(Errno.ENOENT, "no rule has idx " + only);
         }
         invocation.print(Layout.CLASSIC, new Block().put("udsp", only == null ? rules : List.of(rules.get(only))));
+    }
+
+    @Command(
+            name = "add",
+            description = "Add a rule: --src or --dst with --priority, --src with --dst, or --dst with --rte.",
+            footer = {"", "Example:", "  lnetctl udsp add --src o2ib --priority 0"})
+    void add(
+            @Option(
+                            names = {"-s", "--src"},
+                            paramLabel = "PATTERN",
+                            description = "Local nets or NIDs, such as o2ib or 10.0.*.*@tcp.")
+                    @Nullable
+                    NidPattern src,
+            @Option(
+                            names = {"-d", "--dst"},
+                            paramLabel = "PATTERN",
+                            description = "Peers' nets or NIDs.")
+                    @Nullable
+                    NidPattern dst,
+            @Option(
+                            names = {"-r", "--rte"},
+                            paramLabel = "PATTERN",
+                            description = "Gateways' NIDs.")
+                    @Nullable
+                    NidPattern rte,
+            @Option(
+                            names = {"-p", "--priority"},
+                            paramLabel = "N",
+                            description = "Lower wins, from 0.")
+                    @Nullable
+                    Integer priority,
+            @Option(
+                            names = {"-i", "--idx"},
+                            paramLabel = "N",
+                            description = "Its place, from 0; by default the last.")
+                    @Nullable
+                    Integer index) {
+        UdspRule rule = priority == null
+                ? preference(src, dst, rte)
+                : ranking(src, dst, rte, Arguments.within("--priority", priority, 0, Integer.MAX_VALUE));
+        int place = index == null ? MAX_RULES : Arguments.within("--idx", index, 0, Integer.MAX_VALUE);
+        edit(rules -> {
+            // As in Lustre, a rule that matches the same NIs as an older one takes over from it.
+            int twin =
+                    rules.stream().map(UdspCommands::withoutPriority).toList().indexOf(withoutPriority(rule));
+            if (twin >= 0) {
+                rules.remove(twin);
+            }
+            Arguments.require(rules.size() < MAX_RULES, "there are " + MAX_RULES + " rules, which is the limit");
+            rules.add(twin >= 0 && index == null ? twin : Math.min(place, rules.size()), rule);
+        });
+    }
+
+    @Command(name = "del", description = "Remove one rule, or all.")
+    void del(
+            @Option(
+                            names = {"-i", "--idx"},
+                            paramLabel = "N",
+                            description = "The rule at this place, from 0.")
+                    @Nullable
+                    Integer index,
+            @Option(
+                            names = {"-a", "--all"},
+                            description = "Every rule.")
+                    boolean all) {
+        Arguments.require(all == (index == null), "give --idx or --all");
+        edit(rules -> {
+            if (index == null) {
+                rules.clear();
+            } else if (index >= 0 && index < rules.size()) {
+                rules.remove(index.intValue());
+            } else {
+                throw new CommandFailure(Errno.ENOENT, "no rule has idx " + index);
+            }
+        });
+    }
+
+    private void edit(Consumer<List<UdspRule>> change) {
+        invocation.update(config -> {
+            List<UdspRule> rules = new ArrayList<>(config.selection().udsp());
+            change.accept(rules);
+            return config.withSelection(config.selection().withUdsp(rules.toArray(UdspRule[]::new)));
+        });
+    }
+
+    private static UdspRule ranking(
+            @Nullable NidPattern src, @Nullable NidPattern dst, @Nullable NidPattern rte, int priority) {
+        Arguments.require(rte == null && (src == null) != (dst == null), "--priority goes with either --src or --dst");
+        return src != null
+                ? new UdspRule.LocalPriority(src, priority)
+                : new UdspRule.PeerPriority(Objects.requireNonNull(dst), priority);
+    }
+
+    private static UdspRule preference(@Nullable NidPattern src, @Nullable NidPattern dst, @Nullable NidPattern rte) {
+        if (dst == null || (src == null) == (rte == null)) {
+            throw new CommandFailure(Errno.EINVAL, "give --priority, or --dst with either --src or --rte");
+        }
+        return src != null
+                ? new UdspRule.PreferredSource(src, dst)
+                : new UdspRule.PreferredGateway(dst, Objects.requireNonNull(rte));
+    }
+
+    private static UdspRule withoutPriority(UdspRule rule) {
+        return switch (rule) {
+            case UdspRule.LocalPriority local -> new UdspRule.LocalPriority(local.src(), 0);
+            case UdspRule.PeerPriority peer -> new UdspRule.PeerPriority(peer.dst(), 0);
+            default -> rule;
+        };
     }
 }

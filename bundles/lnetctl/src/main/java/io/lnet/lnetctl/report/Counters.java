@@ -34,6 +34,8 @@ final class Counters {
                 .put("put", counts.put())
                 .put("get", counts.get())
                 .put("reply", counts.reply())
-                .put("ack", counts.ack());
+                .put("ack", counts.ack())
+                // A HELLO belongs to an LND's handshake, and never travels as a message.
+                .put("hello", 0);
     }
 }

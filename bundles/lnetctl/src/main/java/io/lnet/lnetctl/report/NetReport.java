@@ -5,8 +5,11 @@ import static io.lnet.lnetctl.report.Counters.count;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Health;
+import io.lnet.api.admin.MessageCounts;
 import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.Traffic;
 import io.lnet.api.config.NiTunables;
+import io.lnet.api.config.SelectionConfig;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.ArrayList;
@@ -16,26 +19,48 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The items of {@code net show}. */
-public final class NetReport {
-    private NetReport() {}
+/**
+ * The items of {@code net show}.
+ *
+ * @param loops the event loops, which stand for the kernel's CPU partitions
+ */
+public record NetReport(int level, int loops, SelectionConfig selection) {
+    private static final MessageCounts NONE = new MessageCounts(0, 0, 0, 0);
 
     /** One item for each wanted net, {@code lo} first as in Lustre. */
-    public static List<Block> nets(List<NiStatus> nis, Predicate<NetId> wanted, int level) {
+    public List<Block> nets(List<NiStatus> nis, Predicate<NetId> wanted) {
         Map<NetId, List<Block>> byNet = new LinkedHashMap<>();
-        byNet.computeIfAbsent(Nid.LOOPBACK.net(), net -> new ArrayList<>())
-                .add(new Block().put("nid", Nid.LOOPBACK.toString()).put("status", "up"));
+        byNet.put(Nid.LOOPBACK.net(), new ArrayList<>(List.of(loopback())));
         for (NiStatus ni : nis) {
-            byNet.computeIfAbsent(ni.config().net(), net -> new ArrayList<>()).add(ni(ni, level));
+            byNet.computeIfAbsent(ni.config().net(), net -> new ArrayList<>()).add(ni(ni));
         }
         return byNet.entrySet().stream()
                 .filter(net -> wanted.test(net.getKey()))
-                .map(net -> new Block().put("net type", net.getKey().toString()).put("local NI(s)", net.getValue()))
+                .map(net -> net(net.getKey()).put("local NI(s)", net.getValue()))
                 .toList();
     }
 
-    private static Block ni(NiStatus ni, int level) {
+    private Block net(NetId net) {
+        Block block = new Block().put("net type", net.toString());
+        String policy = selection.netPolicies().get(net);
+        return policy == null || level == 0 ? block : block.put("policy", policy);
+    }
+
+    /** A message to the node itself passes through no NI, so this one has no traffic and no credits. */
+    private Block loopback() {
+        Block block = new Block().put("nid", Nid.LOOPBACK.toString()).put("status", "up");
+        if (level >= 1) {
+            putCounters(
+                    block, Nid.LOOPBACK, new Traffic(NONE, NONE, NONE), health(new Health(0, Map.of(), 0, 0), false));
+            putPlacement(block.put("tunables", tunables(0, 0, 0, 0)), 0);
+        }
+        return block;
+    }
+
+    private Block ni(NiStatus ni) {
         Block block = new Block();
         Nid nid = ni.nid() != null ? ni.nid() : ni.config().nid();
         if (nid != null) {
@@ -51,20 +76,51 @@ public final class NetReport {
             block.put("interfaces", Block.numbered(List.of(device)));
         }
         if (level >= 1) {
-            Counters.putTotals(block, ni.traffic());
+            putCounters(
+                    block,
+                    nid != null ? nid : Nid.of(ni.config().net(), 0),
+                    ni.traffic(),
+                    health(ni.health(), ni.fatal()));
             if (level >= 2) {
-                Counters.putByType(block, ni.traffic());
-                block.put("health stats", health(ni)).put("lnd stats", lndCounters(ni));
+                block.put("lnd stats", lndCounters(ni));
             }
-            block.put("tunables", tunables(ni.config().tunables())).put("lnd tunables", lndTunables(ni));
+            NiTunables set = ni.config().tunables();
+            block.put(
+                            "tunables",
+                            tunables(
+                                    set.peerTimeoutSeconds(),
+                                    set.peerCredits(),
+                                    set.peerBufferCredits(),
+                                    set.credits()))
+                    .put("lnd tunables", lndTunables(ni));
+            putPlacement(block, ni.numaNode());
         }
         return block;
     }
 
-    private static Block health(NiStatus ni) {
-        Health health = ni.health();
+    private void putCounters(Block block, Nid nid, Traffic traffic, Block health) {
+        Counters.putTotals(block, traffic);
+        if (level >= 4) {
+            block.put("udsp info", UdspReport.ofLocalNi(selection.udsp(), nid));
+        }
+        if (level >= 2) {
+            Counters.putByType(block, traffic);
+            block.put("health stats", health);
+        }
+    }
+
+    private void putPlacement(Block block, int numaNode) {
+        block.put("dev cpt", numaNode)
+                .put(
+                        "CPT",
+                        IntStream.range(0, loops)
+                                .mapToObj(Integer::toString)
+                                .collect(Collectors.joining(",", "[", "]")));
+    }
+
+    private static Block health(Health health, boolean fatal) {
         return new Block()
-                .put("fatal_error", ni.fatal() ? 1 : 0)
+                .put("fatal_error", fatal ? 1 : 0)
                 .put("health value", health.value())
                 .put("interrupts", count(health.failures(), HealthStatus.LOCAL_INTERRUPT))
                 .put("dropped", count(health.failures(), HealthStatus.LOCAL_DROPPED))
@@ -76,12 +132,12 @@ public final class NetReport {
                 .put("next_ping", health.nextPingSeconds());
     }
 
-    private static Block tunables(NiTunables tunables) {
+    private static Block tunables(int peerTimeout, int peerCredits, int peerBufferCredits, int credits) {
         return new Block()
-                .put("peer_timeout", tunables.peerTimeoutSeconds())
-                .put("peer_credits", tunables.peerCredits())
-                .put("peer_buffer_credits", tunables.peerBufferCredits())
-                .put("credits", tunables.credits());
+                .put("peer_timeout", peerTimeout)
+                .put("peer_credits", peerCredits)
+                .put("peer_buffer_credits", peerBufferCredits)
+                .put("credits", credits);
     }
 
     private static Block lndCounters(NiStatus ni) {
@@ -92,16 +148,19 @@ public final class NetReport {
 
     /** Those in force; until the LND has started the NI, those that were written. */
     private static Block lndTunables(NiStatus ni) {
-        Map<String, String> values = new LinkedHashMap<>(ni.lndTunables());
-        if (values.isEmpty()) {
-            ni.config().lndTunables().forEach(setting -> values.put(setting.key(), setting.value()));
-        }
         Block block = new Block();
-        values.forEach((key, value) -> {
-            if (value.matches("0|-?[1-9][0-9]{0,17}")) {
-                block.put(key, Long.parseLong(value));
-            } else {
-                block.put(key, value);
+        if (ni.lndTunables().isEmpty()) {
+            ni.config().lndTunables().forEach(setting -> block.putWord(setting.key(), setting.value()));
+        }
+        ni.lndTunables().forEach((key, value) -> {
+            block.putWord(key, value);
+            if (key.equals("concurrent_sends")) {
+                // The kernel's o2ib keys follow. Each transfer is mapped as it starts, from no pool.
+                block.put("map_on_demand", true)
+                        .put("fmr_pool_size", 0)
+                        .put("fmr_flush_trigger", 0)
+                        .put("fmr_cache", 0)
+                        .put("ntx", 0);
             }
         });
         return block;

@@ -8,6 +8,7 @@ import io.lnet.api.admin.RoutingStatus;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
+import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.ArrayList;
@@ -50,13 +51,20 @@ public final class NodeReport {
         return new Block().put("routing", items).put("buffers", buffers);
     }
 
-    public static Block global(GlobalSettings settings) {
+    public static Block global(RouterConfig config) {
+        GlobalSettings settings = config.global();
         Block block = new Block();
         for (GlobalKey key : GlobalKey.values()) {
             if (key == GlobalKey.RESPONSE_TRACKING) {
-                block.put("lnd_timeout", settings.lndTimeoutSeconds());
+                // Recovery runs once a second, and a gateway is up or down whatever its health, as in Lustre 2.17.
+                block.put("recovery_interval", 1)
+                        .put("router_sensitivity", 100)
+                        .put("lnd_timeout", settings.lndTimeoutSeconds());
             }
             block.put(key.key(), settings.get(key));
+        }
+        if (config.selection().policy() != null) {
+            block.put("policy", config.selection().policy());
         }
         return new Block().put("global", block);
     }

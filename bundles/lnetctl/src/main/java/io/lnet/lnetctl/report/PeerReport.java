@@ -3,6 +3,7 @@ package io.lnet.lnetctl.report;
 import static io.lnet.lnetctl.report.Counters.count;
 
 import io.lnet.api.Nid;
+import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.Health;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.api.admin.PeerStatus;
@@ -10,17 +11,29 @@ import io.lnet.api.admin.PingInfo;
 import io.lnet.api.admin.RouteStatus;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnetctl.yaml.Block;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** What is known of other nodes: the items of {@code peer show}, {@code route show} and {@code ping}. */
 public final class PeerReport {
+    // The kernel's bits of "peer state".
+    private static final int MULTI_RAIL = 1;
+    private static final int NO_DISCOVERY = 1 << 1;
+    private static final int ROUTER_ENABLED = 1 << 2;
+    private static final int CONFIGURED = 1 << 3;
+    private static final int DISCOVERED = 1 << 4;
+    private static final int NIDS_UP_TO_DATE = 1 << 8;
+    private static final int GATEWAY_DISCOVERED = 1 << 17;
+
     private PeerReport() {}
 
-    public static Block peer(PeerStatus peer, int level) {
+    public static Block peer(PeerStatus peer, int level, Set<Nid> gateways, UdspReport udsp) {
         Block block = new Block().put("primary nid", peer.primary().toString()).put("Multi-Rail", peer.multiRail());
         if (level >= 3) {
-            block.put("configured", peer.configured());
+            block.put("peer state", state(peer, gateways)).put("configured", peer.configured());
         }
-        return block.put("peer ni", peer.nis().stream().map(ni -> ni(ni, level)).toList());
+        return block.put(
+                "peer ni", peer.nis().stream().map(ni -> ni(ni, level, udsp)).toList());
     }
 
     public static Block route(RouteStatus route, boolean verbose) {
@@ -38,18 +51,23 @@ public final class PeerReport {
 
     public static Block ping(Nid target, PingInfo info) {
         Nid primary = info.nis().isEmpty() ? target : info.nis().getFirst().nid();
-        return new Block()
-                .put("primary nid", primary.toString())
-                .put("Multi-Rail", info.multiRail())
-                .put("peer_ni", info.nis().stream().map(ni -> nid(ni.nid())).toList());
+        return answer(primary, info.multiRail(), info.nis().stream().map(PingInfo.Ni::nid));
+    }
+
+    public static Block discovered(PeerStatus peer) {
+        return answer(peer.primary(), peer.multiRail(), peer.nis().stream().map(PeerNiStatus::nid));
     }
 
     public static Block nid(Nid nid) {
         return new Block().put("nid", nid.toString());
     }
 
-    private static Block ni(PeerNiStatus ni, int level) {
-        Block block = nid(ni.nid()).put("state", ni.up() ? "up" : "down");
+    private static Block ni(PeerNiStatus ni, int level, UdspReport udsp) {
+        Block block = nid(ni.nid());
+        if (level >= 4) {
+            block.put("udsp info", udsp.ofPeerNi(ni.nid()));
+        }
+        block.put("state", ni.up() ? "up" : "down");
         if (level >= 1) {
             // Despite its name, the kernel's tx_q_num_of_buf counts bytes too.
             block.put("max_ni_tx_credits", ni.sendCredits().max())
@@ -57,7 +75,8 @@ public final class PeerReport {
                     .put("min_tx_credits", ni.sendCredits().min())
                     .put("tx_q_num_of_buf", ni.queuedBytes())
                     .put("available_rtr_credits", ni.bufferCredits().available())
-                    .put("min_rtr_credits", ni.bufferCredits().min());
+                    .put("min_rtr_credits", ni.bufferCredits().min())
+                    .put("refcount", 1 + holders(ni.sendCredits()) + holders(ni.bufferCredits()));
             Counters.putTotals(block, ni.traffic());
         }
         if (level >= 2) {
@@ -76,5 +95,32 @@ public final class PeerReport {
                 .put("network timeout", count(health.failures(), HealthStatus.NETWORK_TIMEOUT))
                 .put("ping_count", health.pingCount())
                 .put("next_ping", health.nextPingSeconds());
+    }
+
+    private static Block answer(Nid primary, boolean multiRail, Stream<Nid> nids) {
+        return new Block()
+                .put("primary nid", primary.toString())
+                .put("Multi-Rail", multiRail)
+                .put("peer_ni", nids.map(PeerReport::nid).toList());
+    }
+
+    private static int state(PeerStatus peer, Set<Nid> gateways) {
+        int state = (peer.multiRail() ? MULTI_RAIL : 0) | (peer.configured() ? CONFIGURED : 0);
+        PingInfo said = peer.lastAnswer();
+        if (said == null) {
+            return state;
+        }
+        boolean gateway = peer.nis().stream().anyMatch(ni -> gateways.contains(ni.nid()));
+        return state
+                | DISCOVERED
+                | NIDS_UP_TO_DATE
+                | (said.discovery() ? 0 : NO_DISCOVERY)
+                | (said.routing() ? ROUTER_ENABLED : 0)
+                | (gateway ? GATEWAY_DISCOVERED : 0);
+    }
+
+    /** The messages that hold or await a credit. */
+    private static int holders(Credits credits) {
+        return credits.max() - credits.available();
     }
 }

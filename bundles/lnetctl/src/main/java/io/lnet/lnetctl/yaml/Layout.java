@@ -28,10 +28,10 @@ public enum Layout {
     private void write(Block block, String firstIndent, String indent, StringBuilder out) {
         String lead = firstIndent;
         for (Block.Field field : block.fields()) {
-            out.append(lead).append(field.writtenKey()).append(':');
+            out.append(lead).append(field.key().written()).append(':');
             lead = indent;
             switch (field.value()) {
-                case Block.Scalar(String written) ->
+                case Block.Scalar(String written, String _) ->
                     out.append(written.isEmpty() ? "" : " ").append(written).append('\n');
                 case Block.Nested(Block nested) -> write(nested, indent + step, indent + step, out.append('\n'));
                 case Block.Items items -> {

@@ -11,9 +11,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each resource is a command on Lustre 2.17.0, its output and its exit status. */
 class KernelParityTest {
-    private static final String KERNEL_ONLY =
-            "hello|dev cpt|CPT|udsp info|peer state|refcount|map_on_demand|fmr_\\w+|ntx"
-                    + "|recovery_interval|router_sensitivity";
+    /** The kernel has these pools, and this router has none. */
+    private static final String POOL_SIZES = "(fmr_\\w+|ntx): \\d+";
+
     private static final String OURS =
             "configured|drop_reasons|accept_\\w+|trust_high_ports|event_loops|lnd_grace_period"
                     + "|alive_router_check_interval|check_routers_before_use|avoid_asym_router_failure";
@@ -41,13 +41,12 @@ class KernelParityTest {
             recording = new String(in.readAllBytes(), UTF_8);
         }
         String command = recording.substring("$ lnetctl ".length(), recording.indexOf('\n'));
-        String kernel =
-                recording.substring(recording.indexOf('\n') + 1).replaceFirst("(0@lo\n +status: up\n)(?: .*\n)*", "$1");
+        String kernel = recording.substring(recording.indexOf('\n') + 1);
 
         Reply reply = new RecordedRouter().run(command.split(" ", -1));
 
         assertThat(without(OURS, reply.out()) + "exit " + reply.status() + "\n")
-                .isEqualTo(without(KERNEL_ONLY, kernel));
+                .isEqualTo(kernel.replaceAll(POOL_SIZES, "$1: 0"));
         assertThat(reply.err()).isEmpty();
     }
 

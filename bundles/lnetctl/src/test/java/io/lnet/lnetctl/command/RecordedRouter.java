@@ -6,10 +6,12 @@ import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.api.NidPattern;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.DropReason;
 import io.lnet.api.admin.Health;
+import io.lnet.api.admin.Management;
 import io.lnet.api.admin.MessageCounts;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
@@ -25,8 +27,11 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.api.config.SelectionConfig;
+import io.lnet.api.config.UdspRule;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnetctl.client.Reply;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +62,16 @@ final class RecordedRouter implements Administration {
     }
 
     Reply run(String... arguments) {
-        return new Lnetctl(this, RouterConfig.of()).run(List.of(arguments));
+        RouterConfig config = RouterConfig.of(NiConfig.of(Nid.parse("10.77.1.10@tcp")))
+                .withRoutes(RouteConfig.of(NetId.parse("tcp9"), CLIENT))
+                .withSelection(
+                        SelectionConfig.DEFAULT.withUdsp(new UdspRule.LocalPriority(NidPattern.parse("o2ib"), 0)));
+        // A show asks Management for nothing but the configuration.
+        Object management = Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Management.class},
+                (proxy, method, values) -> completedFuture(config));
+        return new Lnetctl(Services.of(this, management)).run(List.of(arguments), new ScriptedConsole());
     }
 
     void addPending(NiConfig config, String reason) {
@@ -172,6 +186,6 @@ final class RecordedRouter implements Administration {
     private PeerStatus peer(Nid nid, Traffic traffic, int minBuffers) {
         PeerNiStatus ni =
                 new PeerNiStatus(nid, true, new Credits(8, 8, 6), new Credits(8, 8, minBuffers), 0, traffic, health());
-        return new PeerStatus(nid, true, false, List.of(ni));
+        return new PeerStatus(nid, true, false, List.of(ni), new PingInfo(true, true, false, 1, List.of()));
     }
 }

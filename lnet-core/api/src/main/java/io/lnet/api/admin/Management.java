@@ -29,6 +29,9 @@ public interface Management {
     /** Pings a node and takes in its answer. It fails with an {@link io.lnet.api.ErrnoException}. */
     CompletableFuture<PeerStatus> discover(Nid target, Duration timeout);
 
+    /** As {@link Administration#ping}, from that local NI. */
+    CompletableFuture<PingInfo> pingFrom(Nid source, Nid target, Duration timeout);
+
     /** Forgets the discovered node that has this NID. False if there is none, or it is configured or a gateway. */
     CompletableFuture<Boolean> forgetPeer(Nid nid);
 

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers tools on the control loop. It visits every data loop first, so that it sees at least what they had done when
@@ -85,12 +86,16 @@ public record RouterAdministration(
 
     @Override
     public CompletableFuture<PingInfo> ping(Nid target, Duration timeout) {
+        return ping(null, target, timeout);
+    }
+
+    CompletableFuture<PingInfo> ping(@Nullable Ni source, Nid target, Duration timeout) {
         CompletableFuture<PingInfo> result = new CompletableFuture<>();
         control.execute(() -> {
             Timer timer = control.newTimer(() -> result.completeExceptionally(Pings.failure(target, Errno.ETIMEDOUT)));
             timer.scheduleAt(control.nowNs() + timeout.toNanos());
             // An administrator who names a NID means that one, not a healthier rail of its node.
-            pings.probe(target, null, (errno, info) -> {
+            pings.probe(target, source, (errno, info) -> {
                 timer.cancel();
                 if (info == null) {
                     result.completeExceptionally(Pings.failure(target, errno));
@@ -130,7 +135,8 @@ public record RouterAdministration(
                 peer.primary(),
                 peer.isMultiRail(),
                 peer.isConfigured(),
-                peer.nis().stream().map(this::status).toList());
+                peer.nis().stream().map(this::status).toList(),
+                peer.ni(0).lastAnswer());
     }
 
     private PeerNiStatus status(PeerNi ni) {

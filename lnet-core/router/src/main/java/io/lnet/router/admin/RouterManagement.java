@@ -8,6 +8,7 @@ import io.lnet.api.admin.FaultStatus;
 import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.admin.Management;
 import io.lnet.api.admin.PeerStatus;
+import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
@@ -69,6 +70,14 @@ public record RouterManagement(
             });
         });
         return result;
+    }
+
+    @Override
+    public CompletableFuture<PingInfo> pingFrom(Nid source, Nid target, Duration timeout) {
+        return onControl(() -> matching(tables().topology().nis(), source::equals))
+                .thenCompose(found -> found.isEmpty()
+                        ? CompletableFuture.failedFuture(new ErrnoException("ping from " + source, Errno.EADDRNOTAVAIL))
+                        : status.ping(found.getFirst(), target, timeout));
     }
 
     @Override

@@ -42,6 +42,7 @@ final class PeerMerger {
             }
         }
         peer.nis().forEach(ni -> ni.wantDiscovery(false));
+        peer.nis().forEach(ni -> ni.answered(info));
         return peer;
     }
 

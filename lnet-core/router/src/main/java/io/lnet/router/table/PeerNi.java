@@ -1,6 +1,7 @@
 package io.lnet.router.table;
 
 import io.lnet.api.Nid;
+import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.NiTunables;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,6 +28,7 @@ public final class PeerNi extends NetInterface {
     private volatile boolean gateway;
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
+    private @Nullable PingInfo lastAnswer;
 
     PeerNi(Nid nid, NiTunables tunables, int loop, int loops) {
         super(nid, loops);
@@ -138,6 +140,15 @@ public final class PeerNi extends NetInterface {
 
     public void preferSource(Ni ni) {
         preferredSource = ni;
+    }
+
+    /** What its node last said of itself. Only the control loop may call. */
+    public @Nullable PingInfo lastAnswer() {
+        return lastAnswer;
+    }
+
+    public void answered(PingInfo info) {
+        lastAnswer = info;
     }
 
     /** Returns true, to one caller only, if its node should be discovered now. */

@@ -1,0 +1,40 @@
+package io.lnet.lnetctl.client;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The files and the terminal of whoever typed a command. Only the command's thread may call. */
+public interface Console {
+    /** The file name that stands for standard input. */
+    String STANDARD_INPUT = "-";
+
+    int MAX_FILE_BYTES = 16 << 20;
+
+    /** The size of a terminal. */
+    record Size(int rows, int columns) {}
+
+    /** Shows output before the command has ended. */
+    void print(String out, String err) throws IOException;
+
+    byte[] read(String file) throws IOException;
+
+    /** Replaces a file's content in one step. */
+    void write(String file, String text) throws IOException;
+
+    /** Waits, and returns false if the user has asked the command to end. */
+    boolean pause(Duration time) throws IOException;
+
+    /** Takes the terminal over until the command ends, and gives its present size; null if there is no terminal. */
+    @Nullable
+    Size screen() throws IOException;
+
+    /** Whether the user may do more than look. */
+    default boolean isAdministrator() {
+        return true;
+    }
+
+    default long nowNs() {
+        return System.nanoTime();
+    }
+}

@@ -1,0 +1,126 @@
+package io.lnet.lnetctl.command;
+
+import io.lnet.api.Errno;
+import io.lnet.api.admin.ForwardingStatus;
+import io.lnet.api.admin.Management;
+import io.lnet.lnetctl.report.PeerReport;
+import io.lnet.lnetctl.yaml.Block;
+import io.lnet.lnetctl.yaml.Layout;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "drain",
+        description = {
+            "Tell peers that routing is off, go on forwarding what still comes, and show who is sending.",
+            "'set routing 1' undoes it at any time."
+        })
+final class DrainCommand implements Runnable {
+    private static final Duration STEP = Duration.ofSeconds(1);
+    private static final int STEPS_PER_REPORT = 5;
+
+    /** A neighbour counts as sending until it has been silent this long. */
+    private static final Duration RECENT = Duration.ofSeconds(10);
+
+    @Option(
+            names = {"-w", "--wait"},
+            description =
+                    "Return when forwarding has stopped, which is once peers have had time to notice and none is sending.")
+    boolean await;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "SECONDS",
+            description = "Wait, but fail after this long. The drain goes on.")
+    @Nullable
+    Integer timeout;
+
+    @Option(
+            names = {"-i", "--idle"},
+            paramLabel = "SECONDS",
+            description = "Wait, but only until nothing has come for this long.")
+    @Nullable
+    Integer idle;
+
+    private final Invocation invocation;
+
+    DrainCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        Duration limit = seconds("--timeout", timeout);
+        Duration quiet = seconds("--idle", idle);
+        invocation.update(config -> config.withRouting(false));
+        long startNs = invocation.console().nowNs();
+        ForwardingStatus status = invocation.manage(Management::forwarding);
+        for (int step = 0; (await || timeout != null || idle != null) && !isIdle(status, quiet); step++) {
+            if (status.state() == ForwardingStatus.State.ON) {
+                throw new CommandFailure(Errno.EINTR, "routing was turned on again");
+            }
+            if (invocation.console().nowNs() - startNs >= limit.toNanos()) {
+                print(status);
+                throw new CommandFailure(Errno.ETIMEDOUT, "not idle after " + timeout + " s; the drain goes on");
+            }
+            if (step % STEPS_PER_REPORT == 0) {
+                invocation.err().print(progress(status));
+            }
+            if (!invocation.flushAndPause(STEP)) {
+                throw new CommandFailure(Errno.EINTR, "the wait was ended; the drain goes on");
+            }
+            status = invocation.manage(Management::forwarding);
+        }
+        print(status);
+    }
+
+    private static Duration seconds(String option, @Nullable Integer given) {
+        return Duration.ofSeconds(
+                given == null ? Integer.MAX_VALUE : Arguments.within(option, given, 0, Integer.MAX_VALUE));
+    }
+
+    private boolean isIdle(ForwardingStatus status, Duration quiet) {
+        return status.inTransit() == 0
+                && switch (status.state()) {
+                    case ON -> false;
+                    case DRAINING ->
+                        idle != null && sendersWithin(quiet, status).isEmpty();
+                    case OFF -> true;
+                };
+    }
+
+    private static List<ForwardingStatus.Sender> sendersWithin(Duration time, ForwardingStatus status) {
+        return status.senders().stream()
+                .filter(sender -> sender.idle().compareTo(time) < 0)
+                .toList();
+    }
+
+    private static String progress(ForwardingStatus status) {
+        List<ForwardingStatus.Sender> senders = sendersWithin(RECENT, status);
+        String some =
+                senders.stream().limit(3).map(sender -> sender.nid().toString()).collect(Collectors.joining(", "));
+        return "draining: " + status.inTransit() + " in transit; "
+                + (senders.isEmpty()
+                        ? "nobody is sending; peers need time to notice"
+                        : senders.size() + " still sending: " + some + (senders.size() > 3 ? ", ..." : ""))
+                + "\n";
+    }
+
+    private void print(ForwardingStatus status) {
+        List<Block> senders = sendersWithin(RECENT, status).stream()
+                .map(sender -> PeerReport.nid(sender.nid())
+                        .put("idle_seconds", sender.idle().toSeconds())
+                        .put("route_count", sender.messages())
+                        .put("route_length", sender.bytes()))
+                .toList();
+        Block drain = new Block()
+                .put("state", status.state() == ForwardingStatus.State.OFF ? "drained" : "draining")
+                .put("in_transit", status.inTransit())
+                .put("senders", senders);
+        invocation.print(Layout.CLASSIC, new Block().put("drain", drain));
+    }
+}

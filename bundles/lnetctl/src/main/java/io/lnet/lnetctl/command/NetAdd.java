@@ -1,0 +1,176 @@
+package io.lnet.lnetctl.command;
+
+import io.lnet.api.Errno;
+import io.lnet.api.NetId;
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.config.ConfigFormat;
+import io.lnet.api.config.ConfigSource;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiTunables;
+import io.lnet.api.config.RouterConfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "add",
+        description = "Add local NIs. Tunables that are not given are those of the net's first NI.",
+        footer = {"", "Example:", "  lnetctl net add --net o2ib --if ib0,ib1 --peer-credits 32"})
+final class NetAdd implements Runnable {
+    @Option(
+            names = {"-n", "--net"},
+            paramLabel = "NET",
+            description = "The net, such as tcp or o2ib1.")
+    @Nullable
+    NetId net;
+
+    @Option(
+            names = {"-i", "--if"},
+            split = ",",
+            paramLabel = "IF",
+            description = "Interfaces or IPv4 addresses; each gives an NI.")
+    List<String> devices = new ArrayList<>();
+
+    @Option(names = "--nid", paramLabel = "NID", description = "The NI's NID, in place of --net and --if.")
+    @Nullable
+    Nid nid;
+
+    @Option(
+            names = {"-p", "--ip2net"},
+            paramLabel = "RULES",
+            description = "Choose by address, as in 'tcp(eth0) 10.0.*.*'.")
+    @Nullable
+    String rules;
+
+    @Option(
+            names = {"-t", "--peer-timeout"},
+            paramLabel = "SECONDS",
+            description = "With 0, messages queue even for a peer NI that is down.")
+    @Nullable
+    Integer peerTimeout;
+
+    @Mixin
+    NiOptions options = new NiOptions();
+
+    @Option(
+            names = "--allow-pending",
+            description = "Keep an NI that cannot start yet, say because its interface is missing.")
+    boolean allowPending;
+
+    @Option(
+            names = {"-s", "--cpt"},
+            paramLabel = "LIST",
+            description = "No effect: every event loop serves every NI.")
+    @Nullable
+    String partitions;
+
+    @Option(
+            names = {"-k", "--skip-mr-route-setup"},
+            description = "No effect: the host's IP routes are never changed.")
+    boolean skipRouteSetup;
+
+    private final Invocation invocation;
+
+    NetAdd(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        List<NiConfig> wanted = wanted();
+        if (partitions != null) {
+            invocation.warn("--cpt has no effect: every event loop serves every NI");
+        }
+        List<NiStatus> present = invocation.ask(Administration::nis);
+        for (NiConfig ni : wanted) {
+            if (present.stream()
+                    .anyMatch(other -> NetCommands.isNamed(other, ni.net(), ni.interfaceName(), ni.nid()))) {
+                throw new CommandFailure(Errno.EEXIST, ni.label() + " is configured already");
+            }
+        }
+        invocation.update(config -> config.withNis(Stream.concat(
+                        config.nis().stream(), wanted.stream().map(ni -> tuned(ni, config)))
+                .toArray(NiConfig[]::new)));
+        checkStarted(wanted.stream().map(NiConfig::label).collect(Collectors.toSet()));
+    }
+
+    private List<NiConfig> wanted() {
+        if (rules != null) {
+            Arguments.require(
+                    net == null && nid == null && devices.isEmpty(), "--ip2net goes without --net, --if and --nid");
+            Arguments.require(
+                    rules.matches("[ -~&&[^\"\\\\]]+"), "--ip2net takes one line, with no quotes or backslashes");
+            ConfigSource source = new ConfigSource("--ip2net", "options lnet ip2nets=\"" + rules + "\"\n");
+            return invocation
+                    .service(ConfigFormat.class)
+                    .parse(List.of(source))
+                    .config()
+                    .nis();
+        }
+        if (nid != null) {
+            Arguments.require(devices.size() <= 1, "--nid goes with at most one interface");
+            return List.of(plain(net == null ? nid.net() : net, devices.isEmpty() ? null : devices.getFirst(), nid));
+        }
+        NetId named = net;
+        if (named == null || devices.isEmpty()) {
+            throw new CommandFailure(Errno.EINVAL, "give --net with --if, or --nid, or --ip2net");
+        }
+        return devices.stream()
+                .map(device -> device.matches("[0-9]+(\\.[0-9]+){3}")
+                        ? plain(named, null, Nid.parse(device + "@" + named))
+                        : plain(named, device, null))
+                .toList();
+    }
+
+    private static NiConfig plain(NetId net, @Nullable String device, @Nullable Nid nid) {
+        Arguments.require(net.type() != NetType.LO, "the net lo is always there");
+        Arguments.require(
+                device == null || device.matches("[!-~&&[^/\\[\\]]]{1,15}"),
+                "'" + device + "' is not an interface's name");
+        return new NiConfig(net, device, nid, NiTunables.DEFAULT, List.of(), Invocation.TYPED);
+    }
+
+    private NiConfig tuned(NiConfig ni, RouterConfig config) {
+        NiConfig model = config.nis().stream()
+                .filter(other -> other.net().equals(ni.net()))
+                .findFirst()
+                .orElse(ni);
+        return options.applyTo(
+                new NiConfig(
+                        ni.net(),
+                        ni.interfaceName(),
+                        ni.nid(),
+                        model.tunables(),
+                        model.lndTunables(),
+                        Invocation.TYPED),
+                peerTimeout);
+    }
+
+    /** A script must learn of a mistyped interface, so the NIs go again unless they may wait. */
+    private void checkStarted(Set<String> labels) {
+        for (NiStatus ni : invocation.ask(Administration::nis)) {
+            if (ni.state() != NiStatus.State.PENDING
+                    || !labels.contains(ni.config().label())) {
+                continue;
+            }
+            if (allowPending) {
+                invocation.warn(ni.config().label() + " is pending: " + ni.reason());
+            } else {
+                invocation.update(config -> NetCommands.without(config, labels));
+                throw new CommandFailure(
+                        Errno.ENETDOWN,
+                        "cannot add " + ni.config().label() + ": " + ni.reason()
+                                + " (--allow-pending adds it all the same)");
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package io.lnet.lnetctl.report;
+
+import io.lnet.api.Nid;
+import io.lnet.api.admin.Credits;
+import io.lnet.api.admin.ForwardingStatus;
+import io.lnet.api.admin.Health;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.PeerNiStatus;
+import io.lnet.api.admin.RoutingStatus;
+import io.lnet.api.admin.Statistics;
+import io.lnet.api.admin.Traffic;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** The lines of {@code top}: the state now, and the rates since an earlier sample. */
+public final class TopView {
+    private static final double MIB = 1 << 20;
+    private static final int FULL_HEALTH = 1000;
+    private static final int BAR_WIDTH = 20;
+    private static final String NI_COLUMNS = "%-23s %-7s %6s %9s %9s %7s %6s %6s";
+
+    private final Sample before;
+    private final Sample now;
+    private final Rates rates;
+    private final List<Line> lines = new ArrayList<>();
+
+    /** The router's state at one time. */
+    public record Sample(
+            long atNs,
+            Statistics statistics,
+            ForwardingStatus.State forwarding,
+            RoutingStatus routing,
+            List<NiStatus> nis,
+            List<PeerNiStatus> peerNis) {}
+
+    /** How a line stands out. */
+    public enum Style {
+        PLAIN,
+        HEADING,
+        ALARM
+    }
+
+    /** One line, in printable ASCII. */
+    public record Line(Style style, String text) {}
+
+    private TopView(Sample before, Sample now) {
+        this.before = before;
+        this.now = now;
+        this.rates = new Rates(now.atNs() - before.atNs());
+    }
+
+    public static List<Line> lines(Sample before, Sample now, int mostPeers) {
+        TopView view = new TopView(before, now);
+        view.addTotals();
+        view.addPools();
+        view.addRails();
+        view.addPeers(mostPeers);
+        return view.lines;
+    }
+
+    private void addTotals() {
+        Statistics old = before.statistics();
+        Statistics counted = now.statistics();
+        add(
+                now.forwarding() == ForwardingStatus.State.ON ? Style.PLAIN : Style.ALARM,
+                String.format(
+                        Locale.ROOT,
+                        "LNet routing: %s   messages in use: %d   resends/s: %.0f   errors: %d",
+                        now.forwarding().name().toLowerCase(Locale.ROOT),
+                        counted.messagesInUse(),
+                        rates.of(old.resends(), counted.resends()),
+                        counted.errors()));
+        addHeading(String.format("%-10s %12s %12s %16s", "TRAFFIC", "MSG/S", "MIB/S", "MESSAGES"));
+        addVolume("forwarded", old.route(), counted.route(), false);
+        addVolume("sent", old.send(), counted.send(), false);
+        addVolume("received", old.receive(), counted.receive(), false);
+        addVolume(
+                "dropped",
+                old.drop(),
+                counted.drop(),
+                counted.drop().count() > old.drop().count());
+    }
+
+    private void addVolume(String name, Statistics.Volume old, Statistics.Volume volume, boolean alarm) {
+        add(
+                alarm ? Style.ALARM : Style.PLAIN,
+                String.format(
+                        Locale.ROOT,
+                        "%-10s %12.0f %12.2f %16d",
+                        name,
+                        rates.of(old.count(), volume.count()),
+                        rates.of(old.length(), volume.length()) / MIB,
+                        volume.count()));
+    }
+
+    private void addPools() {
+        addHeading(String.format("%-10s %12s %12s %16s", "POOL", "IN USE", "SIZE", "FEWEST FREE"));
+        addPool("tiny", RoutingStatus.Pools::tiny);
+        addPool("small", RoutingStatus.Pools::small);
+        addPool("large", RoutingStatus.Pools::large);
+    }
+
+    private void addPool(String name, Function<RoutingStatus.Pools, Credits> which) {
+        Credits pool = now.routing().loops().stream().map(which).reduce(new Credits(0, 0, 0), Credits::plus);
+        int used = Math.clamp(pool.max() - (long) pool.available(), 0, pool.max());
+        int filled = Math.ceilDiv(used * BAR_WIDTH, Math.max(1, pool.max()));
+        add(
+                pool.available() <= 0 ? Style.ALARM : Style.PLAIN,
+                String.format(
+                        Locale.ROOT,
+                        "%-10s %12d %12d %16d   [%s]",
+                        name,
+                        used,
+                        pool.max(),
+                        pool.min(),
+                        "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled)));
+    }
+
+    private void addRails() {
+        addNiHeading("RAIL");
+        Map<String, Traffic> old = new HashMap<>();
+        before.nis().forEach(ni -> old.put(ni.config().label(), ni.traffic()));
+        for (NiStatus ni : now.nis()) {
+            String label = ni.config().label();
+            addNi(
+                    Objects.toString(ni.nid(), label),
+                    ni.state().name().toLowerCase(Locale.ROOT),
+                    ni.health(),
+                    old.getOrDefault(label, ni.traffic()),
+                    ni.traffic(),
+                    ni.credits());
+        }
+    }
+
+    private void addPeers(int most) {
+        Map<Nid, Traffic> old = new HashMap<>();
+        before.peerNis().forEach(ni -> old.put(ni.nid(), ni.traffic()));
+        long ailing = now.peerNis().stream()
+                .filter(ni -> !ni.up() || ni.health().value() < FULL_HEALTH)
+                .count();
+        addNiHeading("PEER (" + now.peerNis().size() + (ailing == 0 ? ")" : ", " + ailing + " ailing)"));
+        Comparator<PeerNiStatus> busiest = Comparator.comparingLong(
+                ni -> messages(old.getOrDefault(ni.nid(), ni.traffic())) - messages(ni.traffic()));
+        now.peerNis().stream()
+                .sorted(busiest.thenComparingInt(ni -> ni.health().value()).thenComparing(PeerNiStatus::nid))
+                .limit(most)
+                .forEach(ni -> addNi(
+                        ni.nid().toString(),
+                        ni.up() ? "up" : "down",
+                        ni.health(),
+                        old.getOrDefault(ni.nid(), ni.traffic()),
+                        ni.traffic(),
+                        ni.sendCredits()));
+    }
+
+    private static long messages(Traffic traffic) {
+        return traffic.sent().total() + traffic.received().total();
+    }
+
+    private void addNiHeading(String name) {
+        addHeading(String.format(NI_COLUMNS, name, "STATE", "HEALTH", "SEND/S", "RECV/S", "CREDITS", "MIN", "MAX"));
+    }
+
+    private void addNi(String name, String state, Health health, Traffic old, Traffic traffic, Credits credits) {
+        add(
+                state.equals("up") && health.value() == FULL_HEALTH ? Style.PLAIN : Style.ALARM,
+                String.format(
+                        NI_COLUMNS,
+                        name,
+                        state,
+                        health.value(),
+                        Math.round(rates.of(old.sent().total(), traffic.sent().total())),
+                        Math.round(rates.of(
+                                old.received().total(), traffic.received().total())),
+                        credits.available(),
+                        credits.min(),
+                        credits.max()));
+    }
+
+    private void addHeading(String text) {
+        add(Style.PLAIN, "");
+        add(Style.HEADING, text);
+    }
+
+    /** An interface's name is the user's text, and must not steer the terminal. */
+    private void add(Style style, String text) {
+        lines.add(new Line(style, text.replaceAll("[^ -~]", "?")));
+    }
+}

@@ -1,0 +1,243 @@
+package io.lnet.lnetctl.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Nid;
+import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.Management;
+import io.lnet.api.config.ConfigSource;
+import io.lnet.config.LustreFormat;
+import io.lnet.lnd.tcp.TcpLnd;
+import io.lnet.lnetctl.client.Reply;
+import io.lnet.router.Router;
+import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.sim.SimulatedPlatform;
+import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The commands on real routers in a simulated network: a client, the router and a server. */
+class LiveRouterTest {
+    private static final String CONF = "options lnet networks=\"tcp(eth0),tcp1(eth1)\" forwarding=enabled\n";
+    private static final Nid SERVER = Nid.parse("10.1.0.2@tcp1");
+
+    private final SimulatedNetwork network = new SimulatedNetwork(988);
+    private final ScriptedConsole console = new ScriptedConsole();
+    private final LustreFormat format = new LustreFormat();
+    private final Router router = start(CONF, "10.0.0.1", "10.1.0.1", "10.0.1.1");
+    private final Router client = start("options lnet networks=tcp(eth0) routes=\"tcp1 10.0.0.1@tcp\"", "10.0.0.2");
+    private final Lnetctl lnetctl = new Lnetctl(Services.of(
+            settling(Administration.class, router.administration()),
+            settling(Management.class, router.management()),
+            format));
+
+    @BeforeEach
+    void startServer() {
+        start("options lnet networks=tcp1(eth0) routes=\"tcp 10.1.0.1@tcp1\"", "10.1.0.2");
+        network.advance(Duration.ofSeconds(3));
+        console.onPause = time -> {
+            network.advance(time);
+            return true;
+        };
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            net add -n tcp --if eth2 --cred 64             | net show -v       | credits: 64               | net del --nid 10.0.1.1@tcp
+            net add --nid 10.0.1.1@tcp2                    | net show          | nid: 10.0.1.1@tcp2        | net del --net tcp2
+            net add -n tcp2 -i eth9 --allow-pending        | net show          | status: pending           | net del -n tcp2 -i eth9
+            net set --net tcp1 --peer-credits 32           | net show -v       | peer_credits: 32          | net set -a -c 8
+            net set --nid 10.0.0.1@tcp --health 500        | debug recovery -l | nid-0: 10.0.0.1@tcp       | net set -a -t 1000
+            route add -n tcp7 -g 10.0.0.[8-9]@tcp --hop 2  | route show -v     | 10.0.0.9@tcp hop: 2       | route del -n tcp7
+            peer add -k 10.0.0.7@tcp -n 10.0.[1-2].7@tcp   | peer show         | nid: 10.0.2.7@tcp         | peer del -k 10.0.0.7@tcp
+            peer set --nid 10.0.0.2@tcp --state 0          | peer show         | state: down               | peer set --all --state 1
+            set large 77                                   | routing show      | large: 77                 | set large_buffers 0
+            set retry_count 5                              | global show       | retry_count: 5            | set retry 2
+            udsp add --src tcp1 --priority 3               | net show -v 4     | net priority: 3           | udsp del --idx 0
+            udsp add --src 10.0.0.1@tcp --dst *@tcp        | peer show -v 4    | NID-0: 10.0.0.1@tcp       | udsp del --all
+            fault drop add -s *@tcp -d tcp1 -r 9 -m put    | fault drop show   | fa_msg_mask: 2 da_rate: 9 | fault drop del -s *@tcp -d tcp1
+            fault delay add -s tcp -d tcp1 -i 5 -l 2       | fault delay show  | la_latency: 2             | fault delay del --all
+            drain                                          | routing show      | enable: 0                 | set routing 1
+            """)
+    void aChangeShowsUntilItIsUndone(String change, String show, String sign, String undo) {
+        String before = ok("export --backup");
+
+        ok(change);
+        assertThat(flat(show)).contains(sign);
+
+        ok(undo);
+        assertThat(flat(show)).doesNotContain(sign);
+        assertThat(ok("export --backup")).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            net add --net tcp5 --if eth2,nope0        | -100 | nope0
+            net add --net tcp --if eth0               | -17  | configured already
+            net add --net tcp --if eth2 --tunable x=1 | -22  | x: unknown LND tunable
+            net del --net tcp --if eth0,eth7          | -2   | eth7
+            route add -n tcp7 -g 10.9.9.9@tcp3        | -113 | 10.9.9.9@tcp3
+            route del -n tcp7                         | -2   | no route to tcp7
+            peer del -k 10.9.9.9@tcp                  | -2   | no peer
+            set health_sensitivity 5000               | -22  | from 0 to 1000
+            set event_loops 7                         | -22  | until the router restarts
+            udsp add --src tcp                        | -22  | give --priority
+            fault drop add -s tcp -d tcp1             | -22  | a rate or an interval
+            config apply empty                        | -22  | no local NI
+            config apply half                         | -22  | until the router restarts
+            """)
+    void aRefusalNamesItsCauseAndChangesNothing(String command, int errno, String cause) {
+        console.write("empty", "routing:\n  enable: 1\n");
+        console.write("half", "options lnet networks=tcp2(eth2) accept_port=999\n");
+        String before = ok("export --backup");
+
+        Reply reply = run(command);
+
+        assertThat(reply.status()).isEqualTo(234);
+        assertThat(reply.err()).contains("errno: " + errno + "\n", cause);
+        assertThat(ok("export --backup")).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"export --backup", "export"})
+    void exportingImportingAndExportingGivesTheSameText(String export) {
+        ok("route add -n tcp7 -g 10.0.0.2@tcp");
+        ok("udsp add --src tcp --priority 1");
+        ok("peer add -k 10.0.0.2@tcp");
+        ok("peer add -k 10.1.0.2@tcp1");
+        String first = ok(export);
+        console.write("-", first);
+
+        ok("import");
+        ok("import -");
+
+        assertThat(ok(export)).isEqualTo(first);
+    }
+
+    @Test
+    void aFragmentIsAddedShownAndDeleted() {
+        console.files.put("f", "route:\n  - net: tcp7\n    gateway: 10.0.0.9@tcp\n".getBytes(StandardCharsets.UTF_16));
+
+        ok("import f");
+        assertThat(flat("import --show f")).startsWith("route: - net: tcp7");
+        ok("import --del f");
+
+        assertThat(ok("route show")).isEqualTo("route: []\n");
+    }
+
+    @Test
+    void applyMakesTheChangesThatDiffShows() {
+        console.write("f", CONF.replace("tcp1(eth1)", "tcp2(eth2)").replace("\n", " large_router_buffers=512\n"));
+        String diff = flat("config diff f");
+
+        assertThat(diff).contains("del: net tcp1(eth1)", "add: net tcp2(eth2)", "from: large: 1024 to: large: 512");
+        assertThat(flat("config apply f")).isEqualTo(diff);
+        ok("config save g");
+        assertThat(ok("config diff g")).isEqualTo("changes: []\n");
+    }
+
+    @Test
+    void aDrainForwardsAndNamesTheSendersUntilItIsIdle() {
+        crossRouter();
+        Reply impatient = run("drain --timeout 2");
+        assertThat(impatient.out()).contains("state: draining", "nid: 10.0.0.2@tcp");
+        assertThat(impatient.err()).contains("errno: -110");
+
+        assertThat(flat("drain --wait")).contains("state: drained", "senders: []");
+    }
+
+    @Test
+    void turningRoutingOnEndsTheWaitForADrain() {
+        console.onPause = time -> ok("set routing 1").isEmpty();
+
+        assertThat(run("drain --wait").err()).contains("routing was turned on again");
+    }
+
+    @Test
+    void topAndRouterstatShowTheRatesOfTheInterval() {
+        crossRouter();
+        ok("stats reset");
+        assertThat(ok("routerstat")).endsWith("F 0/0 D 0/0\n");
+        console.onPause = time -> crossRouter();
+
+        assertThat(flat("top")).contains("forwarded 2 0.00 2", "10.0.0.2@tcp up 1000 1 1 8");
+    }
+
+    @Test
+    void pingAndDiscoverReachAPeer() {
+        assertThat(ok("ping --source 10.1.0.1@tcp1 --json " + SERVER)).isEqualTo("""
+                {"ping": [{"primary nid": "10.1.0.2@tcp1", "Multi-Rail": true, "peer_ni": [{"nid": "10.1.0.2@tcp1"}]}]}
+                """);
+        assertThat(flat("discover " + SERVER)).startsWith("discover: - primary nid: " + SERVER);
+        assertThat(ok("peer show -v 3 -n " + SERVER)).contains("peer state: 273");
+    }
+
+    @Test
+    void aViewerMayShowButNotChangeOrUseFiles() {
+        console.administrator = false;
+
+        assertThat(ok("n sh")).contains("10.0.0.1@tcp");
+        for (String command :
+                List.of("n a -n tcp -i eth2", "set routing 0", "stats reset", "export f", "config diff f")) {
+            assertThat(run(command).err()).contains("needs the role admin");
+        }
+    }
+
+    @Test
+    void completionOffersCommandsOptionsAndLiveValues() {
+        assertThat(flat("complete -- rou")).isEqualTo("route routerstat routing ");
+        assertThat(flat("complete -- fault drop add --he")).isEqualTo("--health_error --help ");
+        assertThat(flat("complete -- n show --net t")).isEqualTo("tcp tcp1 ");
+        assertThat(flat("complete -- ping 10.1")).isEqualTo(SERVER + " ");
+    }
+
+    private boolean crossRouter() {
+        return network.await(client.administration().ping(SERVER, Duration.ofSeconds(5)))
+                .multiRail();
+    }
+
+    private Reply run(String command) {
+        return lnetctl.run(List.of(command.split(" ", -1)), console);
+    }
+
+    private String ok(String command) {
+        Reply reply = run(command);
+        assertThat(reply.status()).as("%s: %s", command, reply).isZero();
+        return reply.out();
+    }
+
+    private String flat(String command) {
+        return ok(command).replaceAll("\\s+", " ");
+    }
+
+    private Router start(String conf, String... addresses) {
+        SimulatedPlatform host = network.addHost(2);
+        for (int i = 0; i < addresses.length; i++) {
+            host.addInterface("eth" + i, addresses[i]);
+        }
+        Router node = new Router(
+                host, format.parse(List.of(new ConfigSource("conf", conf))).config());
+        node.bind(new TcpLnd());
+        network.runUntilIdle();
+        return node;
+    }
+
+    /** A command blocks, so the simulation must have answered before it gets the future. */
+    private <T> T settling(Class<T> type, T service) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, values) -> {
+                    Object answer = method.invoke(service, values);
+                    if (answer instanceof CompletableFuture<?> future) {
+                        network.runUntil(future::isDone, Duration.ofMinutes(1));
+                    }
+                    return answer;
+                }));
+    }
+}
