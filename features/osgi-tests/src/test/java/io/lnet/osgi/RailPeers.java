@@ -41,8 +41,7 @@ final class RailPeers {
                 Nid.parse(SERVER),
                 Workload.of(Operation.PUT, 4096).withConcurrency(IN_FLIGHT).withMaxErrors(1));
         System.in.transferTo(OutputStream.nullOutputStream());
-        client.stop();
-        ClientReport sent = client.result().join();
+        ClientReport sent = client.stop().join();
         assertThat(sent.errors().first()).isEmpty();
         assertThat(server.report().errors().first()).isEmpty();
         assertThat(server.report().messages()).isPositive().isEqualTo(sent.messages());
