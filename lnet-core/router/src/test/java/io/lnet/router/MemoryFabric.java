@@ -43,6 +43,8 @@ final class MemoryFabric {
     /** These fail while their memory stays held; the releases gather in {@link #flushes}. */
     Predicate<Hop> cutShort = hop -> false;
 
+    boolean throwsOnClose;
+
     final List<Runnable> flushes = new ArrayList<>();
 
     private final Map<Nid, Port> ports = new HashMap<>();
@@ -218,6 +220,9 @@ final class MemoryFabric {
                         if (laneHost.equals(transfer.senderHost)) {
                             transfer.finishNow(Errno.ESHUTDOWN, HealthStatus.NONE);
                         }
+                    }
+                    if (throwsOnClose) {
+                        throw new IllegalStateException("a planted fault");
                     }
                     whenClosed.run();
                 }

@@ -7,7 +7,9 @@ import io.lnet.router.health.HealthRules;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +26,7 @@ public final class Discovery {
     private final PeerMerger merger;
     private final Map<Nid, Integer> acknowledgedSequence = new HashMap<>();
     private final Set<Nid> pushing = new HashSet<>();
+    private final ArrayDeque<Peer> waitingPushes = new ArrayDeque<>();
     private final List<PeerNi> failed = new ArrayList<>();
 
     public Discovery(EventLoop control, Tables tables, Pings pings, HealthRules health) {
@@ -35,14 +38,23 @@ public final class Discovery {
 
     /** Pings the node and takes in its answer. */
     public void discover(PeerNi target, IntConsumer onErrno) {
-        pings.ping(target.nid(), (errno, info) -> {
+        pings.ping(target.nid(), takingIn(target, onErrno));
+    }
+
+    /** Like {@link #discover}, but by exactly that NID. */
+    void check(PeerNi target, IntConsumer onErrno) {
+        pings.probe(target.nid(), null, takingIn(target, onErrno));
+    }
+
+    private Pings.Answer takingIn(PeerNi target, IntConsumer onErrno) {
+        return (errno, info) -> {
             if (info == null) {
                 failed.add(target);
             } else {
                 learn(target, info);
             }
             onErrno.accept(errno);
-        });
+        };
     }
 
     /** Takes in what the node behind that NID said, and tells it of this node if need be. */
@@ -59,7 +71,8 @@ public final class Discovery {
         }
         if (info == null) {
             ni.wantDiscovery(true);
-        } else if (info.multiRail()) {
+        } else if (info.multiRail()
+                && info.nis().stream().anyMatch(listed -> listed.nid().equals(source))) {
             learn(ni, info);
         }
     }
@@ -72,7 +85,10 @@ public final class Discovery {
     /** Tells every multi-rail peer if this node's NIs have changed. */
     public void localNisChanged() {
         if (pings.refresh()) {
-            control.execute(() -> tables.peers().peers().forEach(this::pushIfBehind));
+            // Those heard from last are the likeliest to be alive, and to be relying on this node.
+            control.execute(() -> tables.peers().peers().stream()
+                    .sorted(Comparator.comparingLong(Peer::heardNs).reversed())
+                    .forEach(this::pushIfBehind));
         }
     }
 
@@ -83,15 +99,25 @@ public final class Discovery {
     }
 
     private void pushIfBehind(Peer peer) {
+        if (tables.settings().discovery()
+                && peer.isMultiRail()
+                && peer.nis().stream().anyMatch(PeerNi::isUp)
+                && acknowledgedSequence.getOrDefault(peer.primary(), 0) != pings.sequence()
+                && pushing.add(peer.primary())) {
+            waitingPushes.addLast(peer);
+            startPushes();
+        }
+    }
+
+    private void startPushes() {
+        while (!waitingPushes.isEmpty() && pushing.size() - waitingPushes.size() < Pings.MAX_UNASKED) {
+            push(waitingPushes.removeFirst());
+        }
+    }
+
+    private void push(Peer peer) {
         Nid primary = peer.primary();
         int sequence = pings.sequence();
-        if (!tables.settings().discovery()
-                || !peer.isMultiRail()
-                || peer.nis().stream().noneMatch(PeerNi::isUp)
-                || acknowledgedSequence.getOrDefault(primary, 0) == sequence
-                || !pushing.add(primary)) {
-            return;
-        }
         pings.push(primary, errno -> {
             pushing.remove(primary);
             if (errno == 0) {
@@ -102,6 +128,7 @@ public final class Discovery {
             if (sequence != pings.sequence()) {
                 pushIfBehind(peer.ni(0).peer());
             }
+            startPushes();
         });
     }
 }

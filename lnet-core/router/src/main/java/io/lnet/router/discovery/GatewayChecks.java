@@ -6,9 +6,11 @@ import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Route;
 import io.lnet.router.table.Tables;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -29,7 +31,7 @@ public final class GatewayChecks {
     private static final class Gateway {
         private final PeerNi ni;
         private final List<Route> routes;
-        private boolean checking;
+        private final Set<PeerNi> pinged = new HashSet<>();
         private long checkedNs = PeerNi.NEVER;
         private int checksWhileDown;
 
@@ -85,22 +87,28 @@ public final class GatewayChecks {
         } else {
             waitNs = Math.min(waitNs, TimeUnit.SECONDS.toNanos(1L << Math.min(gateway.checksWhileDown, MAX_DOUBLINGS)));
         }
-        return !gateway.checking
-                && (gateway.checkedNs == PeerNi.NEVER || control.nowNs() - gateway.checkedNs >= waitNs);
+        return gateway.checkedNs == PeerNi.NEVER || control.nowNs() - gateway.checkedNs >= waitNs;
     }
 
+    /** Pings each of its NIs on the route's own net, since an answer by another net says nothing about that one. */
     private void check(Gateway gateway) {
-        gateway.checking = true;
-        gateway.checkedNs = control.nowNs();
+        long startNs = control.nowNs();
+        gateway.checkedNs = startNs;
         gateway.checksWhileDown++;
-        discovery.discover(gateway.ni, errno -> {
-            gateway.checking = false;
-            // A ping that took a dead rail does not outweigh traffic on a live one.
-            if (errno != 0 && gateway.ni.peer().heardNs() < gateway.checkedNs) {
-                gateway.ni.peer().nis().forEach(ni -> ni.up(false));
+        for (PeerNi rail : gateway.ni.peer().nis()) {
+            if (rail.net() != gateway.ni.net() || gateway.pinged.contains(rail)) {
+                continue;
             }
-            logChanges();
-        });
+            gateway.pinged.add(rail);
+            discovery.check(rail, errno -> {
+                gateway.pinged.remove(rail);
+                // A ping that left by a dead local NI does not outweigh traffic on a live one.
+                if (errno != 0 && rail.heardNs() < startNs) {
+                    rail.failedCheck();
+                }
+                logChanges();
+            });
+        }
     }
 
     private void logChanges() {

@@ -32,7 +32,7 @@ final class PeerMerger {
                 if (ni.isUp() && !listed.up() && tables.topology().net(ni.net()) != null) {
                     health.lowerPeer(ni);
                 }
-                ni.up(listed.up());
+                ni.listed(listed.up());
             }
         }
         boolean avoidAsymmetric = tables.settings().global().isOn(GlobalKey.AVOID_ASYM_ROUTER_FAILURE);

@@ -20,6 +20,7 @@ import io.lnet.router.table.Settings;
 import io.lnet.router.table.Tables;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
@@ -29,6 +30,12 @@ import org.slf4j.LoggerFactory;
 
 /** Sends and answers pings and pushes. Only the control loop may call, and every result is reported there. */
 public final class Pings {
+    /**
+     * The most pushes, and the most recovery pings, in flight. Each holds an NI credit while it dials, so a rack of dead
+     * peers would otherwise take them all.
+     */
+    static final int MAX_UNASKED = 16;
+
     private static final Logger LOG = LoggerFactory.getLogger(Pings.class);
     private static final long MATCH_BITS = 0x8000_0000_0000_0000L;
 
@@ -83,6 +90,7 @@ public final class Pings {
     /** Rebuilds what this node says of itself, and returns whether that changed. */
     public boolean refresh() {
         List<PingInfo.Ni> nis = tables.topology().nis().stream()
+                .sorted(Comparator.comparing(ni -> !isPrimary(ni)))
                 .map(ni -> new PingInfo.Ni(ni.nid(), ni.isUsable()))
                 .toList();
         buffers.growTo(PingCodec.bytesFor(maxEntries()));
@@ -94,6 +102,11 @@ public final class Pings {
         own = new PingInfo(true, discovery, routing, own.sequence() + 1, nis);
         image = PingCodec.encode(own);
         return true;
+    }
+
+    /** Peers know a node by the first NID that it lists, so that stays first while it exists. */
+    private boolean isPrimary(Ni ni) {
+        return !own.nis().isEmpty() && own.nis().getFirst().nid().equals(ni.nid());
     }
 
     public int sequence() {

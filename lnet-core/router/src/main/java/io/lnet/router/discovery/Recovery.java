@@ -7,8 +7,10 @@ import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -19,15 +21,18 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Recovery {
     private static final int MAX_DOUBLINGS = 20;
+    private static final long STRANGER_LIFE_NS = TimeUnit.HOURS.toNanos(1);
 
     private final EventLoop control;
     private final Tables tables;
     private final Pings pings;
     private final Map<NetInterface, Patient> patients = new LinkedHashMap<>();
+    private int pingsInFlight;
 
     private static final class Patient {
         private boolean pinging;
         private long pingedNs;
+        private long admittedNs;
     }
 
     public Recovery(EventLoop control, Tables tables, Pings pings) {
@@ -37,12 +42,32 @@ public final class Recovery {
     }
 
     public void admit(NetInterface unhealthy) {
-        patients.computeIfAbsent(unhealthy, key -> new Patient());
+        patients.computeIfAbsent(unhealthy, key -> new Patient()).admittedNs = control.nowNs();
     }
 
     public void tick() {
+        forgetStrangers();
         patients.entrySet().removeIf(entry -> !entry.getValue().pinging && isDone(entry.getKey()));
-        patients.forEach(this::pingIfDue);
+        // The longest unpinged go first, so that the limit starves nobody.
+        patients.entrySet().stream()
+                .sorted(Comparator.comparingLong(entry -> entry.getValue().pingedNs))
+                .forEach(entry -> pingIfDue(entry.getKey(), entry.getValue()));
+    }
+
+    /** A sender may name any NID, so the record of one that has never answered is not kept for ever. */
+    private void forgetStrangers() {
+        List<PeerNi> strangers = new ArrayList<>();
+        patients.forEach((unhealthy, patient) -> {
+            if (unhealthy instanceof PeerNi ni
+                    && control.nowNs() - patient.admittedNs > STRANGER_LIFE_NS
+                    && ni.peer().heardNs() == PeerNi.NEVER
+                    && ni.sendCredits().isIdle()
+                    && !ni.peer().isConfigured()
+                    && !ni.peer().isGateway()) {
+                strangers.addAll(ni.peer().nis());
+            }
+        });
+        tables.peers().forget(strangers);
     }
 
     private boolean isDone(NetInterface patient) {
@@ -64,7 +89,7 @@ public final class Recovery {
         }
         switch (unhealthy) {
             case PeerNi peerNi -> {
-                if (isWorthPinging(peerNi)) {
+                if (pingsInFlight < Pings.MAX_UNASKED && isWorthPinging(peerNi)) {
                     pings.probe(peerNi.nid(), null, start(health, patient));
                 }
             }
@@ -102,6 +127,10 @@ public final class Recovery {
         patient.pinging = true;
         patient.pingedNs = control.nowNs();
         health.countPing();
-        return (errno, info) -> patient.pinging = false;
+        pingsInFlight++;
+        return (errno, info) -> {
+            patient.pinging = false;
+            pingsInFlight--;
+        };
     }
 }

@@ -12,15 +12,19 @@ import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.router.health.HealthRules;
+import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /** Takes a message from its header to its last byte, on the loop that owns the sender. */
 final class Inbound {
     /** A neighbour that asks faster than it reads the answers is ignored beyond this many. */
     private static final int MAX_WAITING_RESPONSES = 4096;
+
+    private static final long HEARD_LATELY_NS = TimeUnit.SECONDS.toNanos(2);
 
     private final Tables tables;
     private final HealthRules health;
@@ -121,7 +125,7 @@ final class Inbound {
                 && sourceNet != ni.net()
                 && !tables.topology().routesThrough(sourceNet, sender)) {
             discard(message, DropReason.ASYMMETRIC_ROUTE);
-        } else if (isRequest && sender.sendCredits().available() < -MAX_WAITING_RESPONSES) {
+        } else if (isRequest && sender.openResponses() >= MAX_WAITING_RESPONSES) {
             discard(message, DropReason.RESPONSE_BACKLOG);
         } else if (!upcalls.deliver(message)) {
             discard(message, DropReason.NO_MATCH);
@@ -214,7 +218,13 @@ final class Inbound {
 
     void neighbourDown(Nid neighbour) {
         PeerNi peerNi = tables.peers().find(neighbour.value());
-        if (peerNi != null) {
+        if (peerNi == null) {
+            return;
+        }
+        // The report is about one local NI, and another may be talking to it.
+        LocalNet net = tables.topology().net(peerNi.net());
+        boolean heardLately = peerNi.heardNs() != PeerNi.NEVER && events.nowNs() - peerNi.heardNs() < HEARD_LATELY_NS;
+        if (net == null || net.nis().size() == 1 || !heardLately) {
             peerNi.reachable(false);
         }
     }

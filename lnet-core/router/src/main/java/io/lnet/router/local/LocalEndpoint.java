@@ -118,7 +118,7 @@ public final class LocalEndpoint implements Endpoint {
             return;
         }
         long nid = target.nid().value();
-        header.destination(nid);
+        header.destination(nid).source(Nid.ANY.value());
         RouterLoop loop = loops.get(tables.peers().loopOf(nid));
         loop.events().execute(() -> {
             if (nid == Nid.LOOPBACK.value() || tables.topology().isLocal(nid)) {

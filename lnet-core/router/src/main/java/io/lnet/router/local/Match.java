@@ -2,10 +2,10 @@ package io.lnet.router.local;
 
 import io.lnet.api.endpoint.PortalHandler;
 import io.lnet.api.memory.Buffer;
-import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 import io.lnet.router.forward.Transit;
+import io.lnet.router.table.PeerNi;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,16 +45,14 @@ final class Match implements Transit.Owner {
         if (message.errno() == 0 && type == MessageType.GET && !message.isDirectGet()) {
             Transit reply = message.home().newMessage();
             reply.header().asReply(length);
-            reply.lend(this, buffer.slab(), start, length);
-            respond(message, reply);
+            respond(message, reply, range(), sent -> complete(sent.errno()));
             return;
         }
         complete(message.errno());
         if (message.errno() == 0 && type == MessageType.PUT && request.hasHandle()) {
             Transit ack = message.home().newMessage();
             ack.header().asAck(request.matchBits(), length);
-            ack.lend(sent -> {}, Slab.EMPTY, 0, 0);
-            respond(message, ack);
+            respond(message, ack, Buffer.EMPTY, sent -> {});
         }
     }
 
@@ -66,13 +64,20 @@ final class Match implements Transit.Owner {
         }
     }
 
-    private void respond(Transit arrival, Transit response) {
+    private void respond(Transit arrival, Transit response, Buffer payload, Transit.Owner afterwards) {
+        PeerNi asker = arrival.sender();
+        asker.addOpenResponses(1);
+        Transit.Owner owner = sent -> {
+            asker.addOpenResponses(-1);
+            afterwards.released(sent);
+        };
+        response.lend(owner, payload.slab(), payload.offset(), payload.length());
         response.header()
                 .destination(request.source())
                 .source(request.destination())
                 .pids(request.sourcePid(), Header.LUSTRE_PID)
                 .handle(request.handleInterface(), request.handleObject());
-        response.path().respond(request.source(), arrival.arrivalNi(), arrival.sender());
+        response.path().respond(request.source(), arrival.arrivalNi(), asker);
         arrival.home().send(response);
     }
 }

@@ -45,8 +45,10 @@ public final class NiSlot {
         this.loops = loops;
         this.onChange = onChange;
         this.interfaceName = config.interfaceName();
-        Nid nid = config.nid();
-        this.ni = nid == null ? null : new Ni(nid, config.tunables(), loops.size());
+        this.ni = Optional.ofNullable(config.nid())
+                .or(this::currentNid)
+                .map(nid -> new Ni(nid, config.tunables(), loops.size()))
+                .orElse(null);
     }
 
     NiConfig config() {

@@ -23,9 +23,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One start of an NI, from its first lane opening to its last one closing, however many LNDs serve it meanwhile. */
 final class StartedNi implements LocalNi {
+    private static final Logger LOG = LoggerFactory.getLogger(StartedNi.class);
+
     private final NiSlot slot;
     private final Ni ni;
     private final HostInterface device;
@@ -85,7 +89,15 @@ final class StartedNi implements LocalNi {
             driver.stopListening();
         }
         return CompletableFuture.allOf(lanes.stream().map(this::close).toArray(CompletableFuture<?>[]::new))
-                .thenComposeAsync(closed -> release(), platform.control());
+                .exceptionally(this::survive)
+                .thenComposeAsync(closed -> release(), platform.control())
+                .exceptionally(this::survive);
+    }
+
+    /** An LND that throws as it closes must not block the NI's next start, or a later handover. */
+    private @Nullable Void survive(Throwable failure) {
+        LOG.error("The LND of NI {} failed to close it", ni.nid(), failure);
+        return null;
     }
 
     private CompletableFuture<Void> close(LaneSeat seat) {

@@ -19,12 +19,14 @@ public final class PeerNi extends NetInterface {
     private final CreditQueue bufferCredits;
     private final TrafficCounter traffic = new TrafficCounter();
     private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
+    private int openResponses;
     private long forwardedMessages;
     private long forwardedBytes;
     private long lastForwardedNs;
     private volatile Peer peer;
     private volatile boolean up = true;
     private volatile boolean reachable = true;
+    private volatile boolean silent;
     private volatile boolean gateway;
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
@@ -45,6 +47,15 @@ public final class PeerNi extends NetInterface {
     void resize(NiTunables tunables) {
         sendCredits.resize(tunables.peerCredits());
         bufferCredits.resize(bufferCreditsOf(tunables));
+    }
+
+    /** The ACKs and REPLYs to its requests that have not yet been sent. */
+    public int openResponses() {
+        return openResponses;
+    }
+
+    public void addOpenResponses(int count) {
+        openResponses += count;
     }
 
     /** Counts a message that it sent to be forwarded. */
@@ -92,17 +103,29 @@ public final class PeerNi extends NetInterface {
     }
 
     public boolean isUp() {
-        return up && reachable;
+        return up && reachable && !silent;
     }
 
-    /** Sets its status, from its own word or a failed check. Word that it is up also overrules the LND's report. */
+    /** Overrules all that is known of it: a message has come from it, or the administrator says so. */
     public void up(boolean isUp) {
-        if (up != isUp) {
+        if (isUp() != isUp) {
             up = isUp;
+            reachable = true;
+            silent = false;
         }
-        if (isUp) {
-            reachable(true);
+    }
+
+    /** Sets the status that its node lists. That may have come by another rail, so only a change is news of this one. */
+    public void listed(boolean isUp) {
+        if (isUp && !up) {
+            reachable = true;
         }
+        up = isUp;
+    }
+
+    /** It did not answer a check, so it is down until it is heard from. */
+    public void failedCheck() {
+        silent = true;
     }
 
     /** Sets what the LND found. A send that succeeds shows a connection, but not that the node is alive behind it. */

@@ -1,0 +1,144 @@
+package io.lnet.router;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Errno;
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import io.lnet.api.admin.DropReason;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.admin.PeerStatus;
+import io.lnet.api.config.BufferCounts;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiTunables;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.api.lnd.LaneHost;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** One peer, rail or LND that misbehaves must not harm the rest. */
+class IsolationTest extends NetworkFixture {
+    private static final long PING_BITS = 0x8000_0000_0000_0000L;
+
+    private void inject(int count, Header header, String source, String destination) {
+        header.source(Nid.parse(source).value())
+                .destination(Nid.parse(destination).value());
+        for (int i = 0; i < count; i++) {
+            fabric.inject(CLIENT, ROUTER_TCP, header);
+        }
+        network.runUntilIdle();
+    }
+
+    @Test
+    void aServerWithThousandsOfMessagesQueuedForItStillGetsItsPingsAnswered() {
+        NiConfig tcp = NiConfig.of(Nid.parse(ROUTER_TCP)).withTunables(new NiTunables(180, 8, 5000, 256));
+        TestNode router = start(RouterConfig.of(tcp, NiConfig.of(Nid.parse(ROUTER_IB)))
+                .withRouting(true)
+                .withBuffers(new BufferCounts(20_000, 1, 1)));
+        start(serverConfig());
+        fabric.stall(SERVER);
+        inject(4200, new Header().asPut(9, 0, 0, 0, 0), CLIENT, SERVER);
+        Header ping = new Header().asGet(0, PING_BITS, 0, 272);
+        fabric.inject(
+                SERVER,
+                ROUTER_IB,
+                ping.source(Nid.parse(SERVER).value())
+                        .destination(Nid.parse(ROUTER_IB).value()));
+        network.runUntilIdle();
+        assertThat(router.peerNi(SERVER).sendCredits().available()).isLessThan(-4096);
+        assertThat(router.statistics().drops()).isEmpty();
+    }
+
+    @Test
+    void unsentResponsesAreLimitedForEachNeighbourWhateverSourceItNames() {
+        TestNode router = start(routerConfig());
+        fabric.stall("127.0.1.99@tcp");
+        inject(4100, new Header().asGet(0, PING_BITS, 0, 272), "127.0.1.99@tcp", ROUTER_TCP);
+        assertThat(router.statistics().drops()).containsEntry(DropReason.RESPONSE_BACKLOG, 4L);
+    }
+
+    @Test
+    void pushesToARackOfSilentPeersLeaveCreditsForTheRest() {
+        TestNode router = start(routerConfig());
+        List<String> rack = IntStream.range(100, 140)
+                .mapToObj(host -> "127.0.1." + host + "@tcp")
+                .toList();
+        rack.forEach(nid -> start(config(nid).withRoutes(route("o2ib", ROUTER_TCP))));
+        advanceSeconds(1);
+        TestNode client = start(clientConfig());
+        rack.forEach(fabric::stall);
+        fabric.ni(ROUTER_IB).setFatal(true);
+        assertThat(client.routesUp()).containsExactly(false);
+        NiStatus tcp = router.ni(ROUTER_TCP);
+        assertThat(tcp.credits().max() - tcp.credits().available()).isEqualTo(16);
+    }
+
+    @Test
+    void aGatewayThatAnswersOnAnotherNetDoesNotReviveTheRouteOnADeadOne() {
+        start(config(ROUTER_TCP, "127.0.3.10@tcp1", ROUTER_IB).withRouting(true));
+        TestNode client = start(config(CLIENT, "127.0.3.20@tcp1").withRoutes(route("o2ib", ROUTER_TCP)));
+        fabric.outcome =
+                hop -> hop.to().net().equals(Nid.parse(CLIENT).net()) ? HealthStatus.REMOTE_TIMEOUT : HealthStatus.OK;
+        advanceSeconds(61);
+        for (int i = 0; i < 20; i++) {
+            fabric.ni("127.0.3.10@tcp1").setFatal(i % 2 == 0);
+            advanceSeconds(10);
+            assertThat(client.routesUp()).containsExactly(false);
+        }
+    }
+
+    @Test
+    void oneLocalNiThatCannotReachAPeerDoesNotMarkItDownForTheOther() {
+        TestNode node = start(config(ROUTER_TCP, "127.0.1.11@tcp"));
+        start(config(CLIENT));
+        node.put(CLIENT, 1);
+        LaneHost lane = fabric.ni(ROUTER_TCP).laneHost(0);
+        network.run(lane.loop(), () -> lane.neighbourDown(Nid.parse(CLIENT), Errno.ETIMEDOUT));
+        assertThat(node.peerNi(CLIENT).up()).isTrue();
+    }
+
+    @Test
+    void aDestinationThatNeverAnsweredIsForgotten() {
+        TestNode router = start(routerConfig());
+        inject(1, new Header().asPut(9, 0, 0, 0, 0), CLIENT, SERVER);
+        assertThat(router.peers()).hasSize(2);
+        advanceSeconds(3602);
+        assertThat(router.peers()).extracting(PeerStatus::primary).containsExactly(Nid.parse(CLIENT));
+    }
+
+    @Test
+    void anLndThatThrowsAsItClosesCanStillBeReplaced() {
+        TestNode node = startWithoutLnds(network.addHost(loops), config(CLIENT));
+        Lnd faulty = fabric.lnd(NetType.TCP);
+        node.router.bind(faulty);
+        network.runUntilIdle();
+        fabric.throwsOnClose = true;
+        network.await(node.router.unbind(faulty));
+        fabric.throwsOnClose = false;
+        node.router.bind(fabric.lnd(NetType.TCP));
+        advanceSeconds(1);
+        assertThat(node.ni(CLIENT).state()).isEqualTo(NiStatus.State.UP);
+    }
+
+    @Test
+    void thePrimaryNidStaysFirstWhenAnNiIsAddedBeforeIt() {
+        TestNode node = start(config(CLIENT));
+        network.await(node.router.management().update(before -> config(SERVER, CLIENT)));
+        assertThat(node.ping(CLIENT).nis().getFirst().nid()).isEqualTo(Nid.parse(CLIENT));
+    }
+
+    @Test
+    void turningHealthOffGivesBackWhatWasLost() {
+        TestNode node = start(config(ROUTER_TCP));
+        start(config(CLIENT));
+        network.await(node.router.management().update(config -> config.with(GlobalKey.HEALTH_SENSITIVITY, 0)));
+        network.await(node.router.management().setNiHealth(nid -> true, 800));
+        node.put(CLIENT, 1);
+        assertThat(node.ni(ROUTER_TCP).health().value()).isEqualTo(1000);
+    }
+}
