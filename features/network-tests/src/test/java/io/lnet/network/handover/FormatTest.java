@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.selftest.Operation;
 import io.lnet.selftest.Workload;
-import io.lnet.testkit.faults.Fault;
-import io.lnet.testkit.faults.Work;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -73,18 +71,8 @@ class FormatTest {
     }
 
     private void reloadWhileDraining() {
-        Kind kind = Kind.O2IB;
-        try (Rig rig = Rig.pair(kind, 1, 988, shapes)) {
-            Workload one = Workload.of(Operation.GET, 70_000).withCount(1);
-            rig.network.await(rig.start(rig.client, kind.nid(2), one).result());
-            rig.client.provider.completions(Work.DRAIN).next(Fault.DELAY);
-            rig.network.blackHole(kind.address(2));
-            rig.start(rig.client, kind.nid(2), one);
-            rig.network.runUntilIdle();
-            rig.network.resetConnections(kind.address(2));
-            rig.network.restore(kind.address(2));
-            rig.network.runUntilIdle();
-            rig.client.reload(kind, Duration.ZERO);
+        try (Rig rig = Rig.draining(1, shapes)) {
+            rig.client.reload(Kind.O2IB, Duration.ZERO);
             rig.client.provider.releaseDelayed();
             rig.stopTraffic();
         }

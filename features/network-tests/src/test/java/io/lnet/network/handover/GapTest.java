@@ -6,10 +6,6 @@ import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.lnd.o2ib.O2ibLnd;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
-import io.lnet.testkit.faults.Fault;
-import io.lnet.testkit.faults.Work;
 import io.lnet.verbs.AsyncEvent;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(ints = {1, 4})
 class GapTest {
     private static final Kind O2IB = Kind.O2IB;
-    private static final Workload ONE = Workload.of(Operation.GET, 70_000).withCount(1);
     private static final Duration PAST_GRACE = Duration.ofSeconds(11);
 
     @Parameter
@@ -34,18 +29,7 @@ class GapTest {
     private final Shapes shapes = new Shapes();
 
     private Rig connected(Kind kind, long seed) {
-        Rig rig = Rig.pair(kind, loops, seed, shapes);
-        assertReaches(rig);
-        return rig;
-    }
-
-    private static void assertReaches(Rig rig) {
-        assertThat(rig.network
-                        .await(rig.start(rig.client, rig.kind.nid(2), ONE).result())
-                        .errors()
-                        .first())
-                .isEmpty();
-        rig.network.runUntilIdle();
+        return Rig.connected(kind, loops, seed, shapes);
     }
 
     @Test
@@ -92,7 +76,7 @@ class GapTest {
                 assertThat(node.counter(O2IB, "established"))
                         .as("of the restarted NI")
                         .isZero();
-                assertReaches(rig);
+                rig.assertReaches(Rig.ONE_GET);
             }
         }
     }
@@ -111,7 +95,7 @@ class GapTest {
 
             successor.bind(new IwarpProvider());
             rig.network.advance(Duration.ofSeconds(2));
-            assertReaches(rig);
+            rig.assertReaches(Rig.ONE_GET);
         }
     }
 
@@ -125,7 +109,7 @@ class GapTest {
             rig.gateway.succeed(kind, rig.gateway.newLnd(kind));
             rig.network.advance(Duration.ofSeconds(1));
             assertThat(rig.gateway.counter(kind, "connections")).isZero();
-            assertReaches(rig);
+            rig.assertReaches(Rig.ONE_GET);
         }
     }
 
@@ -135,7 +119,7 @@ class GapTest {
         try (Rig rig = connected(kind, 988)) {
             rig.client.retune(kind, ni -> ni.withLndTunable("timeout", "4"));
             rig.network.blackHole(kind.address(2));
-            rig.start(rig.client, kind.nid(2), ONE);
+            rig.start(rig.client, kind.nid(2), Rig.ONE_GET);
             for (int second = 0; second < 4; second++) {
                 assertThat(rig.client.counter(kind, "timeouts")).isZero();
                 rig.client.reload(kind, Duration.ZERO);
@@ -149,7 +133,7 @@ class GapTest {
 
     @Test
     void aDrainingConnectionKeepsItsHoldAcrossAReload() {
-        try (Rig rig = draining()) {
+        try (Rig rig = Rig.draining(loops, shapes)) {
             rig.client.reload(O2IB, Duration.ZERO);
             assertThat(shapes.values).contains("lane.connections.state=CLOSING");
             assertThat(rig.client.counter(O2IB, "buffers_awaiting_flush")).isOne();
@@ -163,26 +147,13 @@ class GapTest {
 
     @Test
     void withNoSuccessorAHoldIsReleased() {
-        try (Rig rig = draining()) {
+        try (Rig rig = Rig.draining(loops, shapes)) {
             rig.client.unbind(O2IB);
             rig.network.advance(PAST_GRACE);
             rig.stopTraffic();
             assertThat(shapes.sawKey("lane.connections.awaitingFlush.hold")).isTrue();
             rig.client.assertHoldsNothing();
         }
-    }
-
-    /** The client's GET has its key open when the connection breaks, and the device is slow to drain. */
-    private Rig draining() {
-        Rig rig = connected(O2IB, 988);
-        rig.client.provider.completions(Work.DRAIN).next(Fault.DELAY);
-        rig.network.blackHole(O2IB.address(2));
-        rig.start(rig.client, O2IB.nid(2), ONE);
-        rig.network.runUntilIdle();
-        rig.network.resetConnections(O2IB.address(2));
-        rig.network.restore(O2IB.address(2));
-        rig.network.runUntilIdle();
-        return rig;
     }
 
     @ParameterizedTest

@@ -22,18 +22,7 @@ class RetuneTest {
     private final Shapes shapes = new Shapes();
 
     private Rig connected(Kind kind, int loops) {
-        Rig rig = Rig.pair(kind, loops, 988, shapes);
-        sendOne(rig);
-        return rig;
-    }
-
-    private static void sendOne(Rig rig) {
-        assertThat(rig.network
-                        .await(rig.start(rig.client, rig.kind.nid(2), ONE).result())
-                        .errors()
-                        .first())
-                .isEmpty();
-        rig.network.runUntilIdle();
+        return Rig.connected(kind, loops, 988, shapes);
     }
 
     private static void assertAStallTimesOutAfter(int seconds, Rig rig) {
@@ -86,13 +75,13 @@ class RetuneTest {
             for (Node node : new Node[] {rig.client, rig.gateway}) {
                 node.retune(Kind.O2IB, ni -> ni.withTunables(new NiTunables(180, 32, 0, 256)));
             }
-            sendOne(rig);
+            rig.assertReaches(ONE);
             assertThat(agreedDepth(rig)).isEqualTo(8);
 
             rig.client.retune(Kind.O2IB, ni -> ni.withTunables(new NiTunables(180, 16, 0, 256)));
             rig.network.resetConnections(Kind.O2IB.address(2));
             rig.network.advance(Duration.ofSeconds(1));
-            sendOne(rig);
+            rig.assertReaches(ONE);
             assertThat(agreedDepth(rig)).isEqualTo(16);
         }
     }
@@ -114,7 +103,7 @@ class RetuneTest {
                     .hasCauseInstanceOf(ConfigException.class)
                     .hasMessageContaining(key);
             assertThat(rig.client.ni(kind).lndTunables()).doesNotContainEntry("keepalive", "9");
-            sendOne(rig);
+            rig.assertReaches(ONE);
         }
     }
 }

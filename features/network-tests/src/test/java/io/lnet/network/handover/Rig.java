@@ -11,6 +11,8 @@ import io.lnet.selftest.ClientReport;
 import io.lnet.selftest.Operation;
 import io.lnet.selftest.SelftestClient;
 import io.lnet.selftest.Workload;
+import io.lnet.testkit.faults.Fault;
+import io.lnet.testkit.faults.Work;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +20,8 @@ import java.util.List;
 
 /** Nodes on a simulated network. The client is host 1 and the gateway host 2, on the net of the LND under test. */
 final class Rig implements AutoCloseable {
+    static final Workload ONE_GET = Workload.of(Operation.GET, 70_000).withCount(1);
+
     private static final Workload ENDLESS = Workload.of(Operation.MIXED, 0, 100, 4096, 4097, 70_000, 300_000)
             .withCount(Integer.MAX_VALUE)
             .withConcurrency(12);
@@ -67,6 +71,33 @@ final class Rig implements AutoCloseable {
         rig.network.delay(far.address(3), Duration.ofNanos(70_000));
         rig.network.advance(Duration.ofSeconds(3));
         return rig;
+    }
+
+    /** A pair that has exchanged one message. */
+    static Rig connected(Kind kind, int loops, long seed, Shapes shapes) {
+        Rig rig = pair(kind, loops, seed, shapes);
+        rig.assertReaches(ONE_GET);
+        return rig;
+    }
+
+    /** An o2ib pair. The client's GET has its key open when the connection breaks, and the device is slow to drain. */
+    static Rig draining(int loops, Shapes shapes) {
+        Rig rig = connected(Kind.O2IB, loops, 988, shapes);
+        String gateway = Kind.O2IB.address(2);
+        rig.client.provider.completions(Work.DRAIN).next(Fault.DELAY);
+        rig.network.blackHole(gateway);
+        rig.start(rig.client, Kind.O2IB.nid(2), ONE_GET);
+        rig.network.runUntilIdle();
+        rig.network.resetConnections(gateway);
+        rig.network.restore(gateway);
+        rig.network.runUntilIdle();
+        return rig;
+    }
+
+    void assertReaches(Workload workload) {
+        ClientReport report = network.await(start(client, kind.nid(2), workload).result());
+        assertThat(report.errors().first()).isEmpty();
+        network.runUntilIdle();
     }
 
     Node add(RouterConfig config) {
