@@ -24,6 +24,7 @@ final class Rig implements AutoCloseable {
 
     private static final Workload ENDLESS = Workload.of(Operation.MIXED, 0, 100, 4096, 4097, 70_000, 300_000)
             .withCount(Integer.MAX_VALUE)
+            .withMaxErrors(50)
             .withConcurrency(12);
 
     final SimulatedNetwork network;
