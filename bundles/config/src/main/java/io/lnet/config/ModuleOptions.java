@@ -41,9 +41,7 @@ final class ModuleOptions {
                 add(words.get(1), words.subList(2, words.size()));
             } else if (MODULES.contains(first.text())) {
                 add(first, words.subList(1, words.size()));
-            } else if (COMMANDS.contains(first.text())) {
-                continue;
-            } else if (words.stream().anyMatch(ModuleOptions::namesItsModule)) {
+            } else if (!COMMANDS.contains(first.text()) && words.stream().anyMatch(ModuleOptions::namesItsModule)) {
                 words.stream().filter(ModuleOptions::namesItsModule).forEach(this::addDotted);
             } else if (first.text().contains("=")) {
                 add(new Word(LNET, first.origin()), words);
