@@ -157,6 +157,19 @@
       <version>4.13.2_1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.karaf</groupId>
+      <artifactId>apache-karaf</artifactId>
+      <version>${karaf.version}</version>
+      <type>tar.gz</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -199,6 +212,7 @@
             <lnet.tarball>${project.basedir}/../distribution/target/lnet-distribution-${project.version}.tar.gz</lnet.tarball>
             <lnet.examRepository>${project.build.directory}/exam-repository</lnet.examRepository>
             <lnet.examplePolicy>${project.basedir}/../../selection-policy/example/target/lnet-policy-example-${project.version}.jar</lnet.examplePolicy>
+            <lnet.stockKaraf>${settings.localRepository}/org/apache/karaf/apache-karaf/${karaf.version}/apache-karaf-${karaf.version}.tar.gz</lnet.stockKaraf>
             <pax.exam.logging>none</pax.exam.logging>
           </systemPropertyVariables>
         </configuration>

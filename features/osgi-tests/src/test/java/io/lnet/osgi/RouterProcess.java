@@ -11,10 +11,15 @@ final class RouterProcess implements AutoCloseable {
     private final BufferedReader console;
     private final StringBuilder printed = new StringBuilder();
 
-    /** Returns once the router says that it is ready. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The time limit ends the reading below, which reports it.
     RouterProcess(ProcessBuilder launcher) throws IOException {
+        this(launcher, "");
+    }
+
+    /** Types the input, leaves the console open, and returns once the router says that it is ready. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The time limit ends the reading below, which reports it.
+    RouterProcess(ProcessBuilder launcher, String input) throws IOException {
         process = launcher.redirectErrorStream(true).start();
+        process.outputWriter().append(input).flush();
         console = process.inputReader();
         CompletableFuture<Void> ready = new CompletableFuture<>();
         ready.orTimeout(Command.PATIENCE_SECONDS, TimeUnit.SECONDS).exceptionally(_ -> {
