@@ -44,7 +44,7 @@ class DialectsTest {
         assertThat(config.global().given())
                 .isEqualTo(Map.of(GlobalKey.DISCOVERY, 0, GlobalKey.TRANSACTION_TIMEOUT, 100));
         assertThat(parsed.warnings())
-                .map(warning -> warning.split(": ignored")[0])
+                .map(warning -> warning.split(": ignored", -1)[0])
                 .containsExactly("1:3: ko2iblnd-opa", "1:10: ntx");
     }
 

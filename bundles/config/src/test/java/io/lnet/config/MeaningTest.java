@@ -63,7 +63,7 @@ class MeaningTest {
     @Test
     void warnsOnceOfEachKeyThatHasNoEffect() {
         assertThat(parse(Samples.text("export-backup-2.17")).warnings())
-                .map(warning -> warning.split(": ")[1])
+                .map(warning -> warning.split(": ", -1)[1])
                 .containsExactly(
                         "CPT",
                         "map_on_demand",
