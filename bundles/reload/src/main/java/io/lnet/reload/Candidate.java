@@ -30,6 +30,7 @@ final class Candidate {
 
     private static final Logger LOG = LoggerFactory.getLogger(Candidate.class);
     private static final String DEFAULT_LIMIT = "10";
+    private static final String CAUSED_BY = "\nCaused by: ";
 
     private final BundleContext context;
     private final ServiceComponentRuntime components;
@@ -151,7 +152,9 @@ final class Candidate {
     }
 
     private static String innermostCause(String stackTrace) {
-        return stackTrace.replaceFirst("(?s).*\nCaused by: ", "").replaceFirst("(?s)\n.*", "");
+        int cause = stackTrace.lastIndexOf(CAUSED_BY);
+        String rest = cause < 0 ? stackTrace : stackTrace.substring(cause + CAUSED_BY.length());
+        return rest.lines().findFirst().orElse("");
     }
 
     private <T> T guarded(String verb, Callable<T> step) throws InterruptedException {

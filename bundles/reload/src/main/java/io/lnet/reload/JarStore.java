@@ -39,10 +39,10 @@ final class JarStore {
     private final Path installed;
     private final @Nullable Path deployFolder;
 
-    JarStore(Path root, @Nullable String karafBase) {
+    JarStore(Path root, @Nullable Path deployFolder) {
         this.root = root.toAbsolutePath();
         installed = this.root.resolve("installed");
-        deployFolder = karafBase == null ? null : Path.of(karafBase, "deploy");
+        this.deployFolder = deployFolder;
     }
 
     static boolean isFromMaven(@Nullable String url) {

@@ -5,7 +5,6 @@ import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
-import io.lnet.api.lnd.Lnd;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -17,11 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.BundleException;
-import org.osgi.framework.Constants;
-import org.osgi.framework.InvalidSyntaxException;
-import org.osgi.framework.ServiceEvent;
-import org.osgi.framework.ServiceListener;
-import org.osgi.framework.SynchronousBundleListener;
+import org.osgi.framework.BundleListener;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -40,8 +35,10 @@ public final class ReloadComponent implements LndReloader {
             Thread.ofPlatform().name("lnet-reload").daemon().factory());
     private final BundleContext context;
     private final Reloader reloader;
-    private final ServiceListener arrivals = this::lndChanged;
-    private final SynchronousBundleListener updates = this::bundleChanged;
+
+    /** Asynchronous, so that it hears of a start only after the router has been offered the bundle's LND. */
+    private final BundleListener listener = this::bundleChanged;
+
     private volatile boolean stopped;
 
     @FunctionalInterface
@@ -51,12 +48,10 @@ public final class ReloadComponent implements LndReloader {
 
     @Activate
     public ReloadComponent(
-            BundleContext context, @Reference LndAdministration router, @Reference ServiceComponentRuntime components)
-            throws InvalidSyntaxException {
+            BundleContext context, @Reference LndAdministration router, @Reference ServiceComponentRuntime components) {
         this.context = context;
         reloader = new Reloader(context, router, components);
-        context.addBundleListener(updates);
-        context.addServiceListener(arrivals, "(" + Constants.OBJECTCLASS + "=" + Lnd.class.getName() + ")");
+        context.addBundleListener(listener);
         later(reloader::recover);
     }
 
@@ -69,8 +64,7 @@ public final class ReloadComponent implements LndReloader {
     @Deactivate
     void deactivate() throws InterruptedException {
         stopped = true;
-        context.removeServiceListener(arrivals);
-        context.removeBundleListener(updates);
+        context.removeBundleListener(listener);
         worker.shutdown();
         if (!worker.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
             LOG.warn("A reload is still under way; the next start finishes or undoes it");
@@ -93,17 +87,12 @@ public final class ReloadComponent implements LndReloader {
         throw new HandoverException(why);
     }
 
-    private void lndChanged(ServiceEvent event) {
-        if (event.getType() == ServiceEvent.REGISTERED) {
-            long bundleId = event.getServiceReference().getBundle().getBundleId();
-            later(() -> reloader.arrived(bundleId));
-        }
-    }
-
     private void bundleChanged(BundleEvent event) {
+        long bundleId = event.getBundle().getBundleId();
         if (event.getType() == BundleEvent.UPDATED) {
-            long bundleId = event.getBundle().getBundleId();
             later(() -> reloader.updated(bundleId));
+        } else if (event.getType() == BundleEvent.STARTED) {
+            later(() -> reloader.started(bundleId));
         }
     }
 

@@ -41,10 +41,10 @@ final class Reloader {
         this.context = context;
         this.router = router;
         this.components = components;
-        String data = context.getProperty("lnet.data");
-        store = new JarStore(
-                data == null ? context.getDataFile("lnds").toPath() : Path.of(data, "lnds"),
-                context.getProperty("karaf.base"));
+        String karafBase = context.getProperty("karaf.base");
+        store = karafBase == null
+                ? new JarStore(context.getDataFile("lnds").toPath(), null)
+                : new JarStore(Path.of(karafBase, "lnds"), Path.of(karafBase, "deploy"));
     }
 
     Reload reload(NetType type, @Nullable Path file) throws IOException, BundleException, InterruptedException {
@@ -103,8 +103,8 @@ final class Reloader {
         updatedBundles.add(bundleId);
     }
 
-    /** That bundle has published an LND. */
-    void arrived(long bundleId) throws IOException, BundleException, InterruptedException {
+    /** That bundle, which may or may not be an LND, has started. */
+    void started(long bundleId) throws IOException, BundleException, InterruptedException {
         for (RunningLnd arrival : RunningLnd.all(context)) {
             Bundle bundle = arrival.bundle();
             if (bundle.getBundleId() == bundleId) {

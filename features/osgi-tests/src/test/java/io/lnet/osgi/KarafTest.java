@@ -5,7 +5,7 @@ import static org.ops4j.pax.exam.CoreOptions.options;
 import static org.ops4j.pax.exam.CoreOptions.systemTimeout;
 import static org.ops4j.pax.exam.CoreOptions.vmOption;
 import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.configureConsole;
-import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.editConfigurationFilePut;
+import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.editConfigurationFileExtend;
 import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.karafDistributionConfiguration;
 
 import java.io.File;
@@ -39,11 +39,10 @@ public class KarafTest extends PolicyContract {
                 vmOption("@etc/jvm.options"),
                 vmOption("-XX:TieredStopAtLevel=1"),
                 systemTimeout(TimeUnit.SECONDS.toMillis(Command.PATIENCE_SECONDS)),
-                editConfigurationFilePut(
+                editConfigurationFileExtend(
                         "etc/org.ops4j.pax.url.mvn.cfg",
                         "org.ops4j.pax.url.mvn.defaultRepositories",
-                        "${karaf.home.uri}system@id=system@snapshots,"
-                                + new File(System.getProperty("lnet.examRepository")).toURI() + "@id=exam"),
+                        new File(System.getProperty("lnet.examRepository")).toURI() + "@id=exam"),
                 routerAndTestSupport());
     }
 

@@ -35,6 +35,18 @@ final class Peers {
 
     /** Takes the tcp port and the o2ib service. */
     public static void main(String[] arguments) throws InterruptedException {
+        run(arguments, (tcp, o2ib) -> {
+            tcp.sendTo(o2ib);
+            o2ib.sendTo(tcp);
+        });
+    }
+
+    /** What the nodes do once they reach the router. */
+    interface Script {
+        void play(Node tcp, Node o2ib) throws InterruptedException;
+    }
+
+    static void run(String[] arguments, Script script) throws InterruptedException {
         int tcpPort = Integer.parseInt(arguments[0]);
         Nid client = Nid.parse(Topology.CLIENT);
         Nid server = Nid.parse(Topology.SERVER);
@@ -50,8 +62,7 @@ final class Peers {
         try (Node tcp = new Node(client, tcpConfig, new TcpLnd());
                 Node o2ib = new Node(server, o2ibConfig, o2ibLnd)) {
             await(() -> tcp.reachesRouter() && o2ib.reachesRouter());
-            tcp.sendTo(o2ib);
-            o2ib.sendTo(tcp);
+            script.play(tcp, o2ib);
         }
     }
 
@@ -63,17 +74,17 @@ final class Peers {
     }
 
     /** It has no limit, since the test that starts this process has one. */
-    private static void await(BooleanSupplier condition) throws InterruptedException {
+    static void await(BooleanSupplier condition) throws InterruptedException {
         while (!condition.getAsBoolean()) {
             Thread.sleep(10);
         }
     }
 
-    private static final class Node implements AutoCloseable {
-        private final Nid nid;
+    static final class Node implements AutoCloseable {
+        final Nid nid;
         private final NativePlatform platform;
-        private final Router router;
-        private final SelftestServer server;
+        final Router router;
+        final SelftestServer server;
 
         Node(Nid nid, RouterConfig config, Lnd lnd) {
             this.nid = nid;
