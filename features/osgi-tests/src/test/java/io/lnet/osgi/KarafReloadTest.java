@@ -2,8 +2,11 @@ package io.lnet.osgi;
 
 import static io.lnet.api.NetType.TCP;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.ops4j.pax.exam.OptionUtils.combine;
+import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.replaceConfigurationFile;
 
 import io.lnet.api.NetType;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -26,7 +29,9 @@ import org.osgi.framework.Bundle;
 public class KarafReloadTest extends ReloadContract {
     @Configuration
     public Option[] configuration() throws Exception {
-        return new KarafTest().configuration();
+        // The launcher makes the deploy folder, and Karaf does not watch one that appears later.
+        File placeholder = Files.writeString(Path.of("target/placeholder"), "").toFile();
+        return combine(new KarafTest().configuration(), replaceConfigurationFile("deploy/.placeholder", placeholder));
     }
 
     @Test
