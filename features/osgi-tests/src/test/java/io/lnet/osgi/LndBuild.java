@@ -52,8 +52,10 @@ final class LndBuild {
     /** A null value removes it. */
     LndBuild withHeader(String name, String value) {
         LndBuild changed = new LndBuild(manifest, files);
-        changed.manifest.getMainAttributes().keySet().removeIf(key -> key.toString()
-                .equals(name));
+        changed.manifest
+                .getMainAttributes()
+                .keySet()
+                .removeIf(key -> key.toString().equals(name));
         if (value != null) {
             changed.manifest.getMainAttributes().putValue(name, value);
         }

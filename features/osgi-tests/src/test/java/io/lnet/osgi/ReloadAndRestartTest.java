@@ -21,8 +21,8 @@ class ReloadAndRestartTest {
         installation = new Installation(directory);
         instance = installation.newInstance();
         Topology.onFreePorts().writeRouterConfig(instance);
-        LndBuild shipped = LndBuild.read(Files.newInputStream(
-                filesUnder(installation.home().resolve("system/io/lnet/lnet-lnd-tcp"), ".jar")
+        LndBuild shipped = LndBuild.read(
+                Files.newInputStream(filesUnder(installation.home().resolve("system/io/lnet/lnet-lnd-tcp"), ".jar")
                         .getFirst()));
         Path jars = instance.resolve("new jars");
         shipped.rebuilt("2.0.0").writeTo(jars.resolve("good.jar"));
@@ -37,10 +37,12 @@ class ReloadAndRestartTest {
                     .containsSubsequence("lnd: tcp", "from_version:", "2.0.0", "connections: 0", "pause_us:");
 
             unfinished = reload("hangs.jar").directory(jars.toFile()).start();
-            ReloadFixture.await("the second bundle", () -> filesUnder(instance.resolve("karaf/data/cache"), ".info")
-                    .stream()
-                    .filter(ReloadAndRestartTest::describesReloadedBundle)
-                    .count() == 2);
+            ReloadFixture.await(
+                    "the second bundle",
+                    () -> filesUnder(instance.resolve("karaf/data/cache"), ".info").stream()
+                                    .filter(ReloadAndRestartTest::describesReloadedBundle)
+                                    .count()
+                            == 2);
         }
         assertThat(unfinished.waitFor()).isNotZero();
 
@@ -83,7 +85,8 @@ class ReloadAndRestartTest {
 
     private static List<Path> filesUnder(Path directory, String suffix) throws Exception {
         try (Stream<Path> files = Files.walk(directory)) {
-            return files.filter(file -> Files.isRegularFile(file) && file.toString().endsWith(suffix))
+            return files.filter(
+                            file -> Files.isRegularFile(file) && file.toString().endsWith(suffix))
                     .toList();
         }
     }

@@ -125,8 +125,8 @@ public abstract class ReloadContract extends ReloadFixture {
         try (RandomAccessFile file = new RandomAccessFile(huge.toFile(), "rw")) {
             file.setLength(65 << 20);
         }
-        LndBuild router =
-                LndBuild.read(URI.create(bundle("io.lnet.router").getLocation()).toURL().openStream());
+        LndBuild router = LndBuild.read(
+                URI.create(bundle("io.lnet.router").getLocation()).toURL().openStream());
 
         assertRefused(folder.getRoot().toPath().resolve("missing.jar"), "missing.jar does not exist");
         assertRefused(folder.getRoot().toPath(), "is no readable file");

@@ -57,8 +57,9 @@ public abstract class ReloadFixture {
             if (!SHIPPED.containsKey(type)) {
                 SHIPPED.put(
                         type,
-                        LndBuild.read(
-                                URI.create(lndBundle(type).getLocation()).toURL().openStream()));
+                        LndBuild.read(URI.create(lndBundle(type).getLocation())
+                                .toURL()
+                                .openStream()));
             }
         }
         if (traffic == null) {
@@ -126,12 +127,12 @@ public abstract class ReloadFixture {
     }
 
     void awaitNis(NiStatus.State... expected) throws Exception {
-        await("the NIs to be " + List.of(expected), () -> get(service(Administration.class)
-                        .nis())
-                .stream()
-                .map(NiStatus::state)
-                .toList()
-                .equals(List.of(expected)));
+        await(
+                "the NIs to be " + List.of(expected),
+                () -> get(service(Administration.class).nis()).stream()
+                        .map(NiStatus::state)
+                        .toList()
+                        .equals(List.of(expected)));
     }
 
     /** The one bundle of that LND. */
@@ -171,7 +172,9 @@ public abstract class ReloadFixture {
     static void await(String what, Callable<Boolean> condition) throws Exception {
         long deadlineNs = System.nanoTime() + SECONDS.toNanos(Command.PATIENCE_SECONDS / 2);
         while (!condition.call()) {
-            assertThat(System.nanoTime() - deadlineNs).as("waiting for %s", what).isNegative();
+            assertThat(System.nanoTime() - deadlineNs)
+                    .as("waiting for %s", what)
+                    .isNegative();
             Thread.sleep(50);
         }
     }
