@@ -47,7 +47,7 @@ public final class Bench {
     }
 
     private void measureAll() throws IOException {
-        HaProxy haProxy = options.onlyPolicies() ? null : findHaProxy();
+        HaProxy haProxy = options.onlyPolicies() || options.onlyReload() ? null : findHaProxy();
         Map<String, String> setup = describeSetup(haProxy);
         setup.forEach((name, value) -> System.out.println(name + ": " + value));
         System.out.println("Each figure is the median of the rounds (least-greatest). CPU time is the relay's alone.");
@@ -55,12 +55,15 @@ public final class Bench {
             List<Contender> contenders = startContenders(haProxy);
             Scenario.ALL.forEach(scenario -> report(compare(scenario, contenders)));
         }
+        if (!options.onlyReload()) {
         RailBench rails = new RailBench(testbed, options);
         report(rails.onEqualRails());
         report(rails.withASlowRail());
+        }
+        String reloads = options.onlyPolicies() ? "[]" : ReloadBench.run(testbed, options);
         Path json = options.json();
         if (json != null) {
-            Files.writeString(json, JsonReport.of(setup, comparisons));
+            Files.writeString(json, JsonReport.of(setup, comparisons, reloads));
         }
     }
 

@@ -26,6 +26,10 @@ final class Child implements AutoCloseable {
                 .start();
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     String output() {
         try {
             return new String(Files.readAllBytes(outputFile), StandardCharsets.UTF_8);

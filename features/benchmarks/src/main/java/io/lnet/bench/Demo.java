@@ -50,6 +50,7 @@ public final class Demo {
         System.out.printf("%nlnetctl stats show: %s%n", counters);
         System.out.println("That agrees: each message and its response crossed once, and every byte was checked.");
         System.out.println("The speeds include that checking and a cold JVM; ./run bench measures the router.");
+        ReloadDemo.run(router, tcp, o2ib);
         RailDemo.run(testbed);
     }
 

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 final class JsonReport {
     private JsonReport() {}
 
-    static String of(Map<String, String> setup, List<Comparison> comparisons) {
+    static String of(Map<String, String> setup, List<Comparison> comparisons, String reloads) {
         String facts =
                 join(setup.entrySet().stream().map(fact -> quote(fact.getKey()) + ": " + quote(fact.getValue())), ", ");
         return "{\"setup\": {" + facts + "},\n \"scenarios\": [\n"
-                + join(comparisons.stream().map(JsonReport::scenario), ",\n") + "]}\n";
+                + join(comparisons.stream().map(JsonReport::scenario), ",\n") + "],\n \"reloads\": " + reloads + "}\n";
     }
 
     private static String scenario(Comparison comparison) {
@@ -38,7 +38,7 @@ final class JsonReport {
                         join(values.stream().map(JsonReport::number), ", "));
     }
 
-    private static String spread(Spread spread) {
+    static String spread(Spread spread) {
         return "{\"median\": %s, \"min\": %s, \"max\": %s}"
                 .formatted(number(spread.median()), number(spread.min()), number(spread.max()));
     }

@@ -21,6 +21,7 @@ import io.lnet.selftest.ServerReport;
 import io.lnet.selftest.Workload;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** An end node in this process, with one loop and a selftest server. */
 final class Node implements AutoCloseable {
@@ -69,12 +70,16 @@ final class Node implements AutoCloseable {
 
     /** Runs the workload against the other node, and fails unless both ends saw the same messages and no error. */
     ClientReport send(Node target, Workload workload) {
+        return send(target, workload, client -> {});
+    }
+
+    /** The same, and first passes on the client, with which another thread can watch and stop the run. */
+    ClientReport send(Node target, Workload workload, Consumer<SelftestClient> started) {
         String what = workload.operation() + " from " + nid + " to " + target.nid;
         ServerReport before = target.server.report();
-        ClientReport report = Waits.result(
-                SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1))
-                        .result(),
-                what);
+        SelftestClient client = SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1));
+        started.accept(client);
+        ClientReport report = Waits.whileAdvancing(client.result(), () -> client.progress().messages(), what);
         requireNone(report.errors(), what);
         // A server hears that its last replies were sent only after the client has them.
         Waits.until(

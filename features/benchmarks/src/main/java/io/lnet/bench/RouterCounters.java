@@ -33,10 +33,10 @@ record RouterCounters(long routeCount, long routeLength, long dropCount, long er
                 + errors;
     }
 
-    private static long read(String yaml, String key) {
+    static long read(String yaml, String key) {
         Matcher matcher = Pattern.compile("(?m)^ *" + key + ": (\\d+)$").matcher(yaml);
         if (!matcher.find()) {
-            throw new Failure("lnetctl stats show gave no " + key + ":\n" + yaml);
+            throw new Failure("lnetctl gave no " + key + ":\n" + yaml);
         }
         return Long.parseLong(matcher.group(1));
     }

@@ -35,12 +35,20 @@ final class RouterProcess {
         return nids;
     }
 
+    Path instance() {
+        return directory.resolve("data");
+    }
+
     Child child() {
         return child;
     }
 
     /** An end node on one of the router's nets, with a route to each of the others. */
     Node addNode(String net) throws IOException {
+        return addNode(net, tuning);
+    }
+
+    Node addNode(String net, Tuning nodeTuning) throws IOException {
         Nid nid = testbed.newNid(net);
         Nid gateway = nids.stream()
                 .filter(own -> own.net().equals(nid.net()))
@@ -50,7 +58,7 @@ final class RouterProcess {
                 .filter(other -> !other.equals(gateway))
                 .map(other -> RouteConfig.of(other.net(), gateway))
                 .toArray(RouteConfig[]::new);
-        return Node.start(testbed, tuning, nid, routes);
+        return Node.start(testbed, nodeTuning, nid, routes);
     }
 
     /** The output of {@code lnetctl stats show}. */
@@ -71,7 +79,7 @@ final class RouterProcess {
         ProcessBuilder command =
                 new ProcessBuilder(home.resolve("bin").resolve(program).toString());
         command.command().addAll(List.of(arguments));
-        command.environment().put("LNET_DATA", directory.resolve("data").toString());
+        command.environment().put("LNET_DATA", instance().toString());
         command.environment().put("JAVA_HOME", System.getProperty("java.home"));
         return testbed.start(() -> new Child(program, command, directory.resolve(program + ".out")));
     }

@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /** Waiting that always ends, with a {@link Failure} that says what for. */
 final class Waits {
@@ -25,6 +26,20 @@ final class Waits {
             throw timeout(what);
         } catch (InterruptedException e) {
             throw interrupted(what);
+        }
+    }
+
+    /** Waits for as long as the count goes on rising. */
+    static <T> T whileAdvancing(CompletableFuture<T> future, LongSupplier count, String what) {
+        while (true) {
+            long before = count.getAsLong();
+            try {
+                return result(future, what);
+            } catch (Failure e) {
+                if (future.isCompletedExceptionally() || count.getAsLong() == before) {
+                    throw e;
+                }
+            }
         }
     }
 

@@ -16,7 +16,7 @@ class BenchOptionsTest {
     void bothOptionsAreRead() {
         Path file = directory.resolve("figures.json");
         assertThat(BenchOptions.parse(List.of("--json", file.toString(), "--short")))
-                .isEqualTo(new BenchOptions(true, false, file));
+                .isEqualTo(new BenchOptions(true, false, false, file, null));
     }
 
     @Test
@@ -26,6 +26,7 @@ class BenchOptionsTest {
                 .hasMessage("cannot write to " + astray);
         assertThatThrownBy(() -> BenchOptions.parse(List.of("--json", "--short")))
                 .hasMessage("--json needs a file");
+        assertThatThrownBy(() -> BenchOptions.parse(List.of("--plot"))).hasMessage("--plot needs a file");
         assertThatThrownBy(() -> BenchOptions.parse(List.of("--fast"))).hasMessage("unknown argument '--fast'");
     }
 }

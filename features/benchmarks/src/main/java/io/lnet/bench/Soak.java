@@ -1,0 +1,86 @@
+package io.lnet.bench;
+
+import io.lnet.api.config.NiTunables;
+import io.lnet.selftest.ClientReport;
+import io.lnet.selftest.Operation;
+import io.lnet.selftest.Workload;
+import java.io.IOException;
+import java.util.List;
+
+/** Reloads both LNDs in turn under checked traffic, and fails if a message suffers or the router grows. */
+public final class Soak {
+    private static final String ROW = "%8s %10s %8s %8s %12s %13s %10s %8s %12s%n";
+    private static final int DEFAULT_RELOADS = 1000;
+    private static final int WARM_UP_RELOADS = 20;
+    private static final int REPORTS = 5;
+    private static final Workload LOAD =
+            Workload.of(Operation.MIXED, 0, 256, 4097, 65_536, 1 << 20).withConcurrency(8);
+
+    private final Testbed testbed;
+    private final RouterProcess router;
+    private final SteadyLoad load;
+    private int reloads;
+
+    private Soak(Testbed testbed) throws IOException {
+        this.testbed = testbed;
+        Testbed.Ports ports = testbed.freePorts();
+        Tuning tuning = new Tuning(ports.first(), ports.second(), NiTunables.DEFAULT.peerCredits());
+        router = new RouterProcess(testbed, tuning, "tcp", "o2ib");
+        load = new SteadyLoad(List.of(new SteadyLoad.Pair(router.addNode("tcp"), router.addNode("o2ib"))), LOAD);
+    }
+
+    public static void main(String[] arguments) {
+        if (arguments.length > 1 || (arguments.length == 1 && !arguments[0].matches("[1-9]\\d{0,6}"))) {
+            System.err.println("Usage: ./run soak [RELOADS], where RELOADS is from 1 to 9999999");
+            System.exit(2);
+        }
+        int count = arguments.length == 0 ? DEFAULT_RELOADS : Integer.parseInt(arguments[0]);
+        System.exit(Testbed.run("soak", testbed -> new Soak(testbed).run(count)));
+    }
+
+    private void run(int count) throws IOException {
+        System.out.printf(
+                ROW,
+                "reloads",
+                "messages",
+                "loaders",
+                "threads",
+                "descriptors",
+                "metaspace KB",
+                "native KB",
+                "heap KB",
+                "resident KB");
+        Footprint start = reloadUntil(WARM_UP_RELOADS);
+        Footprint end = start;
+        for (int report = 1; report <= REPORTS; report++) {
+            end = reloadUntil(WARM_UP_RELOADS + count * report / REPORTS);
+        }
+        List<ClientReport> runs = load.stop();
+        router.counters().requireEqualTo(RouterCounters.expectedAfter(runs));
+        List<String> grown = end.grownSince(start, count);
+        if (!grown.isEmpty()) {
+            throw new Failure("these have grown: " + String.join(", ", grown));
+        }
+        System.out.println("Nothing has grown past its allowance, and each of " + load.messages() + " messages arrived once and intact.");
+    }
+
+    private Footprint reloadUntil(int goal) throws IOException {
+        while (reloads < goal) {
+            ReloadOutcome.ofReloading(router, reloads++ % 2 == 0 ? "o2ib" : "tcp");
+        }
+        load.advance(1);
+        Footprint now = Footprint.of(testbed, router.child().pid());
+        System.out.printf(
+                ROW,
+                reloads,
+                load.messages(),
+                now.classLoaders(),
+                now.threads(),
+                now.descriptors(),
+                now.metaspaceKb(),
+                now.nativeKb(),
+                now.heapKb(),
+                now.residentKb());
+        return now;
+    }
+}
