@@ -56,9 +56,9 @@ public final class Bench {
             Scenario.ALL.forEach(scenario -> report(compare(scenario, contenders)));
         }
         if (!options.onlyReload()) {
-        RailBench rails = new RailBench(testbed, options);
-        report(rails.onEqualRails());
-        report(rails.withASlowRail());
+            RailBench rails = new RailBench(testbed, options);
+            report(rails.onEqualRails());
+            report(rails.withASlowRail());
         }
         String reloads = options.onlyPolicies() ? "[]" : ReloadBench.run(testbed, options);
         Path json = options.json();

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line of {@link Bench}. */
 record BenchOptions(
-        boolean brief, boolean onlyPolicies, boolean onlyReload, @Nullable Path json, @Nullable Path plot) {
+        boolean brief,
+        boolean onlyPolicies,
+        boolean onlyReload,
+        @Nullable Path json,
+        @Nullable Path plot) {
     static final String USAGE = """
             Usage: ./run bench [--short] [--policies | --reload] [--json FILE] [--plot FILE]
 
@@ -31,14 +35,14 @@ record BenchOptions(
                 case "--short" -> brief = true;
                 case "--policies" -> onlyPolicies = true;
                 case "--reload" -> onlyReload = true;
-case "--plot" -> plot = writableFile(argument, rest.hasNext() ? rest.next() : "");
-case "--json" -> json = writableFile(argument, rest.hasNext() ? rest.next() : "");
+                case "--plot" -> plot = writableFile(argument, rest.hasNext() ? rest.next() : "");
+                case "--json" -> json = writableFile(argument, rest.hasNext() ? rest.next() : "");
                 default -> throw new Failure("unknown argument '" + argument + "'");
             }
         }
-if (onlyPolicies && (onlyReload || plot != null)) {
-throw new Failure("--policies measures no reload, so it excludes --reload and --plot");
-}
+        if (onlyPolicies && (onlyReload || plot != null)) {
+            throw new Failure("--policies measures no reload, so it excludes --reload and --plot");
+        }
         return new BenchOptions(brief, onlyPolicies, onlyReload, json, plot);
     }
 

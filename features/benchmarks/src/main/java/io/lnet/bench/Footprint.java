@@ -15,7 +15,13 @@ import java.util.stream.Stream;
  * @param nativeKb what the JVM has taken from malloc for buffers and the like, which it calls Other
  */
 record Footprint(
-        long classLoaders, long threads, long descriptors, long metaspaceKb, long nativeKb, long heapKb, long residentKb) {
+        long classLoaders,
+        long threads,
+        long descriptors,
+        long metaspaceKb,
+        long nativeKb,
+        long heapKb,
+        long residentKb) {
     private static final int SPARE_THREADS = 4;
     private static final int SPARE_DESCRIPTORS = 4;
     private static final int SPARE_KB = 4096;

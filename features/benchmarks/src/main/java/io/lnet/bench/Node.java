@@ -77,9 +77,11 @@ final class Node implements AutoCloseable {
     ClientReport send(Node target, Workload workload, Consumer<SelftestClient> started) {
         String what = workload.operation() + " from " + nid + " to " + target.nid;
         ServerReport before = target.server.report();
-        SelftestClient client = SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1));
+        SelftestClient client =
+                SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1));
         started.accept(client);
-        ClientReport report = Waits.whileAdvancing(client.result(), () -> client.progress().messages(), what);
+        ClientReport report =
+                Waits.whileAdvancing(client.result(), () -> client.progress().messages(), what);
         requireNone(report.errors(), what);
         // A server hears that its last replies were sent only after the client has them.
         Waits.until(

@@ -35,7 +35,12 @@ final class ReloadBench {
 
     /** The steady figures are those of the same load without reloads. */
     record Figures(
-            String lnd, long connections, Spread pauseMs, double steadyP999Ms, double steadySlowestMs, double slowestMs) {
+            String lnd,
+            long connections,
+            Spread pauseMs,
+            double steadyP999Ms,
+            double steadySlowestMs,
+            double slowestMs) {
         double ratio() {
             return slowestMs / steadyP999Ms;
         }
@@ -88,7 +93,8 @@ final class ReloadBench {
             addPair(58, 117);
         }
         measure(new ThroughputPlot());
-        System.out.println("The ratio is the slowest message with reloads to the p99.9 without; the target is 10 at most.");
+        System.out.println(
+                "The ratio is the slowest message with reloads to the p99.9 without; the target is 10 at most.");
     }
 
     private SteadyLoad.Pair addPair(int tcpConnsPerPeer, int o2ibConnsPerPeer) throws IOException {

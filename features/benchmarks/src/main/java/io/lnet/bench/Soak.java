@@ -61,7 +61,8 @@ public final class Soak {
         if (!grown.isEmpty()) {
             throw new Failure("these have grown: " + String.join(", ", grown));
         }
-        System.out.println("Nothing has grown past its allowance, and each of " + load.messages() + " messages arrived once and intact.");
+        System.out.println("Nothing has grown past its allowance, and each of " + load.messages()
+                + " messages arrived once and intact.");
     }
 
     private Footprint reloadUntil(int goal) throws IOException {

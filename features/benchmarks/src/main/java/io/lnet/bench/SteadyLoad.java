@@ -49,7 +49,8 @@ final class SteadyLoad {
 
     private void start(Node from, Node to, Workload workload) {
         CompletableFuture<SelftestClient> client = new CompletableFuture<>();
-        runs.add(CompletableFuture.supplyAsync(() -> from.send(to, workload, client::complete), Thread::startVirtualThread));
+        runs.add(CompletableFuture.supplyAsync(
+                () -> from.send(to, workload, client::complete), Thread::startVirtualThread));
         clients.add(Waits.result(client, "starting the load"));
     }
 }

@@ -55,8 +55,8 @@ final class ThroughputPlot {
             svg.append(text(x, TOP - 6, "middle", mark.label()));
         }
         svg.append("<polyline fill=\"none\" stroke=\"#06a\" stroke-width=\"1.5\" points=\"");
-        points.forEach(
-                point -> svg.append(format("%.1f,%.1f ", x(point.seconds()), y(point.megabytesPerSecond(), ceiling))));
+        points.forEach(point ->
+                svg.append(format("%.1f,%.1f ", x(point.seconds()), y(point.megabytesPerSecond(), ceiling))));
         return svg.append("\"/>\n</svg>\n").toString();
     }
 

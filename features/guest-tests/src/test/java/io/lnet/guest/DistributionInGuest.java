@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.RouteStatus;
 import io.lnet.lnetctl.client.Client;
+import io.lnet.lnetctl.client.ProcessConsole;
 import io.lnet.selftest.ClientReport;
 import io.lnet.selftest.Operation;
 import io.lnet.selftest.SelftestClient;
@@ -63,7 +64,10 @@ class DistributionInGuest {
                 config.toString());
         builder.environment().put("LNET_DATA", DATA);
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().put("LNET_JAVA_OPTS", String.join(" ", GuestMain.JVM_OPTIONS));
+        builder.environment()
+                .put(
+                        "LNET_JAVA_OPTS",
+                        String.join(" ", GuestMain.JVM_OPTIONS) + " -Dlnet.reload.activationSeconds=120");
         router = builder.redirectErrorStream(true)
                 .redirectOutput(OUTPUT.toFile())
                 .start();
@@ -101,6 +105,30 @@ class DistributionInGuest {
 
     @Test
     @Order(3)
+    void bothLndsAreReloadedUnderCheckedTrafficAndNoPeerNotices() throws Exception {
+        Long connected = o2ibNode.ni().lndCounters().get("established");
+        long resends = resends();
+        List<SelftestClient> clients =
+                List.of(sendUntilStopped(tcpNode, o2ibNode), sendUntilStopped(o2ibNode, tcpNode));
+
+        for (String lnd : List.of("o2ib", "tcp", "o2ib")) {
+            awaitMoreMessages(clients);
+            assertThat(lnetctl("lnd", "reload", lnd)).as(log()).containsPattern("connections: [1-9]");
+        }
+        awaitMoreMessages(clients);
+
+        for (SelftestClient client : clients) {
+            assertThat(client.stop().get(180, TimeUnit.SECONDS).errors().first())
+                    .isEmpty();
+        }
+        assertThat(tcpNode.server.report().errors().first()).isEmpty();
+        assertThat(o2ibNode.server.report().errors().first()).isEmpty();
+        assertThat(o2ibNode.ni().lndCounters()).containsEntry("established", connected);
+        assertThat(resends()).isEqualTo(resends);
+    }
+
+    @Test
+    @Order(4)
     void theFatalFlagFollowsPortEvents() throws Exception {
         SoftRoce.link("down");
         Shell.await("PORT_ERR", this::log, log -> log.contains("PORT_ERR"));
@@ -114,7 +142,7 @@ class DistributionInGuest {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void aDeletedDeviceLeavesItsNiPendingUntilItIsAddedAgain() throws Exception {
         SoftRoce.deleteDevice();
         Shell.await(
@@ -128,13 +156,31 @@ class DistributionInGuest {
     }
 
     @Test
-    @Order(5)
+    @Order(6)
     void sigtermStopsTheRouterAndNothingFailedToBeReleased() throws Exception {
         router.destroy();
         assertThat(router.waitFor(120, TimeUnit.SECONDS)).isTrue();
         assertThat(log()).doesNotContain("did not release", "Exception", "ERROR");
         tcpNode.close();
         o2ibNode.close();
+    }
+
+    private static SelftestClient sendUntilStopped(EndNode from, EndNode to) {
+        Workload load = Workload.of(Operation.MIXED, 1, 3977, 65_537).withConcurrency(4);
+        return SelftestClient.start(
+                from.router.endpoint(), System::nanoTime, to.ni().nid(), load);
+    }
+
+    private static void awaitMoreMessages(List<SelftestClient> clients) throws Exception {
+        for (SelftestClient client : clients) {
+            long goal = client.progress().messages() + MESSAGES / 4;
+            Shell.await("more messages", client::progress, report -> report.messages() >= goal);
+        }
+    }
+
+    private long resends() {
+        return tcpNode.router.administration().statistics().join().resends()
+                + o2ibNode.router.administration().statistics().join().resends();
     }
 
     private void assertTrafficIsRouted() throws Exception {
@@ -189,7 +235,10 @@ class DistributionInGuest {
 
     /** lnetctl's client, without the start of another JVM. */
     private static String lnetctl(String... arguments) throws InterruptedException {
-        return Client.call(DATA, List.of(arguments), Duration.ofSeconds(60)).out();
+        try (ProcessConsole console = new ProcessConsole(List.of(arguments), false)) {
+            return Client.call(DATA, List.of(arguments), console, Duration.ofSeconds(60))
+                    .out();
+        }
     }
 
     private String log() throws Exception {

@@ -14,7 +14,10 @@ final class SteadyTraffic implements AutoCloseable {
 
     /** Returns once messages flow. */
     SteadyTraffic(Topology topology) throws IOException {
-        process = Traffic.java("io.lnet.osgi.SteadyPeers", Integer.toString(topology.tcpPort()), Integer.toString(topology.rdmaPort()))
+        process = Traffic.java(
+                        "io.lnet.osgi.SteadyPeers",
+                        Integer.toString(topology.tcpPort()),
+                        Integer.toString(topology.rdmaPort()))
                 .redirectErrorStream(true)
                 .start();
         output = process.inputReader();
