@@ -26,6 +26,7 @@ public final class StartupWatch {
 
     private final BundleContext context;
     private final ServiceManager manager = ServiceManager.of(System.getenv());
+    private final CompletableFuture<Boolean> overdue = new CompletableFuture<>();
     private volatile boolean stopped;
 
     @Activate
@@ -47,8 +48,8 @@ public final class StartupWatch {
                         fail(failure);
                     }
                 });
-        CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(() -> {
-            if (!started.isDone() && !stopped) {
+        overdue.completeOnTimeout(true, PATIENCE_SECONDS, TimeUnit.SECONDS).thenAccept(late -> {
+            if (late && !started.isDone()) {
                 router.nis().thenAccept(nis -> LOG.warn("The router is still starting: {}", describe(nis)));
             }
         });
@@ -57,6 +58,8 @@ public final class StartupWatch {
     @Deactivate
     void deactivate() {
         stopped = true;
+        // This ends the timer, which would keep a replaced router's classes loaded.
+        overdue.complete(false);
         manager.close();
     }
 

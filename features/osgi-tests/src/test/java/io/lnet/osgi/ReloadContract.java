@@ -76,7 +76,6 @@ public abstract class ReloadContract extends ReloadFixture {
 
     @Test
     public void updateRestartAndRefreshAreLosslessToo() throws Exception {
-        FrameworkWiring framework = context.getBundle(0).adapt(FrameworkWiring.class);
         for (NetType type : LNDS) {
             long before = serving(type).reloads();
             Bundle bundle = lndBundle(type);
@@ -86,9 +85,7 @@ public abstract class ReloadContract extends ReloadFixture {
             bundle.stop();
             bundle.start();
             assertUndisturbed();
-            CompletableFuture<Void> refreshed = new CompletableFuture<>();
-            framework.refreshBundles(List.of(bundle), _ -> refreshed.complete(null));
-            get(refreshed);
+            refresh(bundle);
             assertUndisturbed();
 
             assertThat(serving(type).version()).isEqualTo("3.0.0");
@@ -175,18 +172,13 @@ public abstract class ReloadContract extends ReloadFixture {
 
     @Test
     public void aReplacedProviderOrRouterComesBackAndLeavesNothingBehind() throws Exception {
+        // Felix SCR never lets go of a router that was offered an LND whose activation threw, as in another test.
+        replace("io.lnet.router");
         for (String name : List.of("io.lnet.iwarp", "io.lnet.router")) {
-            endTraffic();
             WeakReference<ClassLoader> old = loaderOf(bundle(name));
             List<String> threads = routerThreads();
 
-            bundle(name).update();
-            CompletableFuture<Void> refreshed = new CompletableFuture<>();
-            context.getBundle(0)
-                    .adapt(FrameworkWiring.class)
-                    .refreshBundles(List.of(bundle(name)), _ -> refreshed.complete(null));
-            get(refreshed);
-            startTraffic();
+            replace(name);
 
             reload(O2IB, null);
             assertUndisturbed();
@@ -212,6 +204,21 @@ public abstract class ReloadContract extends ReloadFixture {
         reload(TCP, jar(shipped(TCP)));
         startTraffic();
         assertThat(lndBundle(TCP).getState()).isEqualTo(Bundle.ACTIVE);
+    }
+
+    private void replace(String name) throws Exception {
+        endTraffic();
+        bundle(name).update();
+        refresh(bundle(name));
+        startTraffic();
+    }
+
+    private void refresh(Bundle bundle) throws Exception {
+        CompletableFuture<Void> refreshed = new CompletableFuture<>();
+        context.getBundle(0)
+                .adapt(FrameworkWiring.class)
+                .refreshBundles(List.of(bundle), _ -> refreshed.complete(null));
+        get(refreshed);
     }
 
     private void assertRefused(Path jar, String why) throws Exception {
