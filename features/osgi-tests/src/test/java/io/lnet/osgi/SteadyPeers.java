@@ -39,11 +39,6 @@ final class SteadyPeers {
             this(node, SelftestClient.start(node.router.endpoint(), System::nanoTime, target.nid, LOAD));
         }
 
-        void advance(int messages) throws InterruptedException {
-            long goal = client.progress().messages() + messages;
-            Peers.await(() -> client.progress().messages() >= goal || !faults().isEmpty());
-        }
-
         Map<String, Long> connections() {
             Map<String, Long> counters = new TreeMap<>(ni().lndCounters());
             counters.keySet().retainAll(CONNECTION_COUNTERS);
@@ -63,6 +58,9 @@ final class SteadyPeers {
                     .forEach(health -> faults.add(node.nid + " sees " + health));
             if (administration.statistics().join().resends() > 0) {
                 faults.add(node.nid + " has resent");
+            }
+            if (connections().getOrDefault("connections", 0L) == 0) {
+                faults.add(node.nid + " has no connection");
             }
             return faults;
         }
@@ -99,7 +97,9 @@ final class SteadyPeers {
 
     private static void advance(List<Sender> senders, int messages) throws InterruptedException {
         for (Sender sender : senders) {
-            sender.advance(messages);
+            long goal = sender.client.progress().messages() + messages;
+            Peers.await(() -> sender.client.progress().messages() >= goal
+                    || senders.stream().anyMatch(any -> !any.faults().isEmpty()));
         }
     }
 
