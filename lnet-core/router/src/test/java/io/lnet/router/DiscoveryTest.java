@@ -90,6 +90,14 @@ class DiscoveryTest extends NetworkFixture {
     }
 
     @Test
+    void aConfiguredPeerThatHasNeverAnsweredIsNotPushedTo() {
+        PeerConfig listed = new PeerConfig(Nid.parse(B1), true, List.of(), Origin.PROGRAM);
+        TestNode a = start(config(A1).withPeers(listed));
+        assertThat(a.statistics().drops()).isEmpty();
+        assertThat(fabric.hops).isEmpty();
+    }
+
+    @Test
     void aRestartedPeerReplacesItsNidsEvenWithALowerSequenceNumber() {
         TestNode a = start(config(A1));
         TestNode b = start(config(B1, B2));

@@ -101,6 +101,7 @@ public final class Discovery {
     private void pushIfBehind(Peer peer) {
         if (tables.settings().discovery()
                 && peer.isMultiRail()
+                && peer.ni(0).lastAnswer() != null
                 && peer.nis().stream().anyMatch(PeerNi::isUp)
                 && acknowledgedSequence.getOrDefault(peer.primary(), 0) != pings.sequence()
                 && pushing.add(peer.primary())) {
