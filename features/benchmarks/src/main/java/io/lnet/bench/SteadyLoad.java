@@ -43,7 +43,7 @@ final class SteadyLoad {
 
     /** Fails unless every message arrived once and intact. */
     List<ClientReport> stop() {
-        clients.forEach(SelftestClient::stop);
+        clients.stream().map(SelftestClient::stop).toList().forEach(ending -> Waits.result(ending, "the load"));
         return runs.stream().map(run -> Waits.result(run, "the load")).toList();
     }
 

@@ -42,12 +42,12 @@ final class ThroughputPlot {
                 <text x="420" y="310" text-anchor="middle">seconds</text>
                 """);
         for (long value = 0; value <= ceiling; value += step) {
-            double y = y(value, ceiling);
+            double y = y((double) value, ceiling);
             svg.append(format("<path d=\"M%d %.1fh%d\" stroke=\"#ddd\"/>%n", LEFT, y, WIDTH));
             svg.append(text(LEFT - 8, y + 4, "end", Long.toString(value)));
         }
         for (long second = 0; second <= seconds; second += tickStep(seconds)) {
-            svg.append(text(x(second), TOP + HEIGHT + 18, "middle", Long.toString(second)));
+            svg.append(text(x((double) second), TOP + HEIGHT + 18, "middle", Long.toString(second)));
         }
         for (Mark mark : marks) {
             double x = x(mark.seconds());
