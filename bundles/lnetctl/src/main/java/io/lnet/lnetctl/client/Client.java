@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs one command on the router of an instance directory. */
@@ -30,6 +32,8 @@ public final class Client extends Thread {
 
     /** Counts the starts and ends of the router's calls, so it is odd while the router waits for this process. */
     private final AtomicInteger steps = new AtomicInteger();
+
+    private final CountDownLatch answered = new CountDownLatch(1);
 
     private volatile boolean greeted;
     private volatile Reply reply = Reply.failure("the router does not answer. Is its process suspended?");
@@ -51,28 +55,40 @@ public final class Client extends Thread {
         Client client = new Client(directory, arguments, console);
         client.setDaemon(true);
         client.start();
-        if (!client.join(patience) && client.greeted) {
-            client.joinWhileLively();
+        if (!client.awaitAnswer(patience) && client.greeted) {
+            client.awaitWhileLively();
         }
         Reply reply = client.reply;
-        client.interrupt();
+        if (client.answered.getCount() > 0) {
+            client.interrupt();
+        }
         return reply;
     }
 
-    private void joinWhileLively() throws InterruptedException {
+    private void awaitWhileLively() throws InterruptedException {
         int before;
         do {
             before = steps.get();
-        } while (!join(COMMAND_PATIENCE) && (before % 2 == 1 || steps.get() != before));
+        } while (!awaitAnswer(COMMAND_PATIENCE) && (before % 2 == 1 || steps.get() != before));
     }
 
     @Override
     public void run() {
         try (SocketChannel channel = connect(Protocol.socketIn(directory))) {
             reply = exchange(channel);
+            // Closing starts the JDK's IP stack, which is slow, so the caller goes on first.
+            answered.countDown();
         } catch (IOException e) {
-            reply = Reply.failure(String.valueOf(e.getMessage()));
+            if (answered.getCount() > 0) {
+                reply = Reply.failure(String.valueOf(e.getMessage()));
+            }
+        } finally {
+            answered.countDown();
         }
+    }
+
+    private boolean awaitAnswer(Duration limit) throws InterruptedException {
+        return answered.await(limit.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private SocketChannel connect(Path socket) throws IOException {
