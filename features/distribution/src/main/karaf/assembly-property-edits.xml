@@ -15,6 +15,13 @@
       <key>karaf.shutdown.port</key>
       <value>-1</value>
     </edit>
+    <!-- File Install would rewrite each file of etc/ in place as it starts, and could read back half of one. -->
+    <edit>
+      <file>custom.properties</file>
+      <operation>put</operation>
+      <key>felix.fileinstall.enableConfigSave</key>
+      <value>false</value>
+    </edit>
     <!-- A router with a part missing exits, where Karaf would run on. -->
     <edit>
       <file>system.properties</file>

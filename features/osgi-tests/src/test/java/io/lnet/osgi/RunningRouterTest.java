@@ -61,6 +61,17 @@ class RunningRouterTest {
                 .contains("policy: first-rail", "winner: " + Topology.ROUTER_O2IB);
     }
 
+    /** It would do so in place and in pieces, while its own watcher reads them. */
+    @Test
+    void karafDoesNotRewriteItsConfigurationFiles() throws Exception {
+        Path karaf = instance.resolve("karaf");
+        String copiedAt = karaf.resolve("origin").toString();
+
+        assertThat(Command.run("find", karaf.resolve("etc").toString(), "-name", "*.cfg", "-newer", copiedAt)
+                        .output())
+                .isEmpty();
+    }
+
     @Test
     void onlyTheLnetPortsListen() throws Exception {
         String sockets = Command.run("ss", "--listening", "--tcp", "--udp", "--numeric", "--processes")
