@@ -3,6 +3,7 @@ package io.lnet.selftest;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
 import io.lnet.api.endpoint.Completion;
 import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.endpoint.PortalHandler;
@@ -47,6 +48,11 @@ final class FaultyEndpoint implements Endpoint {
     @Override
     public Memory memory() {
         return platform.memory();
+    }
+
+    @Override
+    public boolean isSameNode(Nid one, Nid other) {
+        return one.equals(other);
     }
 
     @Override

@@ -49,6 +49,20 @@ class EndpointTest extends NetworkFixture {
     }
 
     @Test
+    void aRequestLeavesFromTheSourceThatItNames() {
+        TestNode twoRails = start(config("127.0.1.31@tcp", "127.0.1.32@tcp"));
+        Nid second = Nid.parse("127.0.1.32@tcp");
+        Target pinned = new Target(Nid.parse(OTHER), TestNode.PORTAL, 8, 0, second);
+
+        for (int i = 0; i < 4; i++) {
+            assertThat(network.await(twoRails.startPut(pinned, 8, true)).errno).isZero();
+        }
+
+        assertThat(twoRails.ni("127.0.1.32@tcp").traffic().sent().put()).isEqualTo(4);
+        assertThat(network.await(one.startPut(pinned, 8, true)).errno).isEqualTo(Errno.EADDRNOTAVAIL);
+    }
+
+    @Test
     void aRequestThatMatchesNothingTimesOut() {
         long startNs = network.nowNs();
         assertThat(one.get(new Target(Nid.parse(OTHER), 9, 0, 0), 1).errno).isEqualTo(Errno.ETIMEDOUT);

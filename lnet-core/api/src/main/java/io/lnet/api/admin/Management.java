@@ -5,6 +5,7 @@ import io.lnet.api.config.RouterConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -25,6 +26,14 @@ public interface Management {
      * port in use, or a key that only a restart can change.
      */
     CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change);
+
+    /**
+     * Tells the watcher of the configuration in force, and then of each change before its {@link #update} completes. It
+     * runs on the control loop.
+     *
+     * @return stops watching
+     */
+    Runnable watch(Consumer<RouterConfig> watcher);
 
     /** Pings a node and takes in its answer. It fails with an {@link io.lnet.api.ErrnoException}. */
     CompletableFuture<PeerStatus> discover(Nid target, Duration timeout);

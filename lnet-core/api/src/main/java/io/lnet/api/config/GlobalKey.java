@@ -27,6 +27,9 @@ public enum GlobalKey {
     /** How long a stopped LND's connections wait for a successor. The default is below Lustre 2.15's 16 s timeout. */
     LND_GRACE_PERIOD(10, 0, 3600),
 
+    /** Take part in the sessions of Lustre's {@code lst}, for any node that asks. */
+    SELFTEST(0, 0, 1),
+
     /** How many loops move messages; 0 chooses by the number of processors. */
     EVENT_LOOPS(0, 0, 256);
 

@@ -1,5 +1,6 @@
 package io.lnet.api.endpoint;
 
+import io.lnet.api.Nid;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 
@@ -21,6 +22,9 @@ public interface Endpoint {
 
     /** Reads up to 1 MiB, and completes with the length of the reply. */
     void get(Target target, Buffer sink, Completion completion);
+
+    /** Whether two NIDs are known to belong to one node. */
+    boolean isSameNode(Nid one, Nid other);
 
     /**
      * Serves a portal from 1 to 63.

@@ -8,17 +8,24 @@ import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.ni.LocalNis;
 import io.lnet.router.policy.Policies;
 import io.lnet.router.table.Tables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Moves a running node to a new configuration. Everything that can refuse it is asked before anything changes. */
-public record Reconfiguration(Tables tables, LocalNis nis, Policies policies, List<RouterLoop> loops) {
+public record Reconfiguration(
+        Tables tables, LocalNis nis, Policies policies, List<RouterLoop> loops, List<Consumer<RouterConfig>> watchers) {
     private static final Logger LOG = LoggerFactory.getLogger(Reconfiguration.class);
     private static final List<GlobalKey> FIXED_AT_START =
             List.of(GlobalKey.EVENT_LOOPS, GlobalKey.ACCEPT_PORT, GlobalKey.ACCEPT_BACKLOG);
+
+    public Reconfiguration(Tables tables, LocalNis nis, Policies policies, List<RouterLoop> loops) {
+        this(tables, nis, policies, loops, new ArrayList<>());
+    }
 
     /** On the control loop. Policies can also be chosen directly, so their registry has the last word. */
     RouterConfig current() {
@@ -40,10 +47,20 @@ public record Reconfiguration(Tables tables, LocalNis nis, Policies policies, Li
     private void commit(RouterConfig before, RouterConfig next) {
         tables.reconfigure(next);
         policies.reconfigure(next);
+        watchers.forEach(watcher -> tell(watcher, next));
         if (before.routing() != next.routing()) {
             LOG.info(next.routing() ? "Routing is on" : "Routing is advertised as off; forwarding goes on until idle");
         } else if (!before.equals(next)) {
             LOG.info("The configuration has changed");
+        }
+    }
+
+    /** A watcher that throws must not leave a change half made. */
+    private static void tell(Consumer<RouterConfig> watcher, RouterConfig config) {
+        try {
+            watcher.accept(config);
+        } catch (RuntimeException e) {
+            LOG.error("A watcher of the configuration threw", e);
         }
     }
 

@@ -23,6 +23,7 @@ import io.lnet.router.table.Tables;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -45,6 +46,15 @@ public record RouterManagement(
     @Override
     public CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change) {
         return reconfiguration.update(change);
+    }
+
+    @Override
+    public Runnable watch(Consumer<RouterConfig> watcher) {
+        control().execute(() -> {
+            reconfiguration.watchers().add(watcher);
+            watcher.accept(reconfiguration.current());
+        });
+        return () -> control().execute(() -> reconfiguration.watchers().remove(watcher));
     }
 
     @Override

@@ -59,6 +59,12 @@ public final class LocalEndpoint implements Endpoint {
     }
 
     @Override
+    public boolean isSameNode(Nid one, Nid other) {
+        PeerNi known = tables.peers().find(one.value());
+        return one.equals(other) || (known != null && known.peer().has(other.value()));
+    }
+
+    @Override
     public Runnable serve(int portal, PortalHandler handler) {
         if (portal < 1 || portal >= Portals.COUNT) {
             throw new IllegalArgumentException("portal " + portal + " is outside 1-" + (Portals.COUNT - 1));
@@ -125,6 +131,11 @@ public final class LocalEndpoint implements Endpoint {
                 loopBack(header.source(nid), buffer, completion);
                 return;
             }
+            Ni from = source == null ? localNi(target.source()) : source;
+            if (from == null && !target.source().equals(Nid.ANY)) {
+                completion.completed(Errno.EADDRNOTAVAIL, 0);
+                return;
+            }
             Operation operation =
                     new Operation(responses, header.type(), target.portal(), buffer, awaitsResponse, completion);
             if (operation.awaitsResponse()) {
@@ -132,10 +143,20 @@ public final class LocalEndpoint implements Endpoint {
             }
             Transit message = loop.newMessage();
             message.header().copyFrom(header);
-            message.path().reset(kind, nid, source);
+            message.path().reset(kind, nid, from);
             message.lend(operation, buffer.slab(), buffer.offset(), buffer.length());
             loop.send(message);
         });
+    }
+
+    private @Nullable Ni localNi(Nid nid) {
+        List<Ni> nis = tables.topology().nis();
+        for (int i = 0; i < nis.size(); i++) {
+            if (nis.get(i).nid().equals(nid)) {
+                return nis.get(i);
+            }
+        }
+        return null;
     }
 
     private void loopBack(Header request, Buffer own, Completion completion) {

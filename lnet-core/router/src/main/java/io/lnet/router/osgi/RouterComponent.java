@@ -7,6 +7,7 @@ import io.lnet.api.admin.Timekeeper;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
+import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.router.Router;
@@ -47,6 +48,7 @@ public final class RouterComponent {
         router = new Router(platform, config);
         router.timekeeper().watchLoops();
         services = List.of(
+                context.registerService(Platform.class, platform, null),
                 context.registerService(Timekeeper.class, router.timekeeper(), null),
                 context.registerService(Administration.class, router.administration(), null),
                 context.registerService(LndAdministration.class, router.lnds(), null),

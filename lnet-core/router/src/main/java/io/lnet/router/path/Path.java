@@ -14,7 +14,7 @@ public final class Path {
         /** Another node's message. */
         FORWARD,
 
-        /** An own PUT or GET, which may take any rail of a multi-rail peer. */
+        /** An own PUT or GET, which may take any rail of a multi-rail peer unless it names its source. */
         REQUEST,
 
         /** An own ping or push, which ignores the preferred source. */

@@ -35,7 +35,8 @@ final class PathFinder {
         path.destination = path.requested;
         return switch (path.kind) {
             case FORWARD -> forward(topology, path);
-            case REQUEST, CONTROL -> request(topology, path);
+            case REQUEST, CONTROL ->
+                path.fixedNi == null ? request(topology, path) : toExactNid(topology, path, path.fixedNi);
             case PROBE -> toExactNid(topology, path, path.fixedNi);
             case RESPONSE -> respond(topology, path);
         };
