@@ -60,7 +60,7 @@ record HostAddress(String name, Inet4Address address) {
         }
         NidPattern pattern = Values.parse(range, text + "@tcp", NidPattern::parse);
         NetId tcp = NetId.of(NetType.TCP, 0);
-        return host -> pattern.matches(Nid.of(tcp, host.address).value())
+        return host -> pattern.matches(Nid.of(tcp, host.address))
                 && (!host.address.isLoopbackAddress() || text.startsWith("127."));
     }
 

@@ -78,7 +78,7 @@ class SelectionAllocationTest {
         Path path = new Path();
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < CHOICES; i++) {
-            path.reset(Path.Kind.REQUEST, destination.value(), null);
+            path.reset(Path.Kind.REQUEST, destination, null);
             if (!paths.find(path, 4096)) {
                 throw new AssertionError("no path");
             }

@@ -31,7 +31,7 @@ final class IwarpDevice extends Device {
     IwarpDevice(Platform platform, HostInterface device, IwarpSettings settings) throws IOException {
         super(platform);
         this.settings = settings;
-        address = device.address();
+        address = (Inet4Address) device.address();
         attributes = new DeviceAttributes("iwarp-" + device.name(), true, MAX_QUEUE_DEPTH, device.numaNode());
     }
 

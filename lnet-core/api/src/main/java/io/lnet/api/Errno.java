@@ -22,6 +22,7 @@ public final class Errno {
     public static final int EBADMSG = 74;
     public static final int EMSGSIZE = 90;
     public static final int EOPNOTSUPP = 95;
+    public static final int EAFNOSUPPORT = 97;
     public static final int EADDRINUSE = 98;
     public static final int EADDRNOTAVAIL = 99;
     public static final int ENETDOWN = 100;
@@ -61,6 +62,7 @@ public final class Errno {
             case EBADMSG -> "Bad message";
             case EMSGSIZE -> "Message too long";
             case EOPNOTSUPP -> "Operation not supported";
+            case EAFNOSUPPORT -> "Address family not supported by protocol";
             case EADDRINUSE -> "Address already in use";
             case EADDRNOTAVAIL -> "Cannot assign requested address";
             case ENETDOWN -> "Network is down";

@@ -36,9 +36,14 @@ public enum NetType {
         return code;
     }
 
-    /** Whether addresses are written as dotted IPv4 rather than as one number. */
+    /** Whether addresses are written as IP addresses rather than as one number. */
     public boolean isIpAddressed() {
         return ipAddressed;
+    }
+
+    /** Whether its wire protocol has a form with room for {@linkplain NidView large NIDs}. */
+    public boolean carriesLargeNids() {
+        return this == TCP || this == EFA;
     }
 
     @Override

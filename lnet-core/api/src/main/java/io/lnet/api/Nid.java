@@ -1,100 +1,151 @@
 package io.lnet.api;
 
-import java.net.Inet4Address;
+import java.lang.foreign.MemorySegment;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
-import java.util.Locale;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The address of one network interface, such as {@code 10.0.0.1@tcp}. The value is the 64 bits that go on the wire;
- * the data path passes that {@code long} around, so that it allocates nothing.
- */
-public record Nid(long value) implements Comparable<Nid> {
-    public static final Nid ANY = new Nid(-1L);
+/** The address of one network interface, such as {@code 10.0.0.1@tcp} or {@code fd00::1@tcp}. It is immutable. */
+public final class Nid extends NidView implements Comparable<Nid> {
+    public static final Nid ANY = new Nid(WILDCARD);
     public static final Nid LOOPBACK = of(NetId.of(NetType.LO, 0), 0);
 
+    private final long head;
+    private final long middle;
+    private final long tail;
+
+    /** The NID with that {@link #value}. */
+    public Nid(long value) {
+        this(value, 0, 0);
+    }
+
+    Nid(long head, long middle, long tail) {
+        this.head = head;
+        this.middle = middle;
+        this.tail = tail;
+    }
+
     public static Nid of(NetId net, int address) {
-        return new Nid((long) net.value() << 32 | Integer.toUnsignedLong(address));
+        return new Nid((long) net.value() << Integer.SIZE | Integer.toUnsignedLong(address));
     }
 
-    public static Nid of(NetId net, Inet4Address address) {
-        return of(net, ByteBuffer.wrap(address.getAddress()).getInt());
+    /** The scope of an IPv6 address is no part of its NID. */
+    public static Nid of(NetId net, InetAddress address) {
+        return of(net, address.getAddress());
     }
 
-    /** The {@link NetId#value()} of a NID's value. */
-    public static int netOf(long nid) {
-        return (int) (nid >>> 32);
+    static Nid of(NetId net, byte[] address) {
+        ByteBuffer padded = ByteBuffer.wrap(Arrays.copyOf(address, MAX_ADDRESS_BYTES));
+        int size = address.length - Integer.BYTES;
+        return new Nid(
+                of(net, padded.getInt()).head,
+                padded.getLong(),
+                (long) size << Integer.SIZE | Integer.toUnsignedLong(padded.getInt()));
+    }
+
+    /** The {@link NetId#value()} of a NID's {@link #value}. */
+    public static int netOf(long value) {
+        return (int) (value >>> Integer.SIZE);
     }
 
     /** Reads {@code address[@net]}, or throws an {@link IllegalArgumentException} that names the fault. */
     public static Nid parse(String text) {
-        String stripped = text.strip();
-        int at = stripped.indexOf('@');
-        NetId net = at < 0 ? NetId.of(NetType.TCP, 0) : NetId.parse(stripped.substring(at + 1));
-        String address = at < 0 ? stripped : stripped.substring(0, at);
-        return of(net, isIpAddressed(net) ? parseDotted(address, text) : parseNumeric(address, text));
+        return NidText.parse(text);
     }
 
-    private static boolean isIpAddressed(NetId net) {
-        NetType type = net.type();
-        return type != null && type.isIpAddressed();
-    }
-
-    private static int parseDotted(String address, String text) {
-        if (!address.matches("[0-9]{1,3}(\\.[0-9]{1,3}){3}")) {
-            throw new IllegalArgumentException("'" + text + "' is not a NID: expected an IPv4 address before the @");
+    /** Reads the large wire form, or throws an {@link IllegalArgumentException} that names the fault. */
+    public static Nid fromLargeBytes(byte[] bytes) {
+        if (bytes.length != LARGE_BYTES) {
+            throw new IllegalArgumentException("a NID of " + bytes.length + " bytes, not " + LARGE_BYTES);
         }
-        int bits = 0;
-        for (String field : address.split("\\.", -1)) {
-            int octet = Integer.parseInt(field);
-            if (octet > 255) {
-                throw new IllegalArgumentException("'" + text + "' is not a NID: " + octet + " is above 255");
-            }
-            bits = bits << 8 | octet;
-        }
-        return bits;
+        MutableNid read = new MutableNid();
+        read.readLargeFrom(MemorySegment.ofArray(bytes), 0);
+        return read.toNid();
     }
 
-    private static int parseNumeric(String address, String text) {
-        try {
-            return address.toLowerCase(Locale.ROOT).startsWith("0x")
-                    ? Integer.parseUnsignedInt(address.substring(2), 16)
-                    : Integer.parseUnsignedInt(address);
-        } catch (NumberFormatException e) {
-            throw new IllegalArgumentException("'" + text + "' is not a NID: expected a number before the @", e);
-        }
+    public byte[] toLargeBytes() {
+        byte[] bytes = new byte[LARGE_BYTES];
+        writeLargeTo(MemorySegment.ofArray(bytes), 0);
+        return bytes;
     }
 
-    public NetId net() {
-        return new NetId(netOf(value));
-    }
-
+    /**
+     * An address of 4 bytes as a number.
+     *
+     * @throws IllegalStateException if it is large
+     */
     public int address() {
-        return (int) value;
+        return (int) value();
     }
 
-    public Inet4Address ipAddress() {
+    /** Whether its address has the length of an IPv4 or an IPv6 one. */
+    public boolean hasIpAddress() {
+        return !isLarge() || addressBytes() == MAX_ADDRESS_BYTES;
+    }
+
+    /**
+     * Its address as an IPv4 one or, if it is large, an IPv6 one.
+     *
+     * @throws IllegalStateException unless it {@linkplain #hasIpAddress has one}
+     */
+    public InetAddress ipAddress() {
         try {
-            return (Inet4Address) InetAddress.getByAddress(
-                    ByteBuffer.allocate(Integer.BYTES).putInt(address()).array());
+            // InetAddress would turn an IPv4-mapped address into an IPv4 one, which is another NID.
+            return isLarge()
+                    ? Inet6Address.getByAddress(null, rawAddress(), -1)
+                    : InetAddress.getByAddress(rawAddress());
         } catch (UnknownHostException e) {
-            throw new AssertionError("four bytes are always an address", e);
+            throw new IllegalStateException(this + " has no IP address", e);
         }
     }
 
-    /** Unsigned order, which is how socklnd settles a connection race. */
+    byte[] rawAddress() {
+        return Arrays.copyOfRange(toLargeBytes(), Integer.BYTES, Integer.BYTES + addressBytes());
+    }
+
+    @Override
+    long head() {
+        return head;
+    }
+
+    @Override
+    long middle() {
+        return middle;
+    }
+
+    @Override
+    long tail() {
+        return tail;
+    }
+
+    @Override
+    public Nid toNid() {
+        return this;
+    }
+
+    /** The order of the large wire form's bytes, unsigned, which is how socklnd settles a connection race. */
     @Override
     public int compareTo(Nid other) {
-        return Long.compareUnsigned(value, other.value);
+        int order = Integer.compare(addressBytes(), other.addressBytes());
+        if (order == 0) {
+            order = Long.compareUnsigned(head, other.head);
+        }
+        if (order == 0) {
+            order = Long.compareUnsigned(middle, other.middle);
+        }
+        return order != 0 ? order : Long.compareUnsigned(tail, other.tail);
     }
 
     @Override
-    public String toString() {
-        if (value == ANY.value) {
-            return "<?>";
-        }
-        NetId net = net();
-        return (isIpAddressed(net) ? ipAddress().getHostAddress() : Integer.toUnsignedString(address())) + "@" + net;
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Nid nid && is(nid);
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(digest());
     }
 }

@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names nets, as {@code o2ib[1-3]} does, or NIDs, as {@code 10.0.*.[2-254/2]@tcp*} and {@code *@tcp} do. Unlike a {@link
- * NidRange} it is never expanded, so it may be of any width. Matching allocates nothing.
+ * Names nets, as {@code o2ib[1-3]} does, or NIDs, as {@code 10.0.*.[2-254/2]@tcp*}, {@code fd00:1::/64@tcp} and {@code
+ * *@tcp} do. Unlike a {@link NidRange} it is never expanded, so it may be of any width. Matching allocates nothing.
  */
 public final class NidPattern {
     private static final int MAX_NET_NUMBER = 0xFFFF;
@@ -15,7 +15,9 @@ public final class NidPattern {
     private final int typeCode;
     private final NumberRange netNumbers;
 
-    /** Empty if any address will do. */
+    private final @Nullable Subnet subnet;
+
+    /** Empty if there is a subnet, or if any address will do. */
     private final List<NumberRange> fields;
 
     private NidPattern(String text) {
@@ -32,7 +34,8 @@ public final class NidPattern {
         netNumbers = NumberRange.of(
                 hasRange ? net.substring(name.length()) : Integer.toString(named.number()), MAX_NET_NUMBER, text);
         String address = at < 0 ? "*" : text.substring(0, at);
-        fields = address.equals("*") ? List.of() : NumberRange.ofAddress(address, named.type(), text);
+        subnet = Subnet.isWritten(address) ? Subnet.parse(address, named, text) : null;
+        fields = subnet != null || address.equals("*") ? List.of() : NumberRange.ofAddress(address, named.type(), text);
     }
 
     /** Reads a pattern, or throws an {@link IllegalArgumentException} that names the fault. */
@@ -50,12 +53,18 @@ public final class NidPattern {
         return net >>> Short.SIZE == typeCode && netNumbers.contains(net & MAX_NET_NUMBER);
     }
 
-    /** Whether it names this {@link Nid#value()}, or its net. */
-    public boolean matches(long nid) {
-        if (!matchesNet(Nid.netOf(nid))) {
+    /** Whether it names this NID, or its net. */
+    public boolean matches(NidView nid) {
+        if (!matchesNet(nid.netValue())) {
             return false;
         }
-        long address = Integer.toUnsignedLong((int) nid);
+        if (subnet != null) {
+            return subnet.contains(nid);
+        }
+        if (nid.isLarge()) {
+            return fields.isEmpty();
+        }
+        long address = Integer.toUnsignedLong((int) nid.value());
         for (int i = 0; i < fields.size(); i++) {
             long field = fields.size() == 1 ? address : (address >>> (Byte.SIZE * (fields.size() - 1 - i))) & OCTET;
             if (!fields.get(i).contains(field)) {

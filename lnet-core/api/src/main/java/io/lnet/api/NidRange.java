@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lustre's NID ranges, such as {@code 10.0.[1-3,7].[2-254/2]@o2ib1}. */
+/** Lustre's NID ranges, such as {@code 10.0.[1-3,7].[2-254/2]@o2ib1} and {@code fd00::10/126@tcp}. */
 public final class NidRange {
     /** The most NIDs that one text may stand for. */
     public static final int MAX_NIDS = 1024;
@@ -29,7 +29,8 @@ public final class NidRange {
         Matcher items = ITEM.matcher(text);
         while (items.find()) {
             String item = items.group();
-            nids.addAll(item.contains("[") || item.contains("*") ? range.nids(item) : List.of(Nid.parse(item)));
+            boolean isRange = item.contains("[") || item.contains("*") || item.contains("/");
+            nids.addAll(isRange ? range.nids(item) : List.of(Nid.parse(item)));
             range.requireWithinLimit(nids.size());
         }
         if (nids.isEmpty()) {
@@ -41,8 +42,14 @@ public final class NidRange {
     private List<Nid> nids(String item) {
         int at = item.indexOf('@');
         NetId net = NetId.parse(at < 0 ? "tcp" : item.substring(at + 1));
+        String address = at < 0 ? item : item.substring(0, at);
+        if (Subnet.isWritten(address)) {
+            Subnet subnet = Subnet.parse(address, net, text);
+            requireWithinLimit(subnet.count());
+            return subnet.nids();
+        }
         List<Long> addresses = List.of(0L);
-        for (NumberRange field : NumberRange.ofAddress(at < 0 ? item : item.substring(0, at), net.type(), text)) {
+        for (NumberRange field : NumberRange.ofAddress(address, net.type(), text)) {
             requireWithinLimit(addresses.size() * field.count());
             List<Long> values = field.values();
             addresses = addresses.stream()

@@ -23,7 +23,7 @@ class NidPatternTest {
             [300-4294967295]@gni       | 299@gni          | false
             """)
     void matchesNetsAndAddresses(String pattern, String nid, boolean matches) {
-        assertThat(NidPattern.parse(pattern).matches(Nid.parse(nid).value())).isEqualTo(matches);
+        assertThat(NidPattern.parse(pattern).matches(Nid.parse(nid))).isEqualTo(matches);
     }
 
     @ParameterizedTest

@@ -144,8 +144,8 @@ class DiscoveryTest extends NetworkFixture {
         Header push = new Header()
                 .asPut(0, 0x8000_0000_0000_0000L, 0, 0, 48)
                 .handle(1, 2)
-                .source(Nid.parse(B1).value())
-                .destination(Nid.parse(A1).value());
+                .source(Nid.parse(B1))
+                .destination(Nid.parse(A1));
         fabric.lost = hop -> true;
         fabric.inject(B1, A1, push);
         network.runUntilIdle();

@@ -34,8 +34,8 @@ class ForwardingTest extends NetworkFixture {
     private static Header put(String from, String to, int size) {
         return new Header()
                 .asPut(TestNode.PORTAL, size, 0, 0, size)
-                .source(Nid.parse(from).value())
-                .destination(Nid.parse(to).value());
+                .source(Nid.parse(from))
+                .destination(Nid.parse(to));
     }
 
     private List<CompletableFuture<TestNode.Outcome>> startPuts(int count, int size) {

@@ -26,8 +26,7 @@ class IsolationTest extends NetworkFixture {
     private static final long PING_BITS = 0x8000_0000_0000_0000L;
 
     private void inject(int count, Header header, String source, String destination) {
-        header.source(Nid.parse(source).value())
-                .destination(Nid.parse(destination).value());
+        header.source(Nid.parse(source)).destination(Nid.parse(destination));
         for (int i = 0; i < count; i++) {
             fabric.inject(CLIENT, ROUTER_TCP, header);
         }
@@ -44,11 +43,7 @@ class IsolationTest extends NetworkFixture {
         fabric.stall(SERVER);
         inject(4200, new Header().asPut(9, 0, 0, 0, 0), CLIENT, SERVER);
         Header ping = new Header().asGet(0, PING_BITS, 0, 272);
-        fabric.inject(
-                SERVER,
-                ROUTER_IB,
-                ping.source(Nid.parse(SERVER).value())
-                        .destination(Nid.parse(ROUTER_IB).value()));
+        fabric.inject(SERVER, ROUTER_IB, ping.source(Nid.parse(SERVER)).destination(Nid.parse(ROUTER_IB)));
         network.runUntilIdle();
         assertThat(router.peerNi(SERVER).sendCredits().available()).isLessThan(-4096);
         assertThat(router.statistics().drops()).isEmpty();

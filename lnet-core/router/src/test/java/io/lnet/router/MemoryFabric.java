@@ -146,10 +146,8 @@ final class MemoryFabric {
         }
 
         private void arrive(LaneHost receiver) {
-            MemorySegment bytes = MemorySegment.ofArray(new byte[Header.BYTES]);
-            hop.header().writeTo(bytes, 0);
             try {
-                Message arrival = receiver.arrive(hop.from(), bytes, 0, token);
+                Message arrival = receiver.arrive(hop.from(), hop.header(), token);
                 if (!arrival.isWaiting()) {
                     place(receiver, arrival);
                 }

@@ -39,7 +39,7 @@ abstract class RailsFixture extends NetworkFixture {
             assertThat(near.post(nid)).isZero();
         }
         return fabric.requests().stream()
-                .filter(hop -> hop.from().value() == hop.header().source())
+                .filter(hop -> hop.from().is(hop.header().source()))
                 .toList();
     }
 

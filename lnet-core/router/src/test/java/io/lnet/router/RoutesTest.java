@@ -172,8 +172,7 @@ class RoutesTest extends NetworkFixture {
         assertThat(server.received).hasSize(4).allMatch(bytes -> Arrays.equals(bytes, TestNode.pattern(5000)));
         assertThat(fabric.requests())
                 .hasSize(12)
-                .allMatch(hop ->
-                        hop.header().destination() == Nid.parse(SERVER_RAIL).value());
+                .allMatch(hop -> hop.header().destination().is(Nid.parse(SERVER_RAIL)));
     }
 
     @Test
@@ -192,7 +191,6 @@ class RoutesTest extends NetworkFixture {
 
         multiRail.post(SERVER);
         assertThat(server.received).hasSize(1);
-        assertThat(fabric.requests().getLast().header().destination())
-                .isEqualTo(Nid.parse(SERVER_RAIL).value());
+        assertThat(fabric.requests().getLast().header().destination().toNid()).isEqualTo(Nid.parse(SERVER_RAIL));
     }
 }

@@ -1,6 +1,7 @@
 package io.lnet.lnd.tcp;
 
 import io.lnet.api.ErrnoException;
+import io.lnet.api.IpText;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
@@ -69,16 +70,12 @@ final class Acceptor implements Consumer<StreamSocket> {
         if (limiter.allows(loop.nowNs())) {
             LOG.warn(
                     "Refused a connection from {} to {}: {}{}",
-                    text(socket.remoteAddress()),
-                    text(listener.address()),
+                    IpText.of(socket.remoteAddress()),
+                    IpText.of(listener.address()),
                     cause,
                     limiter.suppressedNote());
         }
         socket.close();
-    }
-
-    private static String text(InetSocketAddress address) {
-        return address.getAddress().getHostAddress() + ":" + address.getPort();
     }
 
     void ended(InboundHandshake handshake) {

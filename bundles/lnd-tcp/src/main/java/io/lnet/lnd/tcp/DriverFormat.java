@@ -1,12 +1,10 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.api.Nid;
 import io.lnet.api.io.Listener;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.memory.Slab;
-import java.net.Inet4Address;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +42,7 @@ final class DriverFormat {
                 .putObject("socket", handshake.socket)
                 .put("received", Arrays.copyOf(handshake.received.array(), handshake.received.position()))
                 .put("timeLeftNs", handshake.deadlineNs - nowNs);
-        return handshake.target == null ? saved : saved.put("target", handshake.target.value());
+        return handshake.target == null ? saved : saved.put("target", handshake.target);
     }
 
     static TcpDriver inherit(LndHost host, Handover saved) {
@@ -59,7 +57,7 @@ final class DriverFormat {
             for (Handover handshake : each.getObjects("handshakes", Handover.class)) {
                 acceptor.handshakes.add(inherit(acceptor, handshake));
             }
-            driver.acceptors.put((Inet4Address) listener.address().getAddress(), acceptor);
+            driver.acceptors.put(listener.address().getAddress(), acceptor);
         }
         return driver;
     }
@@ -69,7 +67,7 @@ final class DriverFormat {
         InboundHandshake handshake = new InboundHandshake(acceptor, acceptor.loop, acceptor.io, socket);
         handshake.received.put(saved.getBytes("received"));
         handshake.deadlineNs = acceptor.loop.nowNs() + saved.getLong("timeLeftNs");
-        handshake.target = saved.has("target") ? new Nid(saved.getLong("target")) : null;
+        handshake.target = saved.has("target") ? saved.getNid("target") : null;
         return handshake;
     }
 

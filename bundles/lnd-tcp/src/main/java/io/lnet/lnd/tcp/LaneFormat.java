@@ -1,6 +1,5 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.api.Nid;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.memory.Memory;
@@ -73,7 +72,7 @@ final class LaneFormat {
             connections.add(ConnectionFormat.suspend(connection, nowNs));
         }
         return new Handover()
-                .put("nid", peer.nid.value())
+                .put("nid", peer.nid)
                 .put("protocol", peer.connections.version)
                 .put("incarnation", peer.connections.incarnation)
                 .put("lastChosen", peer.connections.lastChosen)
@@ -87,7 +86,7 @@ final class LaneFormat {
     }
 
     private static Peer inheritPeer(TcpLane lane, Handover saved) {
-        Peer peer = new Peer(lane, new Nid(saved.getLong("nid")));
+        Peer peer = new Peer(lane, saved.getNid("nid"));
         peer.connections.version = saved.getInt("protocol");
         peer.connections.incarnation = saved.getLong("incarnation");
         peer.connections.lastChosen = saved.getInt("lastChosen");

@@ -244,7 +244,7 @@ final class Receiver {
             connection.peer.acknowledged(0, ack);
         }
         cookieToAcknowledge = request;
-        Message arrival = lane.host.arrive(connection.peer.nid, ahead, offset, connection.id);
+        Message arrival = lane.host.arrive(connection.peer.nid, lane.arriving.readFrom(ahead, offset), connection.id);
         message = arrival;
         payloadBytes = arrival.header().payloadLength();
         smallFramesInRow =

@@ -7,7 +7,7 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.LndHost;
-import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** Chooses where to dial from. A Lustre node takes a peer for a real node only if its source port is privileged. */
@@ -20,7 +20,7 @@ final class SourcePorts {
 
     static StreamSocket connect(LndHost router, Nid from, Nid to) throws ErrnoException {
         Sockets sockets = router.platform().sockets();
-        Inet4Address local = from.ipAddress();
+        InetAddress local = from.ipAddress();
         InetSocketAddress remote =
                 new InetSocketAddress(to.ipAddress(), router.global().get(GlobalKey.ACCEPT_PORT));
         int errno = 0;

@@ -2,6 +2,7 @@ package io.lnet.lnd.tcp;
 
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
+import io.lnet.api.IpText;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.lnd.Handover;
@@ -11,7 +12,7 @@ import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
-import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +20,7 @@ import java.util.Map;
 /** The tcp LND on one router: it starts NIs and keeps one acceptor for each of their addresses. */
 final class TcpDriver implements LndDriver {
     private final LndHost host;
-    final Map<Inet4Address, Acceptor> acceptors = new LinkedHashMap<>();
+    final Map<InetAddress, Acceptor> acceptors = new LinkedHashMap<>();
     long lastIncarnation;
 
     TcpDriver(LndHost host) {
@@ -29,7 +30,7 @@ final class TcpDriver implements LndDriver {
     @Override
     public NiDriver start(LocalNi ni) throws NiUnavailableException {
         Tunables tunables = Tunables.read(ni.config(), ni.device());
-        Inet4Address address = ni.nid().ipAddress();
+        InetAddress address = ni.nid().ipAddress();
         Acceptor acceptor = acceptors.get(address);
         if (acceptor == null) {
             acceptor = listen(ni);
@@ -68,11 +69,11 @@ final class TcpDriver implements LndDriver {
 
     private Acceptor listen(LocalNi ni) throws NiUnavailableException {
         int port = host.global().get(GlobalKey.ACCEPT_PORT);
-        Inet4Address address = ni.nid().ipAddress();
+        InetAddress address = ni.nid().ipAddress();
         try {
             return new Acceptor(host, new InetSocketAddress(address, port));
         } catch (ErrnoException e) {
-            String failure = ni.nid() + " cannot listen on " + address.getHostAddress() + ":" + port + ": ";
+            String failure = ni.nid() + " cannot listen on " + IpText.of(new InetSocketAddress(address, port)) + ": ";
             String cause = switch (e.errno()) {
                 case Errno.EADDRINUSE ->
                     "the port is in use. Unload the kernel's LNet (lustre_rmmod), or stop the other router"

@@ -11,6 +11,7 @@ import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import java.util.ArrayDeque;
@@ -36,6 +37,9 @@ final class TcpLane implements Lane {
     final ReadBuffers readBuffers;
     /** Holds nothing between one read or write and the next. */
     final IoVector vector = new IoVector(2 * FRAMES_PER_WRITE);
+    /** The header that is being reported to the router. */
+    final Header arriving = new Header();
+
     /** Where a write lays out its frames' headers. Like the vector, it holds nothing afterwards. */
     final Slab headerScratch;
 

@@ -103,7 +103,7 @@ final class RecordingNode implements LndHost {
             Buffer payload = buffer(length);
             payload.memory().copyFrom(MemorySegment.ofArray(Wire.payload(length)));
             Header header = new Header().asPut(1, sends.size() + batch.size(), 0, 0, length);
-            batch.add(new Transfer(header.destination(neighbour.value()), neighbour, payload, 0));
+            batch.add(new Transfer(header.destination(neighbour), neighbour, payload, 0));
         }
         sends.addAll(batch);
         Lane lane = laneOf(neighbour);
@@ -203,9 +203,9 @@ final class RecordingNode implements LndHost {
         }
 
         @Override
-        public Message arrive(Nid neighbour, MemorySegment memory, long offset, long token) throws ProtocolViolation {
+        public Message arrive(Nid neighbour, Header read, long token) throws ProtocolViolation {
             assertThat(loopOf(neighbour).inLoop()).isTrue();
-            Header header = new Header().readFrom(memory, offset);
+            Header header = new Header().copyFrom(read);
             header.validate();
             Transfer arrival =
                     new Transfer(header, neighbour, buffer(Math.min(bytesKept, header.payloadLength())), token);
@@ -230,7 +230,7 @@ final class RecordingNode implements LndHost {
         }
 
         @Override
-        public Message arriveDirectGet(Nid neighbour, MemorySegment memory, long offset, long token) {
+        public Message arriveDirectGet(Nid neighbour, Header read, long token) {
             throw new AssertionError("only for RDMA");
         }
 

@@ -16,7 +16,7 @@ public record UdspReport(List<UdspRule> rules, List<Nid> localNids, List<Nid> ga
     static Block ofLocalNi(List<UdspRule> rules, Nid nid) {
         Map<Boolean, Long> byNamesNets = new HashMap<>();
         for (UdspRule rule : rules) {
-            if (rule instanceof UdspRule.LocalPriority(NidPattern src, long priority) && src.matches(nid.value())) {
+            if (rule instanceof UdspRule.LocalPriority(NidPattern src, long priority) && src.matches(nid)) {
                 byNamesNets.putIfAbsent(src.namesNets(), priority);
             }
         }
@@ -28,13 +28,11 @@ public record UdspReport(List<UdspRule> rules, List<Nid> localNids, List<Nid> ga
         NidPattern source = null;
         NidPattern gateway = null;
         for (UdspRule rule : rules.reversed()) {
-            if (rule instanceof UdspRule.PeerPriority(NidPattern dst, long priority) && dst.matches(nid.value())) {
+            if (rule instanceof UdspRule.PeerPriority(NidPattern dst, long priority) && dst.matches(nid)) {
                 byNamesNets.put(dst.namesNets(), priority);
-            } else if (rule instanceof UdspRule.PreferredSource(NidPattern src, NidPattern dst)
-                    && dst.matches(nid.value())) {
+            } else if (rule instanceof UdspRule.PreferredSource(NidPattern src, NidPattern dst) && dst.matches(nid)) {
                 source = src;
-            } else if (rule instanceof UdspRule.PreferredGateway(NidPattern dst, NidPattern rte)
-                    && dst.matches(nid.value())) {
+            } else if (rule instanceof UdspRule.PreferredGateway(NidPattern dst, NidPattern rte) && dst.matches(nid)) {
                 gateway = rte;
             }
         }
@@ -53,7 +51,7 @@ public record UdspReport(List<UdspRule> rules, List<Nid> localNids, List<Nid> ga
         return Block.numbered(
                 "NID-",
                 nids.stream()
-                        .filter(nid -> pattern != null && pattern.matches(nid.value()))
+                        .filter(nid -> pattern != null && pattern.matches(nid))
                         .toList());
     }
 }

@@ -9,7 +9,7 @@ import io.lnet.api.io.StreamSocket;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -130,7 +130,7 @@ public final class RawPeer implements AutoCloseable {
 
     private static SimulatedPlatform adopt(SimulatedNetwork network, InetSocketAddress address) {
         SimulatedPlatform host = network.rawHost();
-        Inet4Address ip = (Inet4Address) address.getAddress();
+        InetAddress ip = address.getAddress();
         if (!ip.isAnyLocalAddress() && host.interfaces().byAddress(ip).isEmpty()) {
             host.addInterface(ip.getHostAddress(), ip.getHostAddress());
         }

@@ -2,8 +2,9 @@ package io.lnet.testkit.sim;
 
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
-import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.net.StandardProtocolFamily;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,15 +21,16 @@ final class SimulatedInterfaces implements HostInterfaces {
     private final Set<InetAddress> usedLoopbacks = new HashSet<>();
 
     @Override
-    public Optional<HostInterface> byName(String name) {
+    public Optional<HostInterface> byName(String name, StandardProtocolFamily family) {
         if (name.equals(LOOPBACK) && !devices.containsKey(name)) {
-            return byAddress(SimulatedNetwork.ip("127.0.0.1"));
+            return byAddress(InetAddress.ofLiteral(family == StandardProtocolFamily.INET ? "127.0.0.1" : "::1"));
         }
-        return Optional.ofNullable(devices.get(name));
+        return Optional.ofNullable(devices.get(name))
+                .filter(device -> device.address() instanceof Inet6Address == (family == StandardProtocolFamily.INET6));
     }
 
     @Override
-    public Optional<HostInterface> byAddress(Inet4Address address) {
+    public Optional<HostInterface> byAddress(InetAddress address) {
         Optional<HostInterface> named = named(address);
         if (named.isPresent() || !address.isLoopbackAddress()) {
             return named;

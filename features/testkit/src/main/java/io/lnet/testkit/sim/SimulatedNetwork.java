@@ -2,6 +2,7 @@ package io.lnet.testkit.sim;
 
 import io.lnet.api.io.EventLoop;
 import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import java.util.function.BooleanSupplier;
 /**
  * Hosts joined by in-memory TCP. Nothing happens until the test calls a method that runs the network, and time passes
  * only when nothing else can happen. Whatever a task throws, and any call from the wrong loop, comes out of that method
- * as an {@link AssertionError}. Addresses are IPv4 literals such as {@code "127.0.1.1"}.
+ * as an {@link AssertionError}. Addresses are literals such as {@code "127.0.1.1"}.
  */
 public final class SimulatedNetwork implements AutoCloseable {
     private static final Duration AWAIT_LIMIT = Duration.ofHours(1);
@@ -87,28 +88,28 @@ public final class SimulatedNetwork implements AutoCloseable {
      * ETIMEDOUT after 127 s, as on Linux; an established connection waits for ever.
      */
     public void blackHole(String address) {
-        fabric.link(ip(address)).blackHole();
+        fabric.link(InetAddress.ofLiteral(address)).blackHole();
     }
 
     /** Adds this much one-way latency to traffic to and from the address. */
     public void delay(String address, Duration delay) {
-        fabric.link(ip(address)).delay(delay.toNanos());
+        fabric.link(InetAddress.ofLiteral(address)).delay(delay.toNanos());
     }
 
     /** Limits the traffic to and from the address, taken together. */
     public void throttle(String address, long bytesPerSecond) {
-        fabric.link(ip(address)).throttle(bytesPerSecond);
+        fabric.link(InetAddress.ofLiteral(address)).throttle(bytesPerSecond);
     }
 
     /** Ends the address's black hole, delay and throttle. */
     public void restore(String address) {
-        fabric.link(ip(address)).restore();
+        fabric.link(InetAddress.ofLiteral(address)).restore();
         fabric.retryStalled();
     }
 
     /** Breaks every connection of the address; both ends get ECONNRESET. */
     public void resetConnections(String address) {
-        fabric.resetConnections(ip(address));
+        fabric.resetConnections(InetAddress.ofLiteral(address));
     }
 
     /** Sets the size of every send buffer and every receive buffer; the default is 256 KiB. */
@@ -148,7 +149,7 @@ public final class SimulatedNetwork implements AutoCloseable {
     }
 
     public static InetSocketAddress address(String address, int port) {
-        return new InetSocketAddress(ip(address), port);
+        return new InetSocketAddress(InetAddress.ofLiteral(address), port);
     }
 
     SimulatedPlatform rawHost() {

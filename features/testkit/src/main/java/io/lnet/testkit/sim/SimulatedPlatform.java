@@ -6,6 +6,7 @@ import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.memory.Memory;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -89,7 +90,7 @@ public final class SimulatedPlatform implements Platform {
 
     /** Adds a device whose link is up. */
     public SimulatedPlatform addInterface(String name, String address) {
-        return addInterface(new HostInterface(name, SimulatedNetwork.ip(address), true, 0, -1));
+        return addInterface(new HostInterface(name, InetAddress.ofLiteral(address), true, 0, -1));
     }
 
     /** Adds a device, or replaces the one of that name. */

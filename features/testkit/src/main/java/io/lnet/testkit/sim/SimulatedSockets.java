@@ -2,11 +2,12 @@ package io.lnet.testkit.sim;
 
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
+import io.lnet.api.IpText;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;
-import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
@@ -48,8 +49,13 @@ final class SimulatedSockets implements Sockets {
                         ? new InetSocketAddress(interfaces.sourceFor(remote.getAddress()), local.getPort())
                         : local,
                 remote);
+        if (source.getAddress() instanceof Inet6Address != remote.getAddress() instanceof Inet6Address) {
+            throw new ErrnoException(
+                    "connect from " + IpText.of(source) + " to " + IpText.of(remote), Errno.EAFNOSUPPORT);
+        }
         if (fabric.isConnected(source, remote)) {
-            throw new ErrnoException("connect from " + text(source) + " to " + text(remote), Errno.EADDRNOTAVAIL);
+            throw new ErrnoException(
+                    "connect from " + IpText.of(source) + " to " + IpText.of(remote), Errno.EADDRNOTAVAIL);
         }
         SimulatedSocket socket = new SimulatedSocket(fabric, this, source, remote);
         fabric.add(socket);
@@ -107,8 +113,8 @@ final class SimulatedSockets implements Sockets {
 
     private InetSocketAddress bind(InetSocketAddress address, InetSocketAddress remote) throws ErrnoException {
         InetAddress ip = address.getAddress();
-        String action = "bind " + text(address);
-        if (!ip.isAnyLocalAddress() && interfaces.byAddress((Inet4Address) ip).isEmpty()) {
+        String action = "bind " + IpText.of(address);
+        if (!ip.isAnyLocalAddress() && interfaces.byAddress(ip).isEmpty()) {
             throw new ErrnoException(action, Errno.EADDRNOTAVAIL);
         }
         if (address.getPort() == 0) {
@@ -128,9 +134,5 @@ final class SimulatedSockets implements Sockets {
             throw new ErrnoException(action, Errno.EADDRINUSE);
         }
         return address;
-    }
-
-    private static String text(InetSocketAddress address) {
-        return address.getAddress().getHostAddress() + ":" + address.getPort();
     }
 }

@@ -15,7 +15,7 @@ import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.ConnParam;
 import java.io.IOException;
-import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -58,7 +58,7 @@ final class Handshakes {
     }
 
     private void resolveAddress(Connection connection) throws IOException {
-        Inet4Address source = ni.nid.ipAddress();
+        InetAddress source = ni.nid.ipAddress();
         InetSocketAddress target = new InetSocketAddress(connection.peer.nid.ipAddress(), lane.tunables.port());
         if (lane.tunables.usePrivilegedPort()) {
             int errno = Errno.EADDRINUSE;

@@ -139,8 +139,8 @@ final class Receiver {
         checkHeader(header.readFrom(memory, headerAt));
         long token = lane.ids.next(WorkIds.RECEIVE, ReceiveBuffers.workIndex(connection.slot, buffer));
         Message message = frame.type() == FrameType.GET_REQ
-                ? lane.host.arriveDirectGet(connection.peer.nid, memory, headerAt, token)
-                : lane.host.arrive(connection.peer.nid, memory, headerAt, token);
+                ? lane.host.arriveDirectGet(connection.peer.nid, header, token)
+                : lane.host.arrive(connection.peer.nid, header, token);
         if (message.isWaiting()) {
             connection.receives.tokens[buffer] = token;
         } else {
@@ -154,7 +154,7 @@ final class Receiver {
             throw new ProtocolViolation("an IMMEDIATE of " + frame.length() + " bytes is too short for a " + lnet);
         }
         if (frame.type() == FrameType.GET_REQ
-                && (lnet.type() != MessageType.GET || lnet.destination() != lane.ni.nid.value())) {
+                && (lnet.type() != MessageType.GET || !lnet.destination().is(lane.ni.nid))) {
             throw new ProtocolViolation("a GET_REQ holds a " + lnet);
         }
     }

@@ -3,6 +3,7 @@ package io.lnet.lnd.o2ib;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
 import io.lnet.api.message.Header;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import java.util.function.Consumer;
@@ -54,7 +55,7 @@ class MalformedMessageTest extends SceneTest {
                 row("a GET_REQ holds a PUT", peer -> peer.send(FrameType.GET_REQ, peer.putHeader(1), peer.sink(1))),
                 row(
                         "a GET_REQ holds a GET",
-                        peer -> peer.send(FrameType.GET_REQ, peer.getHeader(1).destination(5), peer.sink(1))),
+                        peer -> peer.send(FrameType.GET_REQ, peer.getHeader(1).destination(new Nid(5)), peer.sink(1))),
                 row("PUT_NAK with unknown cookie", peer -> peer.finish(FrameType.PUT_NAK, -1, 0)),
                 row("PUT_DONE with unknown cookie", peer -> peer.finish(FrameType.PUT_DONE, 0, 0)),
                 row(

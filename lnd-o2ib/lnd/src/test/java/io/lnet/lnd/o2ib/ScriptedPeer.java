@@ -33,6 +33,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -85,7 +86,7 @@ final class ScriptedPeer implements EventHandler {
         loop = platform.control();
         memory = platform.memory().allocate(MEMORY_BYTES);
         receives = platform.memory().allocate((long) RECEIVES * Frame.MAX_BYTES);
-        Device device = network.call(loop, () -> new IwarpProvider().open(platform, nid.ipAddress()));
+        Device device = network.call(loop, () -> new IwarpProvider().open(platform, (Inet4Address) nid.ipAddress()));
         domain = network.call(loop, device::allocPd);
         channel = network.call(loop, () -> device.createEventChannel(loop));
         completions = network.call(loop, () -> device.createCQ(loop));
@@ -241,11 +242,11 @@ final class ScriptedPeer implements EventHandler {
     }
 
     Header putHeader(int bytes) {
-        return new Header().asPut(1, 0, 0, 0, bytes).source(nid.value()).destination(remote.sourceNid());
+        return new Header().asPut(1, 0, 0, 0, bytes).source(nid).destination(new Nid(remote.sourceNid()));
     }
 
     Header getHeader(int bytes) {
-        return new Header().asGet(1, 0, 0, bytes).source(nid.value()).destination(remote.sourceNid());
+        return new Header().asGet(1, 0, 0, bytes).source(nid).destination(new Nid(remote.sourceNid()));
     }
 
     void sendImmediate(int bytes) {

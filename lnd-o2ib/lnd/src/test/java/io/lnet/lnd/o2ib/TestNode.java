@@ -23,7 +23,6 @@ import io.lnet.iwarp.IwarpProvider;
 import io.lnet.testkit.faults.FaultyProvider;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -145,7 +144,7 @@ final class TestNode implements LndHost, LocalNi {
     }
 
     private TestMessage send(TestMessage message) {
-        message.header.source(nid.value()).destination(message.neighbour.value());
+        message.header.source(nid).destination(message.neighbour);
         sends.add(message);
         EventLoop loop = loopOf(message.neighbour);
         Lane lane = ni.lane(loop.index());
@@ -233,13 +232,13 @@ final class TestNode implements LndHost, LocalNi {
         }
 
         @Override
-        public Message arrive(Nid neighbour, MemorySegment memory, long offset, long token) {
-            return arrival(new Header().readFrom(memory, offset), neighbour, token, false);
+        public Message arrive(Nid neighbour, Header header, long token) {
+            return arrival(new Header().copyFrom(header), neighbour, token, false);
         }
 
         @Override
-        public Message arriveDirectGet(Nid neighbour, MemorySegment memory, long offset, long token) {
-            return arrival(new Header().readFrom(memory, offset), neighbour, token, true);
+        public Message arriveDirectGet(Nid neighbour, Header header, long token) {
+            return arrival(new Header().copyFrom(header), neighbour, token, true);
         }
 
         private Message arrival(Header header, Nid neighbour, long token, boolean directGet) {
@@ -270,7 +269,7 @@ final class TestNode implements LndHost, LocalNi {
         }
 
         private void end(TestMessage message, boolean arrival, int errno, HealthStatus status) {
-            assertThat(message.header.source() != nid.value())
+            assertThat(!nid.is(message.header.source()))
                     .as("it ended as an arrival")
                     .isEqualTo(arrival);
             assertThat(errno == 0).isEqualTo(status == HealthStatus.OK);

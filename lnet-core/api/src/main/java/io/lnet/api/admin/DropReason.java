@@ -5,6 +5,8 @@ public enum DropReason {
     ROUTING_OFF,
     ASYMMETRIC_ROUTE,
     NO_ROUTE,
+    /** It has a large NID, and the next hop is on o2ib or speaks a socklnd older than version 4. */
+    LARGE_NID,
     PEER_DOWN,
     NO_MEMORY,
     NO_MATCH,

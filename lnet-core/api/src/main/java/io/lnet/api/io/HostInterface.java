@@ -1,6 +1,6 @@
 package io.lnet.api.io;
 
-import java.net.Inet4Address;
+import java.net.InetAddress;
 
 /**
  * A network device of the host at one moment.
@@ -9,4 +9,4 @@ import java.net.Inet4Address;
  * @param speedMbps its speed, or 0 if unknown
  * @param numaNode the node that it is attached to, or -1 if unknown
  */
-public record HostInterface(String name, Inet4Address address, boolean linkUp, int speedMbps, int numaNode) {}
+public record HostInterface(String name, InetAddress address, boolean linkUp, int speedMbps, int numaNode) {}

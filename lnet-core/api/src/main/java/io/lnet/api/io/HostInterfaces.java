@@ -1,15 +1,16 @@
 package io.lnet.api.io;
 
-import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.StandardProtocolFamily;
 import java.util.Optional;
 
 /** Looks at the host's network devices as they are now. Not for the data path. */
 public interface HostInterfaces {
-    /** The device with its first IPv4 address; empty if it is missing or has none. */
-    Optional<HostInterface> byName(String name);
+    /** The device with its first address of that family, link-local IPv6 ones aside; empty if it is missing or has none. */
+    Optional<HostInterface> byName(String name, StandardProtocolFamily family);
 
     /** The device that has this address, with that address. Every loopback address belongs to the loopback device. */
-    Optional<HostInterface> byAddress(Inet4Address address);
+    Optional<HostInterface> byAddress(InetAddress address);
 
     /** The distance between two NUMA nodes in the kernel's units, where 10 is local. An unknown node, -1, is local. */
     default int numaDistance(int fromNode, int toNode) {

@@ -1,5 +1,6 @@
 package io.lnet.api.lnd;
 
+import io.lnet.api.Nid;
 import io.lnet.api.io.Listener;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
@@ -66,6 +67,10 @@ public final class Handover {
         return store(key, value.name());
     }
 
+    public Handover put(String key, Nid value) {
+        return value.isLarge() ? put(key, value.toLargeBytes()) : put(key, value.value());
+    }
+
     public Handover put(String key, byte[] value) {
         return store(key, value.clone());
     }
@@ -116,6 +121,10 @@ public final class Handover {
         } catch (IllegalArgumentException e) {
             throw new HandoverException("the handover's '" + key + "' is " + getText(key) + ", which is unknown here");
         }
+    }
+
+    public Nid getNid(String key) {
+        return values.get(key) instanceof byte[] large ? Nid.fromLargeBytes(large) : new Nid(getLong(key));
     }
 
     public byte[] getBytes(String key) {

@@ -9,7 +9,9 @@ import io.lnet.api.message.Message;
 public interface Lane extends Inheritable {
     /**
      * Sends to {@link Message#neighbour}, dialling if need be, and calls {@link LaneHost#sent} exactly once, possibly
-     * before it returns.
+     * before it returns. The router gives it a header with a large NID only if its net type {@linkplain
+     * io.lnet.api.NetType#carriesLargeNids carries them}. If this neighbour cannot take one, the send ends with
+     * EAFNOSUPPORT and nobody blamed, which the router counts as a drop for that reason.
      */
     void send(Message message);
 

@@ -2,10 +2,10 @@ package io.lnet.api.lnd;
 
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.api.message.ProtocolViolation;
-import java.lang.foreign.MemorySegment;
 
 /** The router's side of a {@link Lane}. Only the lane's loop may call. Error numbers are positive, and 0 is success. */
 public interface LaneHost {
@@ -17,17 +17,17 @@ public interface LaneHost {
      * socket unread, or withholds the credit.
      *
      * @param neighbour the NID that the handshake named
+     * @param header copied, so the lane may reuse it
      * @param token returned by {@link Message#token}
      * @throws ProtocolViolation if the header is illegal; the lane closes the connection
      */
-    Message arrive(Nid neighbour, MemorySegment memory, long headerOffset, long token) throws ProtocolViolation;
+    Message arrive(Nid neighbour, Header header, long token) throws ProtocolViolation;
 
     /**
      * Like {@link #arrive}, for a GET that brought its own sink. It never waits. Unless it is discarded, the message's
      * memory holds the reply: the lane writes that back, and then calls {@link #received}.
      */
-    Message arriveDirectGet(Nid neighbour, MemorySegment memory, long headerOffset, long token)
-            throws ProtocolViolation;
+    Message arriveDirectGet(Nid neighbour, Header header, long token) throws ProtocolViolation;
 
     /** Ends an arrival. No peer can write to its memory any more, unless the lane {@linkplain #hold holds} it. */
     void received(Message message, int errno, HealthStatus status);

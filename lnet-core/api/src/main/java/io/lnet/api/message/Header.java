@@ -1,16 +1,24 @@
 package io.lnet.api.message;
 
+import io.lnet.api.MutableNid;
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /**
- * The 72-byte LNet header, which is little-endian on every transport. It is mutable and reused, and keeps every byte
- * that it read, so that a forwarded header leaves as it came. The body's accessors apply to the types that they name.
+ * The LNet header. It is mutable and reused, and keeps every byte that it read, so that a forwarded header leaves as it
+ * came. The body's accessors apply to the types that they name.
+ *
+ * <p>It has two wire forms, which differ only in how they hold the two NIDs. Its numbers are little-endian in both.
  */
 public final class Header {
+    /** The length of the form with 64-bit NIDs. */
     public static final int BYTES = 72;
+
+    /** The length of the form that has room for large NIDs. */
+    public static final int LARGE_BYTES = 96;
 
     /** The largest payload. */
     public static final int MTU = 1 << 20;
@@ -23,8 +31,8 @@ public final class Header {
 
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
-    private long destination;
-    private long source;
+    private final MutableNid destination = new MutableNid();
+    private final MutableNid source = new MutableNid();
     private long pids;
     private long typeAndLength;
     private long handleInterface;
@@ -34,33 +42,64 @@ public final class Header {
     private long bodyAt64;
 
     public Header readFrom(MemorySegment memory, long offset) {
-        destination = memory.get(WORD, offset);
-        source = memory.get(WORD, offset + 8);
-        pids = memory.get(WORD, offset + 16);
-        typeAndLength = memory.get(WORD, offset + 24);
-        handleInterface = memory.get(WORD, offset + 32);
-        handleObject = memory.get(WORD, offset + 40);
-        matchBits = memory.get(WORD, offset + 48);
-        bodyAt56 = memory.get(WORD, offset + 56);
-        bodyAt64 = memory.get(WORD, offset + 64);
+        destination.set(memory.get(WORD, offset));
+        source.set(memory.get(WORD, offset + Long.BYTES));
+        return readAfterNids(memory, offset + 2 * Long.BYTES);
+    }
+
+    /** Reads the large form, or throws if a NID is malformed. */
+    public Header readLargeFrom(MemorySegment memory, long offset) throws ProtocolViolation {
+        try {
+            destination.readLargeFrom(memory, offset);
+            source.readLargeFrom(memory, offset + Nid.LARGE_BYTES);
+        } catch (IllegalArgumentException e) {
+            throw new ProtocolViolation("an LNet header holds " + e.getMessage());
+        }
+        return readAfterNids(memory, offset + 2 * Nid.LARGE_BYTES);
+    }
+
+    private Header readAfterNids(MemorySegment memory, long offset) {
+        pids = memory.get(WORD, offset);
+        typeAndLength = memory.get(WORD, offset + 8);
+        handleInterface = memory.get(WORD, offset + 16);
+        handleObject = memory.get(WORD, offset + 24);
+        matchBits = memory.get(WORD, offset + 32);
+        bodyAt56 = memory.get(WORD, offset + 40);
+        bodyAt64 = memory.get(WORD, offset + 48);
         return this;
     }
 
+    /** Throws an {@link IllegalStateException} if it {@linkplain #hasLargeNid has a large NID}. */
     public void writeTo(MemorySegment memory, long offset) {
-        memory.set(WORD, offset, destination);
-        memory.set(WORD, offset + 8, source);
-        memory.set(WORD, offset + 16, pids);
-        memory.set(WORD, offset + 24, typeAndLength);
-        memory.set(WORD, offset + 32, handleInterface);
-        memory.set(WORD, offset + 40, handleObject);
-        memory.set(WORD, offset + 48, matchBits);
-        memory.set(WORD, offset + 56, bodyAt56);
-        memory.set(WORD, offset + 64, bodyAt64);
+        memory.set(WORD, offset, destination.value());
+        memory.set(WORD, offset + Long.BYTES, source.value());
+        writeAfterNids(memory, offset + 2 * Long.BYTES);
+    }
+
+    public void writeLargeTo(MemorySegment memory, long offset) {
+        destination.writeLargeTo(memory, offset);
+        source.writeLargeTo(memory, offset + Nid.LARGE_BYTES);
+        writeAfterNids(memory, offset + 2 * Nid.LARGE_BYTES);
+    }
+
+    private void writeAfterNids(MemorySegment memory, long offset) {
+        memory.set(WORD, offset, pids);
+        memory.set(WORD, offset + 8, typeAndLength);
+        memory.set(WORD, offset + 16, handleInterface);
+        memory.set(WORD, offset + 24, handleObject);
+        memory.set(WORD, offset + 32, matchBits);
+        memory.set(WORD, offset + 40, bodyAt56);
+        memory.set(WORD, offset + 48, bodyAt64);
+    }
+
+    /** Whether only the large form can hold it. */
+    public boolean hasLargeNid() {
+        return destination.isLarge() || source.isLarge();
     }
 
     public Header copyFrom(Header other) {
-        destination = other.destination;
-        source = other.source;
+        destination.set(other.destination);
+        source.set(other.source);
         pids = other.pids;
         typeAndLength = other.typeAndLength;
         handleInterface = other.handleInterface;
@@ -96,21 +135,23 @@ public final class Header {
         return pids(LUSTRE_PID, LUSTRE_PID).handle(NO_HANDLE, NO_HANDLE);
     }
 
-    public Header destination(long nid) {
-        destination = nid;
+    public Header destination(NidView nid) {
+        destination.set(nid);
         return this;
     }
 
-    public long destination() {
+    /** The view changes with the header. */
+    public NidView destination() {
         return destination;
     }
 
-    public Header source(long nid) {
-        source = nid;
+    public Header source(NidView nid) {
+        source.set(nid);
         return this;
     }
 
-    public long source() {
+    /** The view changes with the header. */
+    public NidView source() {
         return source;
     }
 
@@ -216,7 +257,7 @@ public final class Header {
 
     @Override
     public String toString() {
-        return MessageType.ofCode((int) typeAndLength) + " of " + payloadLength() + " bytes from " + new Nid(source)
-                + " to " + new Nid(destination);
+        return MessageType.ofCode((int) typeAndLength) + " of " + payloadLength() + " bytes from " + source + " to "
+                + destination;
     }
 }

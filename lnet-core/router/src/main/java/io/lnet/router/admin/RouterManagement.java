@@ -62,14 +62,14 @@ public record RouterManagement(
         CompletableFuture<PeerStatus> result = new CompletableFuture<>();
         String action = "failed to discover " + target;
         control().execute(() -> {
-            if (target.equals(Nid.LOOPBACK) || tables().topology().isLocal(target.value())) {
+            if (target.equals(Nid.LOOPBACK) || tables().topology().isLocal(target)) {
                 result.completeExceptionally(new ErrnoException(action + ", which is this node", Errno.EINVAL));
                 return;
             }
             Timer timer =
                     control().newTimer(() -> result.completeExceptionally(new ErrnoException(action, Errno.ETIMEDOUT)));
             timer.scheduleAt(control().nowNs() + timeout.toNanos());
-            PeerNi peerNi = tables().peers().obtain(target.value());
+            PeerNi peerNi = tables().peers().obtain(target);
             discovery.discover(peerNi, errno -> {
                 timer.cancel();
                 if (errno == 0) {
@@ -93,7 +93,7 @@ public record RouterManagement(
     @Override
     public CompletableFuture<Boolean> forgetPeer(Nid nid) {
         return onControl(() -> {
-            PeerNi ni = tables().peers().find(nid.value());
+            PeerNi ni = tables().peers().find(nid);
             if (ni == null || ni.peer().isConfigured() || ni.peer().isGateway()) {
                 return false;
             }

@@ -43,7 +43,7 @@ public record RouterSelection(Platform platform, Tables tables, Policies registr
     }
 
     private CompletableFuture<Optional<Explanation>> rehearse(Nid destination) {
-        if (destination.equals(Nid.LOOPBACK) || tables.topology().isLocal(destination.value())) {
+        if (destination.equals(Nid.LOOPBACK) || tables.topology().isLocal(destination)) {
             throw new SelectionException(destination + " is this node, so no interface is chosen");
         }
         Rehearsal rehearsal = new Rehearsal(tables, registry.assignment());

@@ -65,7 +65,7 @@ public final class Discovery {
     }
 
     public void pushed(Nid source, @Nullable PingInfo info) {
-        PeerNi ni = tables.peers().find(source.value());
+        PeerNi ni = tables.peers().find(source);
         if (ni == null) {
             return;
         }

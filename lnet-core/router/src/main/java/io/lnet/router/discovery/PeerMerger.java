@@ -26,7 +26,7 @@ final class PeerMerger {
     Peer merge(PeerNi source, PingInfo info) {
         Peer peer = source.peer().isConfigured() ? source.peer() : adoptNids(source, info);
         for (PingInfo.Ni listed : info.nis()) {
-            PeerNi ni = tables.peers().find(listed.nid().value());
+            PeerNi ni = tables.peers().find(listed.nid());
             if (ni != null && ni.peer() == peer) {
                 // Only a neighbour can be pinged back to health.
                 if (ni.isUp() && !listed.up() && tables.topology().net(ni.net()) != null) {
@@ -78,7 +78,7 @@ final class PeerMerger {
                 .map(PingInfo.Ni::nid)
                 .distinct()
                 .filter(this::couldBeAPeers)
-                .map(nid -> tables.peers().obtain(nid.value()))
+                .map(nid -> tables.peers().obtain(nid))
                 .filter(ni -> !ni.peer().isConfigured())
                 .toList();
     }
@@ -86,6 +86,6 @@ final class PeerMerger {
     private boolean couldBeAPeers(Nid nid) {
         return !nid.equals(Nid.ANY)
                 && nid.net().type() != NetType.LO
-                && !tables.topology().isLocal(nid.value());
+                && !tables.topology().isLocal(nid);
     }
 }

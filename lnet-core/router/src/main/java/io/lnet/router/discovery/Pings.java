@@ -78,7 +78,7 @@ public final class Pings {
             @Override
             public void completed(Header request, Buffer buffer, int errno, int length) {
                 if (request.type() == MessageType.PUT && errno == 0 && request.offset() == 0) {
-                    Nid source = new Nid(request.source());
+                    Nid source = request.source().toNid();
                     byte[] pushed = copy(buffer, length);
                     control.execute(() -> onPush.accept(source, decode(source, pushed)));
                 }

@@ -73,7 +73,7 @@ public final class Recovery {
     private boolean isDone(NetInterface patient) {
         boolean exists = patient instanceof Ni ni
                 ? tables.topology().nis().contains(ni)
-                : tables.peers().find(patient.nid().value()) == patient;
+                : tables.peers().find(patient.nid()) == patient;
         return !exists || patient.health().isFull();
     }
 

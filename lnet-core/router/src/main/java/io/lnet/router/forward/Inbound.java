@@ -2,6 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import io.lnet.api.admin.DropReason;
 import io.lnet.api.admin.FaultRule;
 import io.lnet.api.io.EventLoop;
@@ -57,7 +58,7 @@ final class Inbound {
             message.home.end(message);
             throw violation;
         }
-        PeerNi sender = tables.peers().obtain(neighbour.value());
+        PeerNi sender = tables.peers().obtain(neighbour);
         message.sender = sender;
         sender.heardAt(events.nowNs());
         FaultRules.Active fault = faults.onArrival(message, events.nowNs());
@@ -81,7 +82,7 @@ final class Inbound {
     private boolean sort(Transit message) {
         Ni ni = message.arrivalNi();
         message.step = Transit.Step.RESUME;
-        if (message.header.destination() == ni.nid().value()) {
+        if (message.header.destination().is(ni.nid())) {
             deliver(message, ni, message.sender());
         } else if (tables.settings().routing()) {
             message.forwarded = true;
@@ -102,11 +103,11 @@ final class Inbound {
         if (message.directGet && header.type() != MessageType.GET) {
             throw new ProtocolViolation("a GET request holds a " + header);
         }
-        long destination = header.destination();
-        if (destination == ni.nid().value()) {
+        NidView destination = header.destination();
+        if (destination.is(ni.nid())) {
             return;
         }
-        if (Nid.netOf(destination) == ni.net()) {
+        if (destination.netValue() == ni.net()) {
             throw new ProtocolViolation(header + " should have been sent straight to its destination");
         }
         if (tables.topology().isLocal(destination)) {
@@ -118,7 +119,7 @@ final class Inbound {
     }
 
     private void deliver(Transit message, Ni ni, PeerNi sender) {
-        int sourceNet = Nid.netOf(message.header.source());
+        int sourceNet = message.header.source().netValue();
         MessageType type = message.header.type();
         boolean isRequest = type == MessageType.PUT || type == MessageType.GET;
         if (tables.settings().dropAsymmetric()
@@ -217,7 +218,7 @@ final class Inbound {
     }
 
     void neighbourDown(Nid neighbour) {
-        PeerNi peerNi = tables.peers().find(neighbour.value());
+        PeerNi peerNi = tables.peers().find(neighbour);
         if (peerNi == null) {
             return;
         }

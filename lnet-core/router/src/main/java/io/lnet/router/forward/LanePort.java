@@ -5,12 +5,12 @@ import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.NiShare;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -53,14 +53,13 @@ public final class LanePort implements LaneHost {
     }
 
     @Override
-    public Message arrive(Nid neighbour, MemorySegment memory, long headerOffset, long token) throws ProtocolViolation {
-        return loop.inbound().arrive(blankArrival(memory, headerOffset, token, false), neighbour);
+    public Message arrive(Nid neighbour, Header header, long token) throws ProtocolViolation {
+        return loop.inbound().arrive(blankArrival(header, token, false), neighbour);
     }
 
     @Override
-    public Message arriveDirectGet(Nid neighbour, MemorySegment memory, long headerOffset, long token)
-            throws ProtocolViolation {
-        return loop.inbound().arrive(blankArrival(memory, headerOffset, token, true), neighbour);
+    public Message arriveDirectGet(Nid neighbour, Header header, long token) throws ProtocolViolation {
+        return loop.inbound().arrive(blankArrival(header, token, true), neighbour);
     }
 
     @Override
@@ -104,9 +103,9 @@ public final class LanePort implements LaneHost {
         }
     }
 
-    private Transit blankArrival(MemorySegment memory, long headerOffset, long token, boolean directGet) {
+    private Transit blankArrival(Header header, long token, boolean directGet) {
         Transit message = loop.newMessage();
-        message.header.readFrom(memory, headerOffset);
+        message.header.copyFrom(header);
         message.port = this;
         message.token = token;
         message.directGet = directGet;

@@ -60,7 +60,7 @@ final class Outbound {
         }
         Header header = message.header.destination(path.destination());
         if (!message.forwarded) {
-            header.source(path.ni().nid().value());
+            header.source(path.ni().nid());
         }
         message.sending = true;
         message.directGet = !message.forwarded && header.type() == MessageType.GET && path.isLastHop();

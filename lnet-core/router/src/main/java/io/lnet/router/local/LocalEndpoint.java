@@ -60,8 +60,8 @@ public final class LocalEndpoint implements Endpoint {
 
     @Override
     public boolean isSameNode(Nid one, Nid other) {
-        PeerNi known = tables.peers().find(one.value());
-        return one.equals(other) || (known != null && known.peer().has(other.value()));
+        PeerNi known = tables.peers().find(one);
+        return one.equals(other) || (known != null && known.peer().has(other));
     }
 
     @Override
@@ -123,11 +123,11 @@ public final class LocalEndpoint implements Endpoint {
             completion.completed(Errno.ESHUTDOWN, 0);
             return;
         }
-        long nid = target.nid().value();
-        header.destination(nid).source(Nid.ANY.value());
+        Nid nid = target.nid();
+        header.destination(nid).source(Nid.ANY);
         RouterLoop loop = loops.get(tables.peers().loopOf(nid));
         loop.events().execute(() -> {
-            if (nid == Nid.LOOPBACK.value() || tables.topology().isLocal(nid)) {
+            if (nid.equals(Nid.LOOPBACK) || tables.topology().isLocal(nid)) {
                 loopBack(header.source(nid), buffer, completion);
                 return;
             }

@@ -41,7 +41,7 @@ public final class LocalNis implements LndAdministration {
     private record Host(Platform platform, Tables tables) implements LndHost {
         @Override
         public EventLoop loopOf(Nid neighbour) {
-            return platform.loops().get(tables.peers().loopOf(neighbour.value()));
+            return platform.loops().get(tables.peers().loopOf(neighbour));
         }
 
         @Override

@@ -10,6 +10,7 @@ import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Ni;
+import java.net.StandardProtocolFamily;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -110,7 +111,7 @@ public final class NiSlot {
                     .byAddress(nid.ipAddress())
                     .filter(device -> name == null || name.equals(device.name()));
         }
-        return name == null ? Optional.empty() : platform.interfaces().byName(name);
+        return name == null ? Optional.empty() : platform.interfaces().byName(name, StandardProtocolFamily.INET);
     }
 
     private String missingDevice() {

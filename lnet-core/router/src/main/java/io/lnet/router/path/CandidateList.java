@@ -109,8 +109,8 @@ final class CandidateList implements Candidates {
         if (otherEnd == null) {
             return false;
         }
-        long own = nid(index).value();
-        long other = otherEnd.nid().value();
+        Nid own = nid(index);
+        Nid other = otherEnd.nid();
         return choice == Choice.LOCAL_NI
                 ? tables.udsp().prefersSource(other, own)
                 : tables.udsp().prefersSource(own, other);

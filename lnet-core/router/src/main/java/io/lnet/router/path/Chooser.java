@@ -1,5 +1,6 @@
 package io.lnet.router.path;
 
+import io.lnet.api.NidView;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
@@ -14,9 +15,9 @@ interface Chooser {
 
     void markUsed(Route route);
 
-    PeerNi peerNi(long nid);
+    PeerNi peerNi(NidView nid);
 
     void rememberSource(PeerNi target, Ni source);
 
-    boolean isMultiRail(long originator);
+    boolean isMultiRail(NidView originator);
 }

@@ -41,7 +41,7 @@ final class NetRanking {
         PeerNi best = null;
         for (int i = 0; i < peer.size(); i++) {
             PeerNi ni = peer.ni(i);
-            if (routes.best(topology, ni.nid().value(), null) != null
+            if (routes.best(topology, ni.nid(), null) != null
                     && (best == null || compareRemote(peer, ni.net(), best.net()) < 0)) {
                 best = ni;
             }

@@ -1,5 +1,7 @@
 package io.lnet.router.path;
 
+import io.lnet.api.MutableNid;
+import io.lnet.api.NidView;
 import io.lnet.api.policy.Choice;
 import io.lnet.router.policy.Assignment;
 import io.lnet.router.table.Ni;
@@ -48,8 +50,8 @@ public final class Path {
     long startNs;
 
     Kind kind = Kind.FORWARD;
-    long requested;
-    long originator;
+    final MutableNid requested = new MutableNid();
+    final MutableNid originator = new MutableNid();
 
     @Nullable
     Ni fixedNi;
@@ -60,7 +62,7 @@ public final class Path {
     @Nullable
     PeerNi cameThrough;
 
-    long destination;
+    final MutableNid destination = new MutableNid();
 
     @Nullable
     Ni ni;
@@ -68,20 +70,20 @@ public final class Path {
     @Nullable
     PeerNi nextHop;
 
-    public void forward(long to, long from, Ni arrivedOn) {
+    public void forward(NidView to, NidView from, Ni arrivedOn) {
         reset(Kind.FORWARD, to, null);
-        originator = from;
+        originator.set(from);
         arrivalNi = arrivedOn;
     }
 
-    public void respond(long to, Ni arrivedOn, PeerNi neighbour) {
+    public void respond(NidView to, Ni arrivedOn, PeerNi neighbour) {
         reset(Kind.RESPONSE, to, arrivedOn);
         cameThrough = neighbour;
     }
 
-    public void reset(Kind rules, long to, @Nullable Ni source) {
+    public void reset(Kind rules, NidView to, @Nullable Ni source) {
         kind = rules;
-        requested = to;
+        requested.set(to);
         fixedNi = source;
         arrivalNi = null;
         cameThrough = null;
@@ -117,7 +119,7 @@ public final class Path {
     }
 
     /** The NID for the header, which may be another rail of the node that was asked for. */
-    public long destination() {
+    public NidView destination() {
         return destination;
     }
 
@@ -130,6 +132,6 @@ public final class Path {
     }
 
     public boolean isLastHop() {
-        return nextHop().nid().value() == destination;
+        return nextHop().nid().is(destination);
     }
 }

@@ -1,6 +1,5 @@
 package io.lnet.router.path;
 
-import io.lnet.api.Nid;
 import io.lnet.api.policy.Choice;
 import io.lnet.router.policy.FallbackSelector;
 import io.lnet.router.table.LocalNet;
@@ -32,7 +31,7 @@ final class PathFinder {
     /** Fills in the path, or returns false if there is none. */
     boolean find(Path path) {
         Topology topology = tables.topology();
-        path.destination = path.requested;
+        path.destination.set(path.requested);
         return switch (path.kind) {
             case FORWARD -> forward(topology, path);
             case REQUEST, CONTROL ->
@@ -90,7 +89,7 @@ final class PathFinder {
         PeerNi neighbour = path.cameThrough;
         if (source != null
                 && neighbour != null
-                && source.net() != Nid.netOf(path.requested)
+                && source.net() != path.requested.netValue()
                 && neighbour.peer().isGateway()) {
             path.ni = source;
             path.nextHop = neighbour;
@@ -100,7 +99,7 @@ final class PathFinder {
     }
 
     private boolean toExactNid(Topology topology, Path path, @Nullable Ni source) {
-        LocalNet net = topology.net(Nid.netOf(path.destination));
+        LocalNet net = topology.net(path.destination.netValue());
         if (net == null || (source != null && source.net() != net.id())) {
             return throughGateway(topology, path, source);
         }
@@ -113,7 +112,7 @@ final class PathFinder {
         if (net == null || !chooseBothEnds(path, net, null, node)) {
             return false;
         }
-        path.destination = path.nextHop().nid().value();
+        path.destination.set(path.nextHop().nid());
         return true;
     }
 
@@ -126,7 +125,7 @@ final class PathFinder {
         offerPeerNis(path, node, onNet.net(), null);
         NetInterface rail = candidates.get(FallbackSelector.select(candidates));
         chooser.markUsed(rail);
-        path.destination = rail.nid().value();
+        path.destination.set(rail.nid());
         return throughGateway(topology, path, null);
     }
 
@@ -141,7 +140,7 @@ final class PathFinder {
         chooser.markUsed(route);
         if (path.nextHop().peer().has(path.destination)) {
             // A router takes a message for its far side's NID as a protocol error, and closes the connection.
-            path.destination = path.nextHop().nid().value();
+            path.destination.set(path.nextHop().nid());
         }
         return true;
     }

@@ -1,5 +1,6 @@
 package io.lnet.router.path;
 
+import io.lnet.api.NidView;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.message.HealthStatus;
@@ -89,7 +90,7 @@ public final class PathSelection implements Chooser {
     }
 
     @Override
-    public PeerNi peerNi(long nid) {
+    public PeerNi peerNi(NidView nid) {
         return tables.peers().obtain(nid);
     }
 
@@ -99,7 +100,7 @@ public final class PathSelection implements Chooser {
     }
 
     @Override
-    public boolean isMultiRail(long originator) {
+    public boolean isMultiRail(NidView originator) {
         PeerNi known = tables.peers().find(originator);
         return known != null && known.peer().isMultiRail();
     }

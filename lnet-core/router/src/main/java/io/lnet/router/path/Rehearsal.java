@@ -1,6 +1,7 @@
 package io.lnet.router.path;
 
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import io.lnet.api.admin.Explanation;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.message.Header;
@@ -39,14 +40,14 @@ public final class Rehearsal implements Chooser {
     /** For a message of 1 MiB; empty if there is no path. */
     public Optional<Explanation> explain(Nid destination, HostInterfaces host, long nowNs) {
         Path path = new Path();
-        path.reset(tables.settings().routing() ? Path.Kind.FORWARD : Path.Kind.REQUEST, destination.value(), null);
+        path.reset(tables.settings().routing() ? Path.Kind.FORWARD : Path.Kind.REQUEST, destination, null);
         path.begin(Header.MTU, nowNs);
-        CandidateList candidates = new CandidateList(tables.peers().loopOf(destination.value()), tables, host);
+        CandidateList candidates = new CandidateList(tables.peers().loopOf(destination), tables, host);
         if (!new PathFinder(tables, this, candidates).find(path)) {
             return Optional.empty();
         }
         return Optional.of(new Explanation(
-                new Nid(path.destination()), path.ni().nid(), path.nextHop().nid(), List.copyOf(steps)));
+                path.destination().toNid(), path.ni().nid(), path.nextHop().nid(), List.copyOf(steps)));
     }
 
     @Override
@@ -77,7 +78,7 @@ public final class Rehearsal implements Chooser {
     public void markUsed(Route route) {}
 
     @Override
-    public PeerNi peerNi(long nid) {
+    public PeerNi peerNi(NidView nid) {
         return tables.peers().peek(nid);
     }
 
@@ -85,7 +86,7 @@ public final class Rehearsal implements Chooser {
     public void rememberSource(PeerNi target, Ni source) {}
 
     @Override
-    public boolean isMultiRail(long originator) {
+    public boolean isMultiRail(NidView originator) {
         return true;
     }
 }

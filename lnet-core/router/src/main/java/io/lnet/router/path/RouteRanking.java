@@ -1,6 +1,6 @@
 package io.lnet.router.path;
 
-import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
@@ -22,12 +22,12 @@ final class RouteRanking {
     }
 
     @Nullable
-    Route best(Topology topology, long destination, @Nullable Ni source) {
+    Route best(Topology topology, NidView destination, @Nullable Ni source) {
         List<Route> routes = topology.routes();
         Route best = null;
         for (int i = 0; i < routes.size(); i++) {
             Route route = routes.get(i);
-            if (route.config().net().value() == Nid.netOf(destination)
+            if (route.config().net().value() == destination.netValue()
                     && isUsable(topology, route, source)
                     && (best == null || compare(route, best, destination) < 0)) {
                 best = route;
@@ -41,7 +41,7 @@ final class RouteRanking {
         return net != null && net.isUsable() && (source == null || source.net() == net.id()) && route.isAlive();
     }
 
-    private int compare(Route a, Route b, long destination) {
+    private int compare(Route a, Route b, NidView destination) {
         int order = Boolean.compare(
                 udsp.prefersGateway(destination, b.gateway().peer()),
                 udsp.prefersGateway(destination, a.gateway().peer()));

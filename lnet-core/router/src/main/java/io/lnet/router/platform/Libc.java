@@ -15,6 +15,7 @@ import java.lang.invoke.MethodHandle;
  */
 final class Libc {
     static final int AF_INET = 2;
+    static final int AF_INET6 = 10;
     static final int SOCK_STREAM = 1;
     static final int SOCK_NONBLOCK = 0x800;
     static final int SOCK_CLOEXEC = 0x80000;

@@ -3,10 +3,11 @@ package io.lnet.router.platform;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
 import java.io.IOException;
-import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.net.StandardProtocolFamily;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -28,7 +29,7 @@ final class NativeInterfaces implements HostInterfaces {
     }
 
     @Override
-    public Optional<HostInterface> byName(String name) {
+    public Optional<HostInterface> byName(String name, StandardProtocolFamily family) {
         try {
             NetworkInterface device = NetworkInterface.getByName(name);
             if (device == null) {
@@ -36,8 +37,8 @@ final class NativeInterfaces implements HostInterfaces {
             }
             // The JDK lists a device's addresses in the reverse of the kernel's order.
             for (InetAddress address : device.inetAddresses().toList().reversed()) {
-                if (address instanceof Inet4Address first) {
-                    return Optional.of(describe(device, first));
+                if (isUsable(address, family)) {
+                    return Optional.of(describe(device, address));
                 }
             }
         } catch (SocketException e) {
@@ -47,7 +48,7 @@ final class NativeInterfaces implements HostInterfaces {
     }
 
     @Override
-    public Optional<HostInterface> byAddress(Inet4Address address) {
+    public Optional<HostInterface> byAddress(InetAddress address) {
         try {
             NetworkInterface device = address.isLoopbackAddress()
                     ? NetworkInterface.getByName(LOOPBACK)
@@ -59,8 +60,15 @@ final class NativeInterfaces implements HostInterfaces {
         }
     }
 
+    /** A link-local IPv6 address means nothing without its device, for which a NID has no room. */
+    private static boolean isUsable(InetAddress address, StandardProtocolFamily family) {
+        return address instanceof Inet6Address
+                ? family == StandardProtocolFamily.INET6 && !address.isLinkLocalAddress()
+                : family == StandardProtocolFamily.INET;
+    }
+
     /** The JDK's "up" includes the carrier. */
-    private static HostInterface describe(NetworkInterface device, Inet4Address address) throws SocketException {
+    private static HostInterface describe(NetworkInterface device, InetAddress address) throws SocketException {
         Path directory = DEVICES.resolve(device.getName().replaceFirst(":.*", ""));
         return new HostInterface(
                 device.getName(),

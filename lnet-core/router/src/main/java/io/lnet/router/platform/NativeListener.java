@@ -1,6 +1,7 @@
 package io.lnet.router.platform;
 
 import io.lnet.api.Errno;
+import io.lnet.api.IpText;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.io.Listener;
 import io.lnet.api.io.StreamSocket;
@@ -98,7 +99,7 @@ final class NativeListener implements Listener {
         if (logLimiter.allows(loop.nowNs())) {
             LOG.warn(
                     "Cannot accept on {}: {}{}{}",
-                    NativeSockets.text(address),
+                    IpText.of(address),
                     Errno.describe(errno),
                     errno == Errno.EMFILE ? "; raise the limit (ulimit -n, or LimitNOFILE)" : "",
                     logLimiter.suppressedNote());

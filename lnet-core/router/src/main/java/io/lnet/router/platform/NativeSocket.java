@@ -5,6 +5,7 @@ import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
+import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -113,7 +114,7 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public void typeOfService(int tos) {
-        set(SocketOption.IP_TOS, tos);
+        set(local.getAddress() instanceof Inet6Address ? SocketOption.IPV6_TCLASS : SocketOption.IP_TOS, tos);
     }
 
     @Override

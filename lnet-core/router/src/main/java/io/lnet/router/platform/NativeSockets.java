@@ -2,11 +2,12 @@ package io.lnet.router.platform;
 
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
+import io.lnet.api.IpText;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;
-import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +32,10 @@ final class NativeSockets implements Sockets {
 
     @Override
     public StreamSocket connect(InetSocketAddress local, InetSocketAddress remote) throws ErrnoException {
-        requireIpv4(remote);
+        if (local.getAddress() instanceof Inet6Address != remote.getAddress() instanceof Inet6Address) {
+            throw new ErrnoException(
+                    "connect from " + IpText.of(local) + " to " + IpText.of(remote), Errno.EAFNOSUPPORT);
+        }
         Syscalls syscalls = Syscalls.current();
         int fd = openSocket(syscalls, local);
         if (local.getPort() == 0) {
@@ -41,15 +45,11 @@ final class NativeSockets implements Sockets {
         check(fd, syscalls.bind(fd, local), "bind", local);
         int result = syscalls.connect(fd, remote);
         if (result == -Errno.EADDRNOTAVAIL || result == -Errno.EADDRINUSE) {
-            check(fd, result, "connect from " + text(local) + " to", remote);
+            check(fd, result, "connect from " + IpText.of(local) + " to", remote);
         }
         // After any other failure the descriptor reports a hang-up, which brings this error to the handler.
         int errno = result == -Errno.EINPROGRESS ? 0 : -result;
         return new NativeSocket(this, fd, syscalls.localAddress(fd, local), remote, errno);
-    }
-
-    static String text(InetSocketAddress address) {
-        return address.getAddress().getHostAddress() + ":" + address.getPort();
     }
 
     int track(int fd) {
@@ -75,27 +75,24 @@ final class NativeSockets implements Sockets {
     }
 
     private int openSocket(Syscalls syscalls, InetSocketAddress local) throws ErrnoException {
-        requireIpv4(local);
-        int fd = syscalls.socket();
+        boolean ipv6 = local.getAddress() instanceof Inet6Address;
+        int fd = syscalls.socket(ipv6 ? Libc.AF_INET6 : Libc.AF_INET);
         if (fd < 0) {
-            throw new ErrnoException("open a socket for " + text(local), -fd);
+            throw new ErrnoException("open a socket for " + IpText.of(local), -fd);
         }
         track(fd);
         check(fd, syscalls.set(fd, SocketOption.SO_REUSEADDR, 1), "set up", local);
         check(fd, syscalls.set(fd, SocketOption.TCP_NODELAY, 1), "set up", local);
+        if (ipv6) {
+            check(fd, syscalls.set(fd, SocketOption.IPV6_V6ONLY, 1), "set up", local);
+        }
         return fd;
     }
 
     private void check(int fd, int result, String action, InetSocketAddress address) throws ErrnoException {
         if (result < 0) {
             close(fd);
-            throw new ErrnoException(action + " " + text(address), -result);
-        }
-    }
-
-    private static void requireIpv4(InetSocketAddress address) {
-        if (!(address.getAddress() instanceof Inet4Address)) {
-            throw new IllegalArgumentException(address + " is not an IPv4 address");
+            throw new ErrnoException(action + " " + IpText.of(address), -result);
         }
     }
 }

@@ -4,6 +4,8 @@ package io.lnet.router.platform;
 enum SocketOption {
     IP_TOS(0, 1),
     IP_BIND_ADDRESS_NO_PORT(0, 24),
+    IPV6_V6ONLY(41, 26),
+    IPV6_TCLASS(41, 67),
     SO_REUSEADDR(1, 2),
     SO_ERROR(1, 4),
     SO_KEEPALIVE(1, 9),

@@ -17,10 +17,15 @@ import java.nio.ByteOrder;
 /** One thread's way to the kernel, with the memory that arguments pass through. Failures are negated errnos. */
 final class Syscalls {
     private static final ValueLayout.OfShort NETWORK_SHORT = JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN);
-    private static final int SOCKADDR_BYTES = 16;
+
+    /** The length of a sockaddr_in6. Linux takes that for a sockaddr_in too. */
+    private static final int SOCKADDR_BYTES = 28;
+
     private static final long SIN_PORT = 2;
     private static final long SIN_ADDR = 4;
     private static final int IPV4_BYTES = 4;
+    private static final long SIN6_ADDR = 8;
+    private static final int IPV6_BYTES = 16;
     private static final long MSGHDR_BYTES = 56;
     private static final long MSG_IOV = 16;
     private static final long MSG_IOVLEN = 24;
@@ -49,8 +54,8 @@ final class Syscalls {
         return Thread.currentThread() instanceof LoopThread thread ? thread.syscalls() : new Syscalls(Arena.ofAuto());
     }
 
-    int socket() {
-        return Libc.socket(state, Libc.AF_INET, Libc.SOCK_STREAM | NEW_SOCKET_FLAGS, 0);
+    int socket(int family) {
+        return Libc.socket(state, family, Libc.SOCK_STREAM | NEW_SOCKET_FLAGS, 0);
     }
 
     int bind(int fd, InetSocketAddress local) {
@@ -77,13 +82,15 @@ final class Syscalls {
     }
 
     InetSocketAddress lastAddress() {
+        MemorySegment ip = address.get(JAVA_SHORT, 0) == Libc.AF_INET6
+                ? address.asSlice(SIN6_ADDR, IPV6_BYTES)
+                : address.asSlice(SIN_ADDR, IPV4_BYTES);
         try {
             return new InetSocketAddress(
-                    InetAddress.getByAddress(
-                            address.asSlice(SIN_ADDR, IPV4_BYTES).toArray(JAVA_BYTE)),
+                    InetAddress.getByAddress(ip.toArray(JAVA_BYTE)),
                     Short.toUnsignedInt(address.get(NETWORK_SHORT, SIN_PORT)));
         } catch (UnknownHostException e) {
-            throw new AssertionError("four bytes are always an address", e);
+            throw new AssertionError("4 or 16 bytes are always an address", e);
         }
     }
 
@@ -140,9 +147,12 @@ final class Syscalls {
     }
 
     private long encode(InetSocketAddress socketAddress) {
-        address.set(JAVA_SHORT, 0, (short) Libc.AF_INET);
+        byte[] ip = socketAddress.getAddress().getAddress();
+        boolean ipv6 = ip.length == IPV6_BYTES;
+        address.fill((byte) 0);
+        address.set(JAVA_SHORT, 0, (short) (ipv6 ? Libc.AF_INET6 : Libc.AF_INET));
         address.set(NETWORK_SHORT, SIN_PORT, (short) socketAddress.getPort());
-        MemorySegment.copy(socketAddress.getAddress().getAddress(), 0, address, JAVA_BYTE, SIN_ADDR, IPV4_BYTES);
+        MemorySegment.copy(ip, 0, address, JAVA_BYTE, ipv6 ? SIN6_ADDR : SIN_ADDR, ip.length);
         return address.address();
     }
 }

@@ -22,7 +22,7 @@ public abstract sealed class NetInterface permits Ni, PeerNi {
 
     /** The value of its net's id. */
     public final int net() {
-        return Nid.netOf(nid.value());
+        return nid.netValue();
     }
 
     public final HealthScore health() {

@@ -1,6 +1,7 @@
 package io.lnet.router.table;
 
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import java.util.List;
 
 /** An immutable view of which NIDs make up one node. The first is its primary. */
@@ -48,9 +49,9 @@ public final class Peer {
         return nis.get(index);
     }
 
-    public boolean has(long nid) {
+    public boolean has(NidView nid) {
         for (int i = 0; i < size(); i++) {
-            if (ni(i).nid().value() == nid) {
+            if (ni(i).nid().is(nid)) {
                 return true;
             }
         }

@@ -1,6 +1,6 @@
 package io.lnet.router.table;
 
-import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class PeerTable {
         Map<Integer, NiTunables> byNet = new HashMap<>();
         nis.forEach(ni -> byNet.putIfAbsent(ni.net().value(), ni.tunables()));
         tunablesByNet = byNet;
-        all().forEach(ni -> ni.priority(udsp.peerNiPriority(ni.nid().value())));
+        all().forEach(ni -> ni.priority(udsp.peerNiPriority(ni.nid())));
     }
 
     /** On that loop: gives its peer NIs the credits that are configured now. */
@@ -46,28 +46,28 @@ public final class PeerTable {
     }
 
     /** The index of the loop that owns a NID. */
-    public int loopOf(long nid) {
+    public int loopOf(NidView nid) {
         return scale(nid, loops);
     }
 
-    public @Nullable PeerNi find(long nid) {
+    public @Nullable PeerNi find(NidView nid) {
         AtomicReferenceArray<@Nullable PeerNi> table = slots;
         for (int i = scale(nid, table.length()); ; i = next(i, table)) {
             PeerNi ni = table.get(i);
-            if (ni == null || ni.nid().value() == nid) {
+            if (ni == null || ni.nid().is(nid)) {
                 return ni;
             }
         }
     }
 
     /** Finds the record, or makes it. */
-    public PeerNi obtain(long nid) {
+    public PeerNi obtain(NidView nid) {
         PeerNi ni = find(nid);
         return ni != null ? ni : create(nid);
     }
 
     /** Finds the record, or makes one that is not kept. */
-    public PeerNi peek(long nid) {
+    public PeerNi peek(NidView nid) {
         PeerNi ni = find(nid);
         return ni != null ? ni : newRecord(nid);
     }
@@ -110,7 +110,7 @@ public final class PeerTable {
                 .toList();
     }
 
-    private synchronized PeerNi create(long nid) {
+    private synchronized PeerNi create(NidView nid) {
         PeerNi ni = find(nid);
         if (ni != null) {
             return ni;
@@ -124,8 +124,8 @@ public final class PeerTable {
         return ni;
     }
 
-    private PeerNi newRecord(long nid) {
-        PeerNi ni = new PeerNi(new Nid(nid), tunablesOf(Nid.netOf(nid)), loopOf(nid), loops);
+    private PeerNi newRecord(NidView nid) {
+        PeerNi ni = new PeerNi(nid.toNid(), tunablesOf(nid.netValue()), loopOf(nid), loops);
         ni.priority(udsp.peerNiPriority(nid));
         return ni;
     }
@@ -142,7 +142,7 @@ public final class PeerTable {
     }
 
     private static void insert(AtomicReferenceArray<@Nullable PeerNi> table, PeerNi ni) {
-        int i = scale(ni.nid().value(), table.length());
+        int i = scale(ni.nid(), table.length());
         while (table.get(i) != null) {
             i = next(i, table);
         }
@@ -154,7 +154,7 @@ public final class PeerTable {
     }
 
     /** Fibonacci hashing spreads the consecutive and strided addresses of a cluster evenly. */
-    private static int scale(long nid, int range) {
-        return (int) Math.unsignedMultiplyHigh(nid * GOLDEN_RATIO, range);
+    private static int scale(NidView nid, int range) {
+        return (int) Math.unsignedMultiplyHigh(nid.digest() * GOLDEN_RATIO, range);
     }
 }

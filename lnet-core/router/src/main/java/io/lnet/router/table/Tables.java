@@ -68,7 +68,7 @@ public final class Tables {
     }
 
     private void publish(List<Ni> nis, List<Route> routes) {
-        nis.forEach(ni -> ni.priority(udsp.localNiPriority(ni.nid().value())));
+        nis.forEach(ni -> ni.priority(udsp.localNiPriority(ni.nid())));
         topology = new Topology(nis, routes);
     }
 
@@ -82,8 +82,7 @@ public final class Tables {
             routes.add(before.stream()
                     .filter(route -> route.is(wanted))
                     .findFirst()
-                    .orElseGet(() ->
-                            new Route(wanted, peers.obtain(wanted.gateway().value()), checkBeforeUse, loops)));
+                    .orElseGet(() -> new Route(wanted, peers.obtain(wanted.gateway()), checkBeforeUse, loops)));
         }
         Set<PeerNi> gateways = new HashSet<>(routes.stream().map(Route::gateway).toList());
         before.forEach(route -> route.gateway().gateway(gateways.contains(route.gateway())));
@@ -95,8 +94,7 @@ public final class Tables {
         List<Peer> before = peers.peers();
         Set<PeerNi> listed = new HashSet<>();
         for (PeerConfig peer : wanted) {
-            List<PeerNi> nis =
-                    peer.nids().stream().map(nid -> peers.obtain(nid.value())).toList();
+            List<PeerNi> nis = peer.nids().stream().map(peers::obtain).toList();
             listed.addAll(nis);
             Peer.join(peer.multiRail(), true, nis);
         }

@@ -1,5 +1,6 @@
 package io.lnet.router.table;
 
+import io.lnet.api.NidView;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -43,9 +44,9 @@ public final class Topology {
         return null;
     }
 
-    public boolean isLocal(long nid) {
+    public boolean isLocal(NidView nid) {
         for (int i = 0; i < nis.size(); i++) {
-            if (nis.get(i).nid().value() == nid) {
+            if (nis.get(i).nid().is(nid)) {
                 return true;
             }
         }

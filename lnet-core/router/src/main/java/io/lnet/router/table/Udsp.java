@@ -1,8 +1,11 @@
 package io.lnet.router.table;
 
+import io.lnet.api.NidPattern;
+import io.lnet.api.NidView;
 import io.lnet.api.config.UdspRule;
 import io.lnet.api.policy.Candidates;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Answers questions from the UDSP rules, without allocating. Of each kind, the first rule that matches holds. */
 public final class Udsp {
@@ -16,23 +19,23 @@ public final class Udsp {
         current = rules;
     }
 
-    long localNiPriority(long nid) {
-        return localPriority(nid, false);
+    long localNiPriority(NidView nid) {
+        return localPriority(nid.netValue(), nid);
     }
 
-    long peerNiPriority(long nid) {
-        return peerPriority(nid, false);
+    long peerNiPriority(NidView nid) {
+        return peerPriority(nid.netValue(), nid);
     }
 
     public long localNetPriority(int net) {
-        return localPriority((long) net << Integer.SIZE, true);
+        return localPriority(net, null);
     }
 
     public long peerNetPriority(int net) {
-        return peerPriority((long) net << Integer.SIZE, true);
+        return peerPriority(net, null);
     }
 
-    public boolean prefersSource(long peerNid, long localNid) {
+    public boolean prefersSource(NidView peerNid, NidView localNid) {
         List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
             if (rules.get(i) instanceof UdspRule.PreferredSource rule
@@ -43,38 +46,41 @@ public final class Udsp {
         return false;
     }
 
-    public boolean prefersGateway(long destination, Peer gateway) {
+    public boolean prefersGateway(NidView destination, Peer gateway) {
         List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
             if (rules.get(i) instanceof UdspRule.PreferredGateway rule
                     && rule.dst().matches(destination)) {
-                return rule.rte().matches(gateway.primary().value());
+                return rule.rte().matches(gateway.primary());
             }
         }
         return false;
     }
 
-    private long localPriority(long nid, boolean ofNet) {
+    private long localPriority(int net, @Nullable NidView nid) {
         List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
-            if (rules.get(i) instanceof UdspRule.LocalPriority rule
-                    && rule.src().namesNets() == ofNet
-                    && rule.src().matches(nid)) {
+            if (rules.get(i) instanceof UdspRule.LocalPriority rule && names(rule.src(), net, nid)) {
                 return rule.priority();
             }
         }
         return Candidates.UNSET_PRIORITY;
     }
 
-    private long peerPriority(long nid, boolean ofNet) {
+    private long peerPriority(int net, @Nullable NidView nid) {
         List<UdspRule> rules = current;
         for (int i = 0; i < rules.size(); i++) {
-            if (rules.get(i) instanceof UdspRule.PeerPriority rule
-                    && rule.dst().namesNets() == ofNet
-                    && rule.dst().matches(nid)) {
+            if (rules.get(i) instanceof UdspRule.PeerPriority rule && names(rule.dst(), net, nid)) {
                 return rule.priority();
             }
         }
         return Candidates.UNSET_PRIORITY;
+    }
+
+    /** A rule for nets applies when no NID is asked about, and a rule for NIDs when one is. */
+    private static boolean names(NidPattern pattern, int net, @Nullable NidView nid) {
+        return nid == null
+                ? pattern.namesNets() && pattern.matchesNet(net)
+                : !pattern.namesNets() && pattern.matches(nid);
     }
 }

@@ -16,6 +16,7 @@ import io.lnet.api.io.Platform;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -285,7 +286,8 @@ abstract class PlatformContract {
         HostInterfaces interfaces = platform().interfaces();
         assertThat(interfaces.byAddress(ip("127.9.8.7")))
                 .contains(new HostInterface("lo", ip("127.9.8.7"), true, 0, -1));
-        assertThat(interfaces.byName("lo").map(HostInterface::address)).contains(ip("127.0.0.1"));
-        assertThat(interfaces.byName("../missing")).isEmpty();
+        assertThat(interfaces.byName("lo", StandardProtocolFamily.INET).map(HostInterface::address))
+                .contains(ip("127.0.0.1"));
+        assertThat(interfaces.byName("../missing", StandardProtocolFamily.INET)).isEmpty();
     }
 }

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 class PeerTableTest {
     private final PeerTable table = new PeerTable(new Udsp(), 4);
 
-    private static long nid(int address) {
-        return Nid.of(NetId.parse("tcp"), 0x0A00_0000 + address).value();
+    private static Nid nid(int address) {
+        return Nid.of(NetId.parse("tcp"), 0x0A00_0000 + address);
     }
 
     @Test

@@ -46,7 +46,7 @@ record Weights(List<Rule> rules) {
 
     int of(Nid nid) {
         for (int i = 0; i < rules.size(); i++) {
-            if (rules.get(i).nids.matches(nid.value())) {
+            if (rules.get(i).nids.matches(nid)) {
                 return rules.get(i).weight;
             }
         }
