@@ -44,6 +44,7 @@ final class LndKeys {
                     number("retry_count", 0, 7),
                     number("rnr_retry_count", 0, 7),
                     Map.entry("cksum", FLAG),
+                    Map.entry("scrub_buffers", FLAG),
                     Map.entry("use_privileged_port", FLAG),
                     Map.entry("require_privileged_port", FLAG),
                     word("connect_failure_blame", "refined|local", "refined or local"),

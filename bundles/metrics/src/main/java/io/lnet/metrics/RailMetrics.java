@@ -55,6 +55,16 @@ final class RailMetrics {
                     ni.credits().available(),
                     "nid",
                     nid);
+            for (String limit : List.of("connections", "handshakes")) {
+                out.counter(
+                        "lnet_ni_refusals",
+                        "Connections refused at max_connections or max_handshakes",
+                        ni.lndCounters().getOrDefault(limit + "_over_limit", 0L),
+                        "nid",
+                        nid,
+                        "limit",
+                        limit);
+            }
             ni.health()
                     .failures()
                     .forEach((status, count) -> out.counter(

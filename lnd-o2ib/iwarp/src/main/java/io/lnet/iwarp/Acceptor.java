@@ -13,13 +13,17 @@ import java.util.function.BiConsumer;
 
 /** A listening socket, and its connections that have not yet sent their MPA request. */
 final class Acceptor {
-    /** Beyond this the oldest makes way, so that silent connections can neither use up descriptors nor keep others out. */
-    static final int MAX_SILENT_CONNECTIONS = 1024;
+    static final int DEFAULT_LIMIT = 1024;
 
     private final Workspace workspace;
     private final BiConsumer<StreamSocket, MpaFrame> onRequest;
     private final SequencedMap<StreamSocket, MpaExchange> silent = new LinkedHashMap<>();
     private final Listener listener;
+
+    /** Beyond this the oldest makes way, so that silent connections can neither use up descriptors nor keep others out. */
+    int limit = DEFAULT_LIMIT;
+
+    long overLimit;
 
     /** A request comes with its socket, detached. */
     Acceptor(
@@ -31,8 +35,7 @@ final class Acceptor {
             throws ErrnoException {
         this.workspace = workspace;
         this.onRequest = onRequest;
-        listener =
-                sockets.listen(workspace.loop, address, backlog > 0 ? backlog : MAX_SILENT_CONNECTIONS, this::accepted);
+        listener = sockets.listen(workspace.loop, address, backlog > 0 ? backlog : DEFAULT_LIMIT, this::accepted);
     }
 
     InetSocketAddress address() {
@@ -46,9 +49,12 @@ final class Acceptor {
     }
 
     private void accepted(StreamSocket socket) {
-        if (silent.size() == MAX_SILENT_CONNECTIONS) {
+        while (silent.size() >= limit) {
+            overLimit++;
             Map.Entry<StreamSocket, MpaExchange> oldest = silent.pollFirstEntry();
-            workspace.warnClosing(oldest.getKey().remoteAddress(), "too many connections have sent no MPA request");
+            workspace.warnClosing(
+                    oldest.getKey().remoteAddress(),
+                    "it is the oldest of " + limit + " with no MPA request (max_handshakes)");
             oldest.getValue().close();
         }
         MpaExchange exchange = new MpaExchange(workspace, socket, MpaExchange.TIMEOUT_NS, errno -> {

@@ -156,6 +156,18 @@ final class IwarpId extends CmId {
 
     /** TCP cannot lose the handshake's last frame, so there is nothing to make up for. */
     @Override
+    public void limitHandshakes(int limit) {
+        if (acceptor != null) {
+            acceptor.limit = limit;
+        }
+    }
+
+    @Override
+    public long handshakesOverLimit() {
+        return acceptor == null ? 0 : acceptor.overLimit;
+    }
+
+    @Override
     public void notifyEstablished() {}
 
     @Override

@@ -80,7 +80,7 @@ class HandshakeTest {
     @Test
     void theOldestSilentConnectionMakesWayForANewOne() {
         RawPeer oldest = wire.dial();
-        for (int i = 1; i < Acceptor.MAX_SILENT_CONNECTIONS; i++) {
+        for (int i = 1; i < Acceptor.DEFAULT_LIMIT; i++) {
             wire.dial();
         }
         assertThat(oldest.isClosed()).isFalse();

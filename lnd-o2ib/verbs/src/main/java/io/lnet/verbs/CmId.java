@@ -97,6 +97,14 @@ public abstract class CmId extends RdmaCmId {
     /** Tells the connection manager of COMM_EST. It does nothing if the connection is already established. */
     public abstract void notifyEstablished() throws IOException;
 
+    /** Bounds a listener's connections that have not yet sent their request. Only software keeps such connections. */
+    public void limitHandshakes(int limit) {}
+
+    /** How many connections a listener has closed to keep within {@link #limitHandshakes}. */
+    public long handshakesOverLimit() {
+        return 0;
+    }
+
     /** Called on the old loop, before the id passes to the target. If it throws, the id stays. */
     protected abstract void moving(EventChannel target) throws IOException;
 

@@ -22,6 +22,7 @@ import io.lnet.router.discovery.Recovery;
 import io.lnet.router.forward.FaultRules;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.forward.RouterTimekeeper;
+import io.lnet.router.forward.StrandedRails;
 import io.lnet.router.forward.Transit;
 import io.lnet.router.forward.Upcalls;
 import io.lnet.router.health.HealthRules;
@@ -31,6 +32,7 @@ import io.lnet.router.ni.LocalNis;
 import io.lnet.router.policy.Policies;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.PeerSweep;
 import io.lnet.router.table.Tables;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -44,7 +46,9 @@ public final class Router {
     private static final long TICK_NS = TimeUnit.SECONDS.toNanos(1);
 
     private final EventLoop control;
+    private final PeerSweep sweep;
     private final List<RouterLoop> loops;
+    private final StrandedRails strandedRails;
     private final Policies policies;
     private final Responses responses;
     private final LocalEndpoint endpoint;
@@ -66,6 +70,8 @@ public final class Router {
         policies = new Policies(platform, config);
         FaultRules faults = new FaultRules();
         loops = RouterLoop.createAll(new RouterLoop.Parts(platform, tables, faults, policies, health, new Wiring()));
+        sweep = new PeerSweep(tables.peers());
+        strandedRails = new StrandedRails(tables, loops);
         responses = new Responses(tables, health, platform.wallClockNs());
         endpoint = new LocalEndpoint(platform.memory(), tables, loops, responses);
         Pings pings = new Pings(control, tables, endpoint);
@@ -147,6 +153,8 @@ public final class Router {
         ticker.scheduleAt(control.nowNs() + TICK_NS);
         nis.refresh();
         responses.expire(control.nowNs());
+        strandedRails.review();
+        sweep.run( control.nowNs());
         discovery.tick();
         gateways.tick();
         recovery.tick();
@@ -156,6 +164,7 @@ public final class Router {
 
     private void localNisChanged() {
         if (!closed) {
+            strandedRails.review();
             discovery.localNisChanged();
             gateways.tick();
         }

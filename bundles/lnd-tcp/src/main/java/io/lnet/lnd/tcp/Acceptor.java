@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.SequencedSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +28,12 @@ final class Acceptor implements Consumer<StreamSocket> {
     private final LndHost host;
     final EventLoop loop;
     private final Map<Nid, TcpNi> nis = new HashMap<>();
-    final Set<InboundHandshake> handshakes = new LinkedHashSet<>();
+    final SequencedSet<InboundHandshake> handshakes = new LinkedHashSet<>();
     private final LogLimiter limiter = new LogLimiter();
     final Listener listener;
     final HandshakeIo io;
     long rejected;
+    long overLimit;
 
     Acceptor(LndHost host, InetSocketAddress address) throws ErrnoException {
         this.host = host;
@@ -55,6 +56,12 @@ final class Acceptor implements Consumer<StreamSocket> {
                 && !host.global().isOn(GlobalKey.TRUST_HIGH_PORTS)) {
             reject(socket, "its source port is not privileged; set trust_high_ports to accept such peers");
             return;
+        }
+        // The oldest makes way, so that silent connections cannot keep real ones out.
+        int limit = host.global().get(GlobalKey.MAX_HANDSHAKES);
+        while (handshakes.size() >= limit) {
+            overLimit++;
+            handshakes.getFirst().reject("it is the oldest of " + limit + " unfinished handshakes (max_handshakes)");
         }
         InboundHandshake handshake = new InboundHandshake(this, loop, io, socket);
         handshakes.add(handshake);

@@ -77,6 +77,7 @@ final class ConnectionFormat {
         Handover saved = new Handover()
                 .put("state", receiver.state)
                 .put("sinceReadNs", nowNs - receiver.lastReadNs)
+                .put("sincePayloadBeganNs", nowNs - receiver.payloadBeganNs)
                 .put("smallFramesInRow", receiver.smallFramesInRow)
                 .putObject("message", receiver.message)
                 .put("payloadBytes", receiver.payloadBytes)
@@ -94,6 +95,7 @@ final class ConnectionFormat {
     private static void read(Receiver receiver, TcpLane lane, Handover saved) {
         receiver.state = saved.getEnum("state", Receiver.State.class);
         receiver.lastReadNs = lane.loop.nowNs() - saved.getLong("sinceReadNs");
+        receiver.payloadBeganNs = lane.loop.nowNs() - saved.getLong("sincePayloadBeganNs");
         receiver.smallFramesInRow = saved.getInt("smallFramesInRow");
         receiver.message = saved.findObject("message", Message.class);
         receiver.payloadBytes = saved.getInt("payloadBytes");

@@ -28,6 +28,7 @@ final class DriverFormat {
                     .putObject("listener", acceptor.listener)
                     .putObject("scratch", acceptor.io.scratch)
                     .put("rejected", acceptor.rejected)
+                    .put("overLimit", acceptor.overLimit)
                     .putObjects("handshakes", handshakes));
         }
         return Handover.ofVersion(VERSION)
@@ -54,6 +55,7 @@ final class DriverFormat {
             HandshakeIo io = new HandshakeIo(host.platform().memory(), each.getObject("scratch", Slab.class));
             Acceptor acceptor = new Acceptor(host, listener, io);
             acceptor.rejected = each.getLong("rejected");
+            acceptor.overLimit = each.getLong("overLimit");
             for (Handover handshake : each.getObjects("handshakes", Handover.class)) {
                 acceptor.handshakes.add(inherit(acceptor, handshake));
             }

@@ -134,7 +134,7 @@ final class InboundHandshake implements SocketHandler {
         socket.close();
     }
 
-    private void reject(@Nullable String cause) {
+    void reject(@Nullable String cause) {
         end();
         acceptor.reject(socket, String.valueOf(cause));
     }

@@ -58,6 +58,7 @@ final class Peer {
         if (payloadBytes > 0 && payloadBytes >= lane.tunables.zeroCopyMinPayload()) {
             transmit.cookie0 = nextCookie++;
         }
+        transmit.deadlineNs = lane.loop.nowNs() + lane.timeoutNs();
         connection.sender.enqueue(transmit);
         return true;
     }
@@ -110,11 +111,7 @@ final class Peer {
         ConnectionType type = hello.type().inverse();
         boolean losesRace = dialler.isHandshaking() && nid.compareTo(lane.nid) < 0;
         if (losesRace || closeIfStale(hello) || connections.count(type) >= Tunables.MAX_CONNS_PER_PEER) {
-            lane.count(Counter.REFUSALS_SENT);
-            lane.handshakeIo.writeLastWords(
-                    socket,
-                    lane.hello(hello.version(), nid, ConnectionType.NONE).encode());
-            socket.close();
+            lane.refuse(socket, hello);
             return;
         }
         lane.count(Counter.ACCEPTED);
@@ -209,6 +206,9 @@ final class Peer {
             lane.count(Counter.TIMEOUTS);
             long seconds = TimeUnit.NANOSECONDS.toSeconds(lane.timeoutNs());
             close(Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT, stall + " for " + seconds + " s");
+        } else if (connections.open.stream().anyMatch(this::trickles)) {
+            lane.count(Counter.TIMEOUTS);
+            close(Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT, "a message has outlasted transaction_timeout");
         }
         keepAlive(lane.loop.nowNs());
         if (connections.isEmpty() && awaitingConnection.isEmpty() && dialler.hasNothingToRemember()) {
@@ -227,6 +227,17 @@ final class Peer {
             }
         }
         return !awaitingAck.isEmpty() && isDue(awaitingAck.first().deadlineNs) ? "a zero-copy ACK has not come" : null;
+    }
+
+    /** A peer that moves a byte now and then would otherwise hold a buffer for ever. */
+    private boolean trickles(Connection connection) {
+        Receiver receiver = connection.receiver;
+        TransmitQueue unsent = connection.sender.queue;
+        return (receiver.state == Receiver.State.PAYLOAD
+                        && isDue(receiver.payloadBeganNs + lane.timeoutNs() + lane.trickleAllowanceNs()))
+                || (!unsent.isEmpty()
+                        && unsent.first().message != null
+                        && isDue(unsent.first().deadlineNs + lane.trickleAllowanceNs()));
     }
 
     private void keepAlive(long nowNs) {

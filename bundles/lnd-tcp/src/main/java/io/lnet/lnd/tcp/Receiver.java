@@ -36,6 +36,7 @@ final class Receiver {
     State state = State.HEADERS;
     private boolean paused;
     long lastReadNs;
+    long payloadBeganNs;
     int smallFramesInRow;
 
     /** The unparsed bytes lie from {@code start} to {@code end}: in this buffer if there is one, else in the stash. */
@@ -257,6 +258,7 @@ final class Receiver {
     }
 
     private void beginPayload() {
+        payloadBeganNs = lane.loop.nowNs();
         state = State.PAYLOAD;
         wantedBytes = Math.min(message().length(), payloadBytes);
     }

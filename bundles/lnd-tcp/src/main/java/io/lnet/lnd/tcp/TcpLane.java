@@ -3,6 +3,7 @@ package io.lnet.lnd.tcp;
 import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.StreamSocket;
@@ -76,6 +77,11 @@ final class TcpLane implements Lane {
         return ownNs != 0 ? ownNs : TimeUnit.SECONDS.toNanos(router.global().lndTimeoutSeconds());
     }
 
+    /** How long past the timeout a message may take while it makes progress. After that nobody still wants it. */
+    long trickleAllowanceNs() {
+        return TimeUnit.SECONDS.toNanos(router.global().get(GlobalKey.TRANSACTION_TIMEOUT));
+    }
+
     void retune(Tunables changed) {
         tunables = changed;
         for (Peer peer : peers.values()) {
@@ -113,12 +119,30 @@ final class TcpLane implements Lane {
     }
 
     /** Takes a detached socket whose HELLO has been read, and answers it. */
-    void accept(StreamSocket socket, Hello hello) {
+    void accept(StreamSocket socket, Hello hello, TcpNi ni) {
         if (closed) {
             socket.close();
+        } else if (ni.isFull() && !hasRestarted(hello)) {
+            count(Counter.CONNECTIONS_OVER_LIMIT);
+            warn("refused a connection from", hello.source(), "the NI has as many as max_connections allows");
+            refuse(socket, hello);
         } else {
             peer(hello.source()).accept(socket, hello);
         }
+    }
+
+    /** Its old connections must not keep it out. */
+    private boolean hasRestarted(Hello hello) {
+        Peer peer = peers.get(hello.source());
+        return peer != null && peer.connections.areStale(hello);
+    }
+
+    void refuse(StreamSocket socket, Hello hello) {
+        count(Counter.REFUSALS_SENT);
+        handshakeIo.writeLastWords(
+                socket,
+                hello(hello.version(), hello.source(), ConnectionType.NONE).encode());
+        socket.close();
     }
 
     private Peer peer(Nid neighbour) {

@@ -1,6 +1,7 @@
 package io.lnet.lnd.tcp;
 
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
@@ -91,7 +92,16 @@ final class TcpNi implements NiDriver {
     void handToLane(StreamSocket socket, Hello hello) {
         EventLoop loop = host.loopOf(hello.source());
         TcpLane lane = lanes[loop.index()];
-        loop.execute(() -> lane.accept(socket, hello));
+        loop.execute(() -> lane.accept(socket, hello, this));
+    }
+
+    /** Any loop may call. Loops that ask at the same moment may each let one more in. */
+    boolean isFull() {
+        long open = 0;
+        for (TcpLane lane : lanes) {
+            open += lane.counted(Counter.CONNECTIONS);
+        }
+        return open >= host.global().get(GlobalKey.MAX_CONNECTIONS);
     }
 
     @Override
@@ -115,6 +125,7 @@ final class TcpNi implements NiDriver {
             sums.put(counter.key(), sum);
         }
         sums.put("handshakes_rejected", acceptor.rejected);
+        sums.put("handshakes_over_limit", acceptor.overLimit);
         return sums;
     }
 

@@ -2,6 +2,7 @@ package io.lnet.testkit.faults;
 
 import com.ibm.disni.verbs.IbvWC;
 import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.QueuePair;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -59,8 +60,9 @@ final class FaultyCompletionQueue extends CompletionQueue {
     }
 
     private void admit(IbvWC real) {
-        Entry entry =
-                new Entry(real.getWr_id(), real.getStatus(), real.getOpcode(), real.getByte_len(), real.getQp_num());
+        boolean uncounted = real.getOpcode() == OPCODE_KEY_REVOKED && !faults.countsPlacedBytes();
+        int length = uncounted ? QueuePair.PLACED_UNKNOWN : real.getByte_len();
+        Entry entry = new Entry(real.getWr_id(), real.getStatus(), real.getOpcode(), length, real.getQp_num());
         FaultPoint point =
                 entry.status == STATUS_SUCCESS ? faults.completions(workOf(entry.opcode)) : faults.failedCompletions();
         gate.pass(

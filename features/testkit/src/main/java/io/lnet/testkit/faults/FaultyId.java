@@ -110,4 +110,14 @@ final class FaultyId extends CmId {
     protected void moving(EventChannel target) throws IOException {
         inner.moveTo(((FaultyChannel) target).inner);
     }
+
+    @Override
+    public void limitHandshakes(int limit) {
+        inner.limitHandshakes(limit);
+    }
+
+    @Override
+    public long handshakesOverLimit() {
+        return inner.handshakesOverLimit();
+    }
 }

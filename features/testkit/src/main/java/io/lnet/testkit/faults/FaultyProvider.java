@@ -31,6 +31,7 @@ public final class FaultyProvider implements VerbsProvider {
     private volatile boolean present = true;
     private volatile boolean portActive = true;
     private volatile boolean infiniBand;
+    private volatile boolean countsPlacedBytes = true;
     private volatile int maxReceives = Integer.MAX_VALUE;
 
     public FaultyProvider(VerbsProvider inner) {
@@ -149,6 +150,15 @@ public final class FaultyProvider implements VerbsProvider {
     public FaultyProvider poseAsInfiniBand() {
         infiniBand = true;
         return this;
+    }
+
+    /** Makes the devices as an adapter is, which cannot tell how many bytes a peer wrote through a key. */
+    public void stopCountingPlacedBytes() {
+        countsPlacedBytes = false;
+    }
+
+    boolean countsPlacedBytes() {
+        return countsPlacedBytes;
     }
 
     /** Refuses queue pairs with more receives, though the device's attributes allow them. */

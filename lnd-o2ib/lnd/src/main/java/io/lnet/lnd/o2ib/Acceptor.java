@@ -44,6 +44,7 @@ final class Acceptor implements EventHandler {
             listener = channel.createId(RdmaCm.RDMA_PS_TCP);
             listener.bindAddr(address);
             listener.listen(host.global().get(GlobalKey.ACCEPT_BACKLOG));
+            listener.limitHandshakes(host.global().get(GlobalKey.MAX_HANDSHAKES));
         } catch (IOException e) {
             if (listener != null) {
                 Handles.destroy(listener);
@@ -52,6 +53,11 @@ final class Acceptor implements EventHandler {
             throw e;
         }
         return listener;
+    }
+
+    /** Tells the provider of a limit that has been changed. */
+    void refreshLimit() {
+        listener.limitHandshakes(host.global().get(GlobalKey.MAX_HANDSHAKES));
     }
 
     void close() {

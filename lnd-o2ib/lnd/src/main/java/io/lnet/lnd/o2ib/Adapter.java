@@ -191,6 +191,7 @@ final class Adapter {
     }
 
     private void checkPort() {
+        acceptor.refreshLimit();
         boolean down = !device.isPortActive();
         if (down != fatal) {
             counters.add(Counter.FATAL_FLAG_CORRECTIONS, 1);

@@ -23,6 +23,9 @@ final class Connections {
     /** After this, destroying the queue pair stands in for a flush that the device never reported. */
     private static final long FLUSH_TIMEOUT_NS = TimeUnit.SECONDS.toNanos(5);
 
+    /** Lustre sends a keepalive within 100 s, so an iWARP initiator that stays silent for this long has gone. */
+    private static final long FIRST_MESSAGE_TIMEOUT_NS = TimeUnit.MINUTES.toNanos(5);
+
     private final O2ibLane lane;
     private final BitSet usedSlots = new BitSet();
     private @Nullable Connection[] bySlot = new Connection[16];
@@ -41,6 +44,7 @@ final class Connections {
         id.context(slot + 1L);
         peer.connections.add(connection);
         lane.counters.add(Counter.CONNECTIONS, 1);
+        lane.counters.add(Counter.HANDSHAKES, dialled ? 0 : 1);
         return connection;
     }
 
@@ -170,11 +174,7 @@ final class Connections {
         }
         connection.checkBy(deadlineNs);
         if (connection.awaitsFirstMessage) {
-            if (nowNs < connection.stepDeadlineNs) {
-                connection.checkBy(connection.stepDeadlineNs);
-            } else {
-                lane.peers.review(connection.peer);
-            }
+            checkSilent(connection, nowNs);
             return;
         }
         if (keepaliveAtNs(connection) <= nowNs) {
@@ -183,6 +183,20 @@ final class Connections {
             lane.sender.wake(connection);
         }
         connection.checkBy(keepaliveAtNs(connection));
+    }
+
+    private void checkSilent(Connection connection, long nowNs) {
+        long giveUpNs = connection.stepDeadlineNs + FIRST_MESSAGE_TIMEOUT_NS;
+        if (nowNs < connection.stepDeadlineNs) {
+            connection.checkBy(connection.stepDeadlineNs);
+        } else if (nowNs < giveUpNs) {
+            connection.checkBy(giveUpNs);
+            lane.peers.review(connection.peer);
+        } else {
+            lane.counters.add(Counter.TIMEOUTS, 1);
+            lane.handshakeLog.warn("closing a connection on which {} has never sent", connection.peer.nid);
+            close(connection, 0);
+        }
     }
 
     long keepaliveAtNs(Connection connection) {
@@ -289,6 +303,7 @@ final class Connections {
 
     /** Like {@link #release}, for a connection whose id is already destroyed. */
     void forget(Connection connection) {
+        lane.counters.add(Counter.HANDSHAKES, connection.state == ConnectionState.PASSIVE_WAIT ? -1 : 0);
         connection.state = ConnectionState.DISCONNECTED;
         connection.stopTimer();
         connection.peer.connections.remove(connection);

@@ -1,15 +1,18 @@
 package io.lnet.lnd.o2ib;
 
-/** What an NI counts. The first four go down as well as up. */
+/** What an NI counts. The first five go down as well as up. */
 enum Counter {
     PEERS,
     CONNECTIONS,
+    HANDSHAKES,
     TRANSMITS,
     BUFFERS_AWAITING_FLUSH,
     CONNECT_ATTEMPTS,
     CONNECT_FAILURES,
     ESTABLISHED,
     REJECTS_SENT,
+    CONNECTIONS_OVER_LIMIT,
+    HANDSHAKES_OVER_LIMIT,
     REJECTS_RECEIVED,
     NO_LISTENER,
     DEPTH_REDUCTIONS,

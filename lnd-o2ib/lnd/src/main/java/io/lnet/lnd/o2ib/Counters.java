@@ -18,6 +18,10 @@ final class Counters {
         add(named, counter.ordinal(), amount);
     }
 
+    long get(Counter counter) {
+        return named.getOpaque(counter.ordinal());
+    }
+
     void countIgnored(EventType event) {
         add(ignoredCmEvents, event.ordinal(), 1);
     }

@@ -4,6 +4,8 @@ import com.ibm.disni.verbs.RdmaCm;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.lnd.o2ib.wire.Frame;
@@ -29,6 +31,9 @@ final class Handshakes {
     private static final int HIGHEST_SOURCE_PORT = 1023;
     private static final int LOWEST_SOURCE_PORT = 512;
     private static final int MAX_RACES = 20;
+
+    /** Twice the highest conns_per_peer, since both ends may dial. */
+    private static final int MAX_CONNECTIONS_PER_PEER = 254;
 
     private final O2ibLane lane;
     private final O2ibNi ni;
@@ -157,6 +162,10 @@ final class Handshakes {
             refuse(id, Reject.Reason.FATAL);
             return;
         }
+        if (isOverLimit(request)) {
+            refuse(id, Reject.Reason.NO_RESOURCES);
+            return;
+        }
         Peer peer = lane.isClosing() ? null : lane.peers.findOrCreate(new Nid(request.sourceNid()));
         if (peer == null) {
             refuse(id, Reject.Reason.NO_RESOURCES);
@@ -173,6 +182,32 @@ final class Handshakes {
             accept(lane.connections.add(peer, id, false), request);
         }
         lane.peers.review(peer);
+    }
+
+    private boolean isOverLimit(Hello request) {
+        Nid source = new Nid(request.sourceNid());
+        Peer known = lane.peers.byNid.get(source);
+        List<Connection> open = known == null ? List.of() : known.connections;
+        // The connections of its earlier incarnation must not keep a peer out.
+        if (open.stream().anyMatch(old -> old.isEstablished() && old.peerStamp != request.sourceStamp())) {
+            return false;
+        }
+        GlobalSettings global = lane.tunables.host().global();
+        if (ni.hasReached(Counter.HANDSHAKES, global.get(GlobalKey.MAX_HANDSHAKES))) {
+            noteRefusal(Counter.HANDSHAKES_OVER_LIMIT, source, "as many handshakes are open as max_handshakes allows");
+        } else if (ni.hasReached(Counter.CONNECTIONS, global.get(GlobalKey.MAX_CONNECTIONS))) {
+            noteRefusal(Counter.CONNECTIONS_OVER_LIMIT, source, "the NI has as many as max_connections allows");
+        } else if (open.size() >= MAX_CONNECTIONS_PER_PEER) {
+            noteRefusal(Counter.CONNECTIONS_OVER_LIMIT, source, "that peer has " + open.size() + " already");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void noteRefusal(Counter counter, Nid source, String cause) {
+        lane.counters.add(counter, 1);
+        lane.handshakeLog.warn("refused a connection from {}: {}", source, cause);
     }
 
     /**
@@ -232,6 +267,7 @@ final class Handshakes {
     }
 
     void establish(Connection connection) {
+        lane.counters.add(Counter.HANDSHAKES, connection.dialled ? 0 : -1);
         long nowNs = lane.loop.nowNs();
         int depth = connection.limits.queueDepth();
         connection.credits = depth;

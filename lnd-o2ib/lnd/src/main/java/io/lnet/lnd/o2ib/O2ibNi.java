@@ -111,7 +111,13 @@ final class O2ibNi implements NiDriver {
         Map<String, Long> sums = new LinkedHashMap<>();
         adapter.counters.addTo(sums);
         lanes.forEach(lane -> lane.counters.addTo(sums));
+        sums.merge("handshakes_over_limit", adapter.handles.listener().handshakesOverLimit(), Long::sum);
         return sums;
+    }
+
+    /** Any loop may call. Loops that ask at the same moment may each let one more in. */
+    boolean hasReached(Counter gauge, int limit) {
+        return lanes.stream().mapToLong(lane -> lane.counters.get(gauge)).sum() >= limit;
     }
 
     @Override

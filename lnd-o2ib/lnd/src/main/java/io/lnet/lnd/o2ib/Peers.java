@@ -2,6 +2,7 @@ package io.lnet.lnd.o2ib;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.message.HealthStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A lane's peer records: which connection takes a message, when to dial, and what a failed attempt does. */
 final class Peers {
-    private static final int MAX_PEERS = 100_000;
+
     private static final int IMMEDIATE_RECONNECTS = 10;
     private static final long RECONNECT_INTERVAL_NS = TimeUnit.SECONDS.toNanos(1);
     private static final int NO_LISTENER_ATTEMPTS = 4;
@@ -32,7 +33,7 @@ final class Peers {
     @Nullable
     Peer findOrCreate(Nid nid) {
         Peer peer = byNid.get(nid);
-        if (peer == null && byNid.size() < MAX_PEERS && lane.ni.sharesNetWith(nid.value())) {
+        if (peer == null && !isFull() && lane.ni.sharesNetWith(nid.value())) {
             peer = new Peer(nid, lane.tunables.peerCredits(), lane);
             byNid.put(nid, peer);
             lane.counters.add(Counter.PEERS, 1);
@@ -40,10 +41,14 @@ final class Peers {
         return peer;
     }
 
+    private boolean isFull() {
+        return lane.ni.hasReached(Counter.PEERS, lane.tunables.host().global().get(GlobalKey.MAX_PEER_NIDS));
+    }
+
     void send(Nid neighbour, Transmit transmit) {
         Peer peer = findOrCreate(neighbour);
         if (peer == null) {
-            lane.handshakeLog.warn("cannot add peer {}: it is on another net, or {} exist", neighbour, MAX_PEERS);
+            lane.handshakeLog.warn("cannot add peer {}: it is on another net, or max_peer_nids exist", neighbour);
             lane.transmits.fail(transmit, Errno.EHOSTUNREACH, HealthStatus.LOCAL_ERROR);
             return;
         }

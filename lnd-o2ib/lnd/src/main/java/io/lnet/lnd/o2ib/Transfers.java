@@ -8,6 +8,8 @@ import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QueuePair;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /**
  * The PUT and GET sequences.
@@ -22,6 +24,9 @@ import io.lnet.verbs.QueuePair;
  */
 final class Transfers {
     private static final int MAX_ERRNO = 4095;
+
+    /** Copied from, because filling a slice would allocate. */
+    private static final byte[] ZEROS = new byte[16 << 10];
 
     private final O2ibLane lane;
 
@@ -94,6 +99,9 @@ final class Transfers {
     boolean openSink(Transmit transmit) {
         Connection connection = transmit.connection();
         Message message = transmit.message();
+        if (lane.tunables.scrubBuffers()) {
+            scrub(message);
+        }
         long key = connection.queuePair().openKey(message.slab(), message.offset(), message.length());
         if (key >= 0) {
             transmit.key = (int) key;
@@ -112,6 +120,14 @@ final class Transfers {
         }
         lane.transmits.end(transmit);
         return false;
+    }
+
+    /** An adapter cannot tell what a peer left unwritten, which would still hold an earlier message. */
+    private static void scrub(Message sink) {
+        for (int done = 0; done < sink.length(); done += ZEROS.length) {
+            int bytes = Math.min(ZEROS.length, sink.length() - done);
+            MemorySegment.copy(ZEROS, 0, sink.slab().memory(), ValueLayout.JAVA_BYTE, sink.offset() + done, bytes);
+        }
     }
 
     /** Takes a PUT_ACK, PUT_NAK, PUT_DONE or GET_DONE. */

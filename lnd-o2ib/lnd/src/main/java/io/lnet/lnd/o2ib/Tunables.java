@@ -33,6 +33,7 @@ record Tunables(
         int retryCount,
         int rnrRetryCount,
         boolean checksums,
+        boolean scrubBuffers,
         boolean usePrivilegedPort,
         boolean requirePrivilegedPort,
         LndHost host,
@@ -81,6 +82,7 @@ record Tunables(
         int retryCount = reader.integer("retry_count", 5, 0, 7);
         int rnrRetryCount = reader.integer("rnr_retry_count", 6, 0, 7);
         boolean checksums = reader.flag("cksum", false);
+        boolean scrubBuffers = reader.flag("scrub_buffers", false);
         boolean usePrivilegedPort = reader.flag("use_privileged_port", true);
         boolean requirePrivilegedPort = reader.flag("require_privileged_port", false);
         ConnectBlame blame = ConnectBlame.read(reader);
@@ -98,6 +100,7 @@ record Tunables(
                 retryCount,
                 rnrRetryCount,
                 checksums,
+                scrubBuffers,
                 usePrivilegedPort,
                 requirePrivilegedPort,
                 host,

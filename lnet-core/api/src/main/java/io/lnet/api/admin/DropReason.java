@@ -12,6 +12,7 @@ public enum DropReason {
     NO_MATCH,
     FAULT_RULE,
     RESPONSE_BACKLOG,
+    PEER_LIMIT,
     RECEIVE_FAILED,
     SEND_FAILED
 }

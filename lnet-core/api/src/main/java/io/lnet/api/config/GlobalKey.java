@@ -20,6 +20,12 @@ public enum GlobalKey {
     ACCEPT_PORT(988, 1, 65_535),
     ACCEPT_BACKLOG(4096, 1, 65_535),
     ACCEPT_TIMEOUT(5, 1, 3600),
+    /** Of each NI. Beyond it a peer's connection is refused; those that the node dials count, and are always made. */
+    MAX_CONNECTIONS(200_000, 1, 1_000_000),
+    /** Accepted connections that have not finished their handshake, at each listener. */
+    MAX_HANDSHAKES(100_000, 1, 1_000_000),
+    /** The size of the peer table, in which each NID of another node has a record. */
+    MAX_PEER_NIDS(200_000, 16, 10_000_000),
 
     /** Treat peers on unprivileged ports as real nodes, and dial from such a port when no privileged one is allowed. */
     TRUST_HIGH_PORTS(0, 0, 1),

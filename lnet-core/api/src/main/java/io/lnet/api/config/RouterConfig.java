@@ -26,7 +26,7 @@ public record RouterConfig(
         peers = List.copyOf(peers);
         checkNis(nis);
         checkRoutes(nis, routes);
-        checkPeers(peers);
+        checkPeers(peers, global.get(GlobalKey.MAX_INTERFACES));
     }
 
     /** A node with these NIs that does not forward. */
@@ -108,9 +108,16 @@ public record RouterConfig(
         }
     }
 
-    private static void checkPeers(List<PeerConfig> peers) {
+    private static void checkPeers(List<PeerConfig> peers, int maxNids) {
         Map<Nid, PeerConfig> owners = new HashMap<>();
         for (PeerConfig peer : peers) {
+            if (peer.nids().size() > maxNids) {
+                throw new ConfigException(
+                        peer.origin(),
+                        "peer ni",
+                        "peer " + peer.primary() + " has " + peer.nids().size() + " NIDs; max_interfaces is "
+                                + maxNids);
+            }
             for (Nid nid : peer.nids()) {
                 PeerConfig owner = owners.putIfAbsent(nid, peer);
                 if (owner != null) {

@@ -26,7 +26,7 @@ public final class Discovery {
     private final PeerMerger merger;
     private final Map<Nid, Integer> acknowledgedSequence = new HashMap<>();
     private final Set<Nid> pushing = new HashSet<>();
-    private final ArrayDeque<Peer> waitingPushes = new ArrayDeque<>();
+    private final ArrayDeque<Nid> waitingPushes = new ArrayDeque<>();
     private final List<PeerNi> failed = new ArrayList<>();
 
     public Discovery(EventLoop control, Tables tables, Pings pings, HealthRules health) {
@@ -96,6 +96,14 @@ public final class Discovery {
     public void tick() {
         failed.forEach(ni -> ni.wantDiscovery(true));
         failed.clear();
+        if (acknowledgedSequence.size() + waitingPushes.size() > tables.peers().size()) {
+            acknowledgedSequence.keySet().removeIf(this::isForgotten);
+            waitingPushes.removeIf(primary -> isForgotten(primary) && pushing.remove(primary));
+        }
+    }
+
+    private boolean isForgotten(Nid nid) {
+        return tables.peers().find(nid) == null;
     }
 
     private void pushIfBehind(Peer peer) {
@@ -105,7 +113,7 @@ public final class Discovery {
                 && peer.nis().stream().anyMatch(PeerNi::isUp)
                 && acknowledgedSequence.getOrDefault(peer.primary(), 0) != pings.sequence()
                 && pushing.add(peer.primary())) {
-            waitingPushes.addLast(peer);
+            waitingPushes.addLast(peer.primary());
             startPushes();
         }
     }
@@ -116,18 +124,18 @@ public final class Discovery {
         }
     }
 
-    private void push(Peer peer) {
-        Nid primary = peer.primary();
+    private void push(Nid primary) {
         int sequence = pings.sequence();
         pings.push(primary, errno -> {
             pushing.remove(primary);
+            PeerNi known = tables.peers().find(primary);
             if (errno == 0) {
                 acknowledgedSequence.put(primary, sequence);
-            } else {
-                failed.addAll(peer.nis());
+            } else if (known != null) {
+                failed.addAll(known.peer().nis());
             }
-            if (sequence != pings.sequence()) {
-                pushIfBehind(peer.ni(0).peer());
+            if (known != null && sequence != pings.sequence()) {
+                pushIfBehind(known.peer());
             }
             startPushes();
         });

@@ -42,8 +42,18 @@ final class PeerMerger {
             }
         }
         peer.nis().forEach(ni -> ni.wantDiscovery(false));
-        peer.nis().forEach(ni -> ni.answered(info));
+        PingInfo kept = withoutOthersNids(info, peer);
+        peer.nis().forEach(ni -> ni.answered(kept));
         return peer;
+    }
+
+    /** What is kept of an answer must not outgrow the records that the table's limit counts. */
+    private static PingInfo withoutOthersNids(PingInfo info, Peer peer) {
+        List<PingInfo.Ni> own = info.nis().stream()
+                .filter(listed -> peer.has(listed.nid()))
+                .limit(peer.size())
+                .toList();
+        return new PingInfo(info.multiRail(), info.discovery(), info.routing(), info.sequence(), own);
     }
 
     private Peer adoptNids(PeerNi source, PingInfo info) {
@@ -78,8 +88,8 @@ final class PeerMerger {
                 .map(PingInfo.Ni::nid)
                 .distinct()
                 .filter(this::couldBeAPeers)
-                .map(nid -> tables.peers().obtain(nid))
-                .filter(ni -> !ni.peer().isConfigured())
+                .map(nid -> tables.peers().admitNamed(nid))
+                .filter(ni -> !ni.isRefused() && !ni.peer().isConfigured())
                 .toList();
     }
 

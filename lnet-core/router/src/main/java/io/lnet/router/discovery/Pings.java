@@ -22,6 +22,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +40,15 @@ public final class Pings {
     private static final Logger LOG = LoggerFactory.getLogger(Pings.class);
     private static final long MATCH_BITS = 0x8000_0000_0000_0000L;
 
+    /** Pushes that wait for the control loop. More are not acknowledged, so their senders try again. */
+    private static final int MAX_UNREAD_PUSHES = 16_384;
+
     private final EventLoop control;
     private final Tables tables;
     private final LocalEndpoint endpoint;
     private final PingBuffers buffers;
     private final LogLimiter invalidLog = new LogLimiter();
+    private final AtomicInteger unreadPushes = new AtomicInteger();
     private PingInfo own;
     private volatile byte[] image;
 
@@ -72,7 +77,10 @@ public final class Pings {
                 if (request.matchBits() != MATCH_BITS) {
                     return null;
                 }
-                return request.type() == MessageType.GET ? buffers.takeWith(image) : buffers.take();
+                if (request.type() == MessageType.GET) {
+                    return buffers.takeWith(image);
+                }
+                return unreadPushes.get() < MAX_UNREAD_PUSHES ? buffers.take() : null;
             }
 
             @Override
@@ -80,7 +88,11 @@ public final class Pings {
                 if (request.type() == MessageType.PUT && errno == 0 && request.offset() == 0) {
                     Nid source = request.source().toNid();
                     byte[] pushed = copy(buffer, length);
-                    control.execute(() -> onPush.accept(source, decode(source, pushed)));
+                    unreadPushes.incrementAndGet();
+                    control.execute(() -> {
+                        unreadPushes.decrementAndGet();
+                        onPush.accept(source, decode(source, pushed));
+                    });
                 }
                 buffers.giveBack(buffer);
             }

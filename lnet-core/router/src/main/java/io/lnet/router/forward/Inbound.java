@@ -25,6 +25,9 @@ final class Inbound {
     /** A neighbour that asks faster than it reads the answers is ignored beyond this many. */
     private static final int MAX_WAITING_RESPONSES = 4096;
 
+    /** Nor are requests taken while the node has this many messages of its own, however many neighbours ask. */
+    private static final int MAX_OWN_MESSAGES = 65_536;
+
     private static final long HEARD_LATELY_NS = TimeUnit.SECONDS.toNanos(2);
 
     private final Tables tables;
@@ -36,6 +39,7 @@ final class Inbound {
     private final Outbound outbound;
     private final FaultRules faults;
     private final DelayedArrivals delayed;
+    private final int maxOwnMessages;
 
     Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters, BufferPools pools, Outbound outbound) {
         this.tables = parts.tables();
@@ -47,6 +51,9 @@ final class Inbound {
         this.outbound = outbound;
         this.faults = parts.faults();
         this.delayed = new DelayedArrivals(events);
+        this.maxOwnMessages = Math.max(
+                2 * MAX_WAITING_RESPONSES,
+                MAX_OWN_MESSAGES / parts.platform().loops().size());
     }
 
     Transit arrive(Transit message, Nid neighbour) throws ProtocolViolation {
@@ -58,8 +65,12 @@ final class Inbound {
             message.home.end(message);
             throw violation;
         }
-        PeerNi sender = tables.peers().obtain(neighbour);
+        PeerNi sender = tables.peers().admitNeighbour(neighbour);
         message.sender = sender;
+        if (sender.isRefused()) {
+            discard(message, DropReason.PEER_LIMIT);
+            return message;
+        }
         sender.heardAt(events.nowNs());
         FaultRules.Active fault = faults.onArrival(message, events.nowNs());
         if (fault == null) {
@@ -126,7 +137,8 @@ final class Inbound {
                 && sourceNet != ni.net()
                 && !tables.topology().routesThrough(sourceNet, sender)) {
             discard(message, DropReason.ASYMMETRIC_ROUTE);
-        } else if (isRequest && sender.openResponses() >= MAX_WAITING_RESPONSES) {
+        } else if (isRequest
+                && (sender.openResponses() >= MAX_WAITING_RESPONSES || counters.ownInUse() > maxOwnMessages)) {
             discard(message, DropReason.RESPONSE_BACKLOG);
         } else if (!upcalls.deliver(message)) {
             discard(message, DropReason.NO_MATCH);

@@ -66,6 +66,11 @@ public final class LoopCounters {
         messagesInUse--;
     }
 
+    /** The messages in use that are to or from this node itself. */
+    long ownInUse() {
+        return messagesInUse - inTransit;
+    }
+
     void transitBegan() {
         inTransit++;
     }
@@ -116,7 +121,9 @@ public final class LoopCounters {
             LOG.warn(
                     "Dropped a {}: {}{}",
                     header.toString(),
-                    reason.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                    reason == DropReason.PEER_LIMIT
+                            ? "the peer table is full; max_peer_nids sets its size"
+                            : reason.name().toLowerCase(Locale.ROOT).replace('_', ' '),
                     dropLog.suppressedNote());
         }
     }

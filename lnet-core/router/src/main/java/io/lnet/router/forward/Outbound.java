@@ -53,6 +53,11 @@ final class Outbound {
             fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
             return;
         }
+        if (path.nextHop().isRefused()) {
+            paths.finished(path, HealthStatus.NONE);
+            fail(message, Errno.ENOMEM, DropReason.PEER_LIMIT);
+            return;
+        }
         if (message.forwarded && isGivenUp(path)) {
             paths.finished(path, HealthStatus.NONE);
             fail(message, Errno.EHOSTUNREACH, DropReason.PEER_DOWN);

@@ -91,7 +91,7 @@ public final class PathSelection implements Chooser {
 
     @Override
     public PeerNi peerNi(NidView nid) {
-        return tables.peers().obtain(nid);
+        return tables.peers().admitNamed(nid);
     }
 
     @Override

@@ -19,6 +19,7 @@ public final class PeerNi extends NetInterface {
     private final CreditQueue bufferCredits;
     private final TrafficCounter traffic = new TrafficCounter();
     private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
+    private boolean refused;
     private int openResponses;
     private long forwardedMessages;
     private long forwardedBytes;
@@ -44,9 +45,24 @@ public final class PeerNi extends NetInterface {
         return tunables.peerBufferCredits() > 0 ? tunables.peerBufferCredits() : tunables.peerCredits();
     }
 
-    void resize(NiTunables tunables) {
-        sendCredits.resize(tunables.peerCredits());
+    /** A dead local NI may hold all of its send credits until the LND gives up, so each such NI adds as many again. */
+    void resize(NiTunables tunables, int strandedRails) {
+        sendCredits.resize(tunables.peerCredits() * (1 + strandedRails));
         bufferCredits.resize(bufferCreditsOf(tunables));
+    }
+
+    /** Whether the peer table had no room for it, so that its message is to be dropped. */
+    public boolean isRefused() {
+        return refused;
+    }
+
+    void refuse() {
+        refused = true;
+    }
+
+    /** Whether no message is on its way to or from it. Another loop may see an older state. */
+    public boolean isIdle() {
+        return queuedMessages() == 0 && bufferCredits.isIdle() && openResponses == 0;
     }
 
     /** The ACKs and REPLYs to its requests that have not yet been sent. */

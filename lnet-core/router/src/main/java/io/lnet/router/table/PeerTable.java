@@ -1,15 +1,14 @@
 package io.lnet.router.table;
 
+import io.lnet.api.Nid;
 import io.lnet.api.NidView;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +20,17 @@ public final class PeerTable {
     private static final int FIRST_CAPACITY = 64;
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
 
+    /** Stands where a record was removed, so that a look-up goes on past it. */
+    private static final PeerNi REMOVED = new PeerNi(Nid.ANY, NiTunables.DEFAULT, 0, 0);
+
     private final int loops;
     private final Udsp udsp;
     private volatile Map<Integer, NiTunables> tunablesByNet = Map.of();
     private volatile AtomicReferenceArray<@Nullable PeerNi> slots = new AtomicReferenceArray<>(FIRST_CAPACITY);
-    private int size;
+    private volatile Map<Integer, Integer> strandedRailsByNet = Map.of();
+    private volatile int limit;
+    private volatile int size;
+    private int usedSlots;
 
     PeerTable(Udsp udsp, int loops) {
         this.udsp = udsp;
@@ -33,7 +38,8 @@ public final class PeerTable {
     }
 
     /** A peer NI takes its credits from the first NI of its net. Its own loop then {@linkplain #resize resizes} them. */
-    synchronized void reconfigure(List<NiConfig> nis) {
+    synchronized void reconfigure(List<NiConfig> nis, int maxNids) {
+        limit = maxNids;
         Map<Integer, NiTunables> byNet = new HashMap<>();
         nis.forEach(ni -> byNet.putIfAbsent(ni.net().value(), ni.tunables()));
         tunablesByNet = byNet;
@@ -42,7 +48,25 @@ public final class PeerTable {
 
     /** On that loop: gives its peer NIs the credits that are configured now. */
     public void resize(int loop) {
-        all().stream().filter(ni -> ni.loop() == loop).forEach(ni -> ni.resize(tunablesOf(ni.net())));
+        all().stream()
+                .filter(ni -> ni.loop() == loop)
+                .forEach(ni -> ni.resize(tunablesOf(ni.net()), strandedRailsByNet.getOrDefault(ni.net(), 0)));
+    }
+
+    /** Notes how many dead NIs of each net hold sends. Returns whether that is news, which calls for a resize. */
+    public boolean strandedRails(Map<Integer, Integer> byNet) {
+        boolean changed = !byNet.equals(strandedRailsByNet);
+        strandedRailsByNet = byNet;
+        return changed;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The size from which only neighbours are admitted, so that NIDs which were merely named cannot keep them out. */
+    public int hearsayLimit() {
+        return limit - limit / 8;
     }
 
     /** The index of the loop that owns a NID. */
@@ -54,16 +78,28 @@ public final class PeerTable {
         AtomicReferenceArray<@Nullable PeerNi> table = slots;
         for (int i = scale(nid, table.length()); ; i = next(i, table)) {
             PeerNi ni = table.get(i);
-            if (ni == null || ni.nid().is(nid)) {
+            if (ni == null || (ni.nid().is(nid) && ni != REMOVED)) {
                 return ni;
             }
         }
     }
 
-    /** Finds the record, or makes it. */
+    /** Finds the record, or makes it whatever the limit: for a NID that the administrator or this node names. */
     public PeerNi obtain(NidView nid) {
         PeerNi ni = find(nid);
-        return ni != null ? ni : create(nid);
+        return ni != null ? ni : create(nid, Integer.MAX_VALUE);
+    }
+
+    /** For a NID that has connected. With the table full, a new record is {@linkplain PeerNi#isRefused refused}. */
+    public PeerNi admitNeighbour(NidView nid) {
+        PeerNi ni = find(nid);
+        return ni != null ? ni : create(nid, limit);
+    }
+
+    /** Like {@link #admitNeighbour}, for a NID that a header or a ping buffer names. */
+    public PeerNi admitNamed(NidView nid) {
+        PeerNi ni = find(nid);
+        return ni != null ? ni : create(nid, hearsayLimit());
     }
 
     /** Finds the record, or makes one that is not kept. */
@@ -74,19 +110,24 @@ public final class PeerTable {
 
     /** Forgets these NIDs; one that a route needs stays, as a node of its own. Messages in flight keep their record. */
     public synchronized void forget(List<PeerNi> gone) {
-        if (gone.isEmpty()) {
-            return;
-        }
         for (PeerNi ni : gone) {
             Peer.join(false, false, List.of(ni));
             ni.wantDiscovery(true);
+            if (!ni.isGateway()) {
+                remove(ni);
+            }
         }
-        Set<PeerNi> dropped = new HashSet<>(gone);
-        rebuild(
-                all().stream()
-                        .filter(ni -> ni.isGateway() || !dropped.contains(ni))
-                        .toList(),
-                slots.length());
+    }
+
+    private synchronized void remove(PeerNi ni) {
+        AtomicReferenceArray<@Nullable PeerNi> table = slots;
+        for (int i = scale(ni.nid(), table.length()); table.get(i) != null; i = next(i, table)) {
+            if (table.get(i) == ni) {
+                table.set(i, REMOVED);
+                size--;
+                return;
+            }
+        }
     }
 
     public List<PeerNi> all() {
@@ -94,7 +135,7 @@ public final class PeerTable {
         List<PeerNi> all = new ArrayList<>();
         for (int i = 0; i < table.length(); i++) {
             PeerNi ni = table.get(i);
-            if (ni != null) {
+            if (ni != null && ni != REMOVED) {
                 all.add(ni);
             }
         }
@@ -110,16 +151,21 @@ public final class PeerTable {
                 .toList();
     }
 
-    private synchronized PeerNi create(NidView nid) {
+    private synchronized PeerNi create(NidView nid, int maxSize) {
         PeerNi ni = find(nid);
         if (ni != null) {
             return ni;
         }
-        if (size >= slots.length() / 2) {
-            rebuild(all(), slots.length() * 2);
-        }
         ni = newRecord(nid);
+        if (size >= maxSize) {
+            ni.refuse();
+            return ni;
+        }
+        if (usedSlots >= slots.length() / 2) {
+            rebuild(all(), size > slots.length() / 4 ? slots.length() * 2 : slots.length());
+        }
         insert(slots, ni);
+        usedSlots++;
         size++;
         return ni;
     }
@@ -137,7 +183,7 @@ public final class PeerTable {
     private void rebuild(List<PeerNi> nis, int capacity) {
         AtomicReferenceArray<@Nullable PeerNi> table = new AtomicReferenceArray<>(capacity);
         nis.forEach(ni -> insert(table, ni));
-        size = nis.size();
+        usedSlots = nis.size();
         slots = table;
     }
 

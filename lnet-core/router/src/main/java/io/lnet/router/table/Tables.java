@@ -58,7 +58,7 @@ public final class Tables {
         config = next;
         settings = Settings.of(next, next.routing() || settings.routing());
         udsp.replace(next.selection().udsp());
-        peers.reconfigure(next.nis());
+        peers.reconfigure(next.nis(), next.global().get(GlobalKey.MAX_PEER_NIDS));
         publish(topology.nis(), routesOf(next));
         joinConfiguredPeers(next.peers());
     }

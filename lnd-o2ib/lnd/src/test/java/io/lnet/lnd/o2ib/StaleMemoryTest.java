@@ -1,0 +1,57 @@
+package io.lnet.lnd.o2ib;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Errno;
+import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.FrameType;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+
+/** A peer claims to have filled a buffer that still holds an earlier message, and writes only its start. */
+class StaleMemoryTest extends SceneTest {
+    private static final int OFFERED = 50_000;
+    private static final int WRITTEN = 100;
+    private static final byte STALE = 0x5A;
+
+    private TestMessage putShort(TestNode node) {
+        node.onArrival = arrival -> arrival.slab.memory().fill(STALE);
+        ScriptedPeer peer = scene.peer(2);
+        peer.connect(node.start().nid, 8);
+        Frame ack = peer.requestPut(OFFERED);
+        peer.write(ack, WRITTEN);
+        peer.finish(FrameType.PUT_DONE, ack.sinkCookie(), OFFERED);
+        return node.arrivals.getLast();
+    }
+
+    private TestNode nodeOnAnAdapter() {
+        TestNode node = scene.node(1);
+        node.faults.stopCountingPlacedBytes();
+        return node;
+    }
+
+    @Test
+    void onIwarpTheMessageFails() {
+        putShort(scene.node(1)).assertEnded(Errno.EPROTO, HealthStatus.REMOTE_ERROR);
+    }
+
+    @Test
+    void onAnAdapterTheEarlierBytesGoOnUnnoticed() {
+        TestMessage arrival = putShort(nodeOnAnAdapter());
+
+        arrival.assertOk();
+        assertThat(Arrays.copyOfRange(arrival.payload(), WRITTEN, OFFERED)).containsOnly(STALE);
+    }
+
+    @Test
+    void withScrubBuffersZerosGoOnInstead() {
+        TestMessage arrival = putShort(nodeOnAnAdapter().with("scrub_buffers", 1));
+
+        arrival.assertOk();
+        assertThat(arrival.payload()).isEqualTo(Arrays.copyOf(TestMessage.pattern(WRITTEN), OFFERED));
+        assertThat(arrival.slab.memory().get(ValueLayout.JAVA_BYTE, TestMessage.OFFSET - 1))
+                .isEqualTo(STALE);
+    }
+}
