@@ -27,7 +27,8 @@ final class LndKeys {
                     number("zc_min_payload", 0, ANY),
                     number("min_reconnectms", 1, 3_600_000),
                     number("max_reconnectms", 1, 3_600_000),
-                    Map.entry("enable_csum", FLAG)),
+                    Map.entry("enable_csum", FLAG),
+                    Map.entry("splice", FLAG)),
             """
             backoff_init backoff_max eager_ack enable_irq_affinity inject_csum_error nagle nconnds nconnds_max
             nonblk_zcack nscheds protocol round_robin rx_buffer_size skip_mr_route_setup tx_buffer_size typed_conns

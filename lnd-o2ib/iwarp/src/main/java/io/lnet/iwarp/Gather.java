@@ -1,6 +1,7 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ final class Gather {
     private int runStart;
     private int position;
     private int skip;
+    private @Nullable Pipe pipe;
+    private int pipeOffset;
+    private int pipeBytes;
 
     Gather(Workspace workspace, boolean withCrc) {
         this.workspace = workspace;
@@ -33,10 +37,12 @@ final class Gather {
         runStart = 0;
         position = 0;
         skip = alreadySent;
+        pipe = null;
+        pipeBytes = 0;
     }
 
     boolean hasRoom() {
-        return workspace.vector.room() >= RANGES_PER_FPDU && position + OUTBOX_BYTES_PER_FPDU <= Workspace.OUTBOX_BYTES;
+        return pipe == null && workspace.vector.room() >= RANGES_PER_FPDU && position + OUTBOX_BYTES_PER_FPDU <= Workspace.OUTBOX_BYTES;
     }
 
     /** Adds the FPDU that carries this part of the work's bytes. */
@@ -52,18 +58,47 @@ final class Gather {
             crc.reset();
         }
         keep(work.headerBytes());
-        int fromHead = Math.clamp(work.headLength - (long) offset, 0, payloadBytes);
-        addPayload(work.head, work.headOffset + offset, fromHead);
-        addPayload(work.body, work.bodyOffset + offset + fromHead - work.headLength, payloadBytes - fromHead);
+        if (work.pipe == null) {
+            int fromHead = Math.clamp(work.headLength - (long) offset, 0, payloadBytes);
+            addPayload(work.head, work.headOffset + offset, fromHead);
+            addPayload(work.body, work.bodyOffset + offset + fromHead - work.headLength, payloadBytes - fromHead);
+        } else if (endsInPipe(work.pipe, (int) work.headOffset + offset, payloadBytes)) {
+            return;
+        }
         outbox.set(Fpdu.INT, position, 0);
         keep(Fpdu.padBytes(payloadBytes));
         outbox.set(Fpdu.CRC, position, crc == null ? 0 : (int) crc.getValue());
         position += Fpdu.CRC_BYTES;
     }
 
-    IoVector finish() {
+    /** Returns what the socket does. */
+    int writeTo(StreamSocket socket) {
         endRun();
-        return workspace.vector;
+        return pipe == null
+                ? socket.write(workspace.vector)
+                : socket.write(workspace.vector, pipe, pipeOffset, pipeBytes, true);
+    }
+
+    /** How many bytes the last write offered. */
+    int offeredBytes() {
+        return workspace.vector.totalBytes() + pipeBytes;
+    }
+
+    /** Whether the write ends with a payload from a pipe, so that its trailer is left to the next. */
+    boolean isCutShort() {
+        return pipe != null;
+    }
+
+    private boolean endsInPipe(Pipe from, int offset, int length) {
+        endRun();
+        int skipped = Math.min(skip, length);
+        skip -= skipped;
+        if (skipped < length) {
+            pipe = from;
+            pipeOffset = offset + skipped;
+            pipeBytes = length - skipped;
+        }
+        return pipe != null;
     }
 
     private void addPayload(MemorySegment memory, long offset, int length) {

@@ -19,6 +19,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class IwarpDevice extends Device {
     static final int MAX_QUEUE_DEPTH = 1 << 17;
 
+    /** A segment takes two system calls to or from a pipe, which costs more than copying a shorter one. */
+    static final int MIN_PIPED_SEGMENT_BYTES = 16 * 1024;
+
     private static final RdmaCm CM = new IwarpCm();
     private static final RdmaVerbs VERBS = new IwarpVerbs();
 
@@ -48,6 +51,11 @@ final class IwarpDevice extends Device {
     @Override
     public DeviceAttributes attributes() {
         return attributes;
+    }
+
+    @Override
+    public boolean takesPipes() {
+        return !settings.crc() && settings.segmentBytes() >= MIN_PIPED_SEGMENT_BYTES;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.lnet.iwarp;
 
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.IoVector;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.verbs.CompletionQueue;
 import java.lang.foreign.MemorySegment;
@@ -60,15 +59,19 @@ final class Sender {
         }
     }
 
-    /** Writes once; the rest waits its turn among the loop's other sockets. */
+    /** Writes about a budget's worth; the rest waits its turn among the loop's other sockets. */
     void flush() {
-        if (!queue.isEmpty()) {
-            int count = socket.write(layOut());
+        boolean goesOn = !queue.isEmpty();
+        for (int written = 0; goesOn; ) {
+            layOut();
+            int count = gather.writeTo(socket);
             if (count < 0) {
                 qp.onError(-count);
                 return;
             }
             advance(count);
+            written += count;
+            goesOn = gather.isCutShort() && count == gather.offeredBytes() && written < 2 * budgetBytes;
         }
         if (awaitsRoom == queue.isEmpty()) {
             awaitsRoom = !awaitsRoom;
@@ -86,17 +89,18 @@ final class Sender {
             if (fpduSent > 0) {
                 gather.add(queue.get(0), payloadSent, payloadAt(queue.get(0), payloadSent));
             }
-            gather.add(terminate, 0, payload.length);
-            IoVector rest = gather.finish();
-            int count = socket.write(rest);
-            if (count <= 0 || count == rest.totalBytes()) {
+            if (!gather.isCutShort()) {
+                gather.add(terminate, 0, payload.length);
+            }
+            int count = gather.writeTo(socket);
+            if (count <= 0 || (count == gather.offeredBytes() && !gather.isCutShort())) {
                 return;
             }
             sent += count;
         }
     }
 
-    private IoVector layOut() {
+    private void layOut() {
         gather.begin(fpduSent);
         int index = 0;
         int offset = payloadSent;
@@ -112,7 +116,6 @@ final class Sender {
                 offset = 0;
             }
         }
-        return gather.finish();
     }
 
     private void advance(int written) {

@@ -1,5 +1,7 @@
 package io.lnet.iwarp;
 
+import io.lnet.api.io.Pipe;
+import org.jspecify.annotations.Nullable;
 import io.lnet.verbs.CompletionQueue;
 import java.lang.foreign.MemorySegment;
 
@@ -17,6 +19,11 @@ final class Work {
     MemorySegment body = MemorySegment.NULL;
     long bodyOffset;
     int length;
+
+    /** If there is one, the head's range is in it. */
+    @Nullable
+    Pipe pipe;
+
     int msn;
     int remoteKey;
     long remoteAddress;
@@ -30,6 +37,7 @@ final class Work {
         headLength = bytes;
         body = MemorySegment.NULL;
         length = bytes;
+        pipe = null;
         return this;
     }
 

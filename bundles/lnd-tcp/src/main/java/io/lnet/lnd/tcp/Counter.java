@@ -20,6 +20,10 @@ enum Counter {
     ZC_REQUESTS_RECEIVED,
     READS,
     WRITES,
+    /** Sent from a pipe, so never copied. */
+    PAYLOADS_SPLICED,
+    /** Payloads that were given a pipe, and had to be copied after all. */
+    PIPE_OVERFLOWS,
     /** Bytes of large payloads that a read-ahead caught, so that they had to be copied. */
     BULK_BYTES_COPIED;
 

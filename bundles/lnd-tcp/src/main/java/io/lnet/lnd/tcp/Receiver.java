@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
@@ -20,6 +21,8 @@ final class Receiver {
     static final int SMALL_PAYLOAD_BYTES = 4096;
 
     private static final int SMALL_FRAMES_BEFORE_READ_AHEAD = 8;
+    private static final int FRAMES_PER_BURST = 32;
+    private static final int MIN_READ_AHEAD_BYTES = 8 * 1024;
     private static final int READS_PER_EVENT = 4;
     private static final int BYTES_PER_EVENT = Header.MTU;
 
@@ -38,6 +41,7 @@ final class Receiver {
     long lastReadNs;
     long payloadBeganNs;
     int smallFramesInRow;
+    private int lastFrameBytes;
 
     /** The unparsed bytes lie from {@code start} to {@code end}: in this buffer if there is one, else in the stash. */
     @Nullable
@@ -80,10 +84,15 @@ final class Receiver {
         try {
             int total = 0;
             for (int reads = 0; reads < READS_PER_EVENT && total < BYTES_PER_EVENT && state != State.WAITING; reads++) {
-                IoVector vector = scatter(ahead);
-                int room = vector.totalBytes();
-                int count = connection.socket.read(vector);
+                Pipe pipe = state == State.PAYLOAD ? message().pipe() : null;
+                int room = pipe == null ? scatter(ahead).totalBytes() : bytesToPlace();
+                int count = pipe == null ? connection.socket.read(lane.vector) : connection.socket.read(pipe, room);
                 lane.count(Counter.READS);
+                if (count == Pipe.FULL) {
+                    lane.count(Counter.PIPE_OVERFLOWS);
+                    message().leavePipe();
+                    continue;
+                }
                 if (count <= 0) {
                     return count;
                 }
@@ -92,7 +101,7 @@ final class Receiver {
                 connection.peer.heard(lastReadNs);
                 end += count - placedDirectly(count);
                 parse(ahead);
-                if (count < room) {
+                if (count < room || isStreamOfSmallFrames()) {
                     break;
                 }
             }
@@ -138,6 +147,7 @@ final class Receiver {
             end = left;
             giveBufferBack();
         }
+        connection.socket.expect(state == State.PAYLOAD ? payloadBytes - consumedBytes : 0);
         if (isInsideFrame()) {
             connection.peer.wakeBy(lastReadNs + lane.timeoutNs());
         }
@@ -162,9 +172,20 @@ final class Receiver {
             vector.add(message().slab().memory(), message().offset() + consumedBytes, toPlace);
         }
         int toSkip = payloadBytes - consumedBytes - toPlace;
-        boolean readsAhead = smallFramesInRow == SMALL_FRAMES_BEFORE_READ_AHEAD && lane.readBuffers.mayKeep();
-        int limit = readsAhead ? ReadBuffers.BYTES : Math.min(ReadBuffers.BYTES, toSkip + Frame.LNET_BYTES);
+        boolean readsAhead = isStreamOfSmallFrames() && lane.readBuffers.mayKeep();
+        int limit = readsAhead ? readAheadBytes() : Math.min(ReadBuffers.BYTES, toSkip + Frame.LNET_BYTES);
         return vector.add(ahead, end, limit - end);
+    }
+
+    private boolean isStreamOfSmallFrames() {
+        return smallFramesInRow == SMALL_FRAMES_BEFORE_READ_AHEAD;
+    }
+
+    /** A long burst goes on in parts, so that the next hop works on one while this loop works on the next. */
+    private int readAheadBytes() {
+        return lastFrameBytes == 0
+                ? ReadBuffers.BYTES
+                : Math.clamp((long) FRAMES_PER_BURST * lastFrameBytes, MIN_READ_AHEAD_BYTES, ReadBuffers.BYTES);
     }
 
     private int bytesToPlace() {
@@ -248,6 +269,7 @@ final class Receiver {
         Message arrival = lane.host.arrive(connection.peer.nid, lane.arriving.readFrom(ahead, offset), connection.id);
         message = arrival;
         payloadBytes = arrival.header().payloadLength();
+        lastFrameBytes = Frame.LNET_BYTES + payloadBytes;
         smallFramesInRow =
                 payloadBytes > SMALL_PAYLOAD_BYTES ? 0 : Math.min(smallFramesInRow + 1, SMALL_FRAMES_BEFORE_READ_AHEAD);
         if (arrival.isWaiting()) {
@@ -261,14 +283,21 @@ final class Receiver {
         payloadBeganNs = lane.loop.nowNs();
         state = State.PAYLOAD;
         wantedBytes = Math.min(message().length(), payloadBytes);
+        if (claimedChecksum == 0 && lane.tunables.splice()) {
+            message().preferPipe();
+        }
     }
 
     private boolean parsePayload(MemorySegment ahead) throws ProtocolViolation {
         int buffered = Math.min(end - start, payloadBytes - consumedBytes);
         int moved = Math.min(buffered, bytesToPlace());
         if (moved > 0) {
-            MemorySegment.copy(
-                    ahead, start, message().slab().memory(), message().offset() + consumedBytes, moved);
+            Pipe pipe = message().pipe();
+            if (pipe == null || !pipe.add(ahead, start, moved)) {
+                message().leavePipe();
+                MemorySegment.copy(
+                        ahead, start, message().slab().memory(), message().offset() + consumedBytes, moved);
+            }
             if (payloadBytes > SMALL_PAYLOAD_BYTES) {
                 lane.count(Counter.BULK_BYTES_COPIED, moved);
             }

@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
@@ -130,9 +131,17 @@ final class Sender {
     /** Returns 0 or an error number. */
     private int writeFrames() {
         for (int writes = 0; writes < WRITES_PER_FLUSH && !queue.isEmpty(); writes++) {
-            IoVector vector = gather();
-            int offered = vector.totalBytes();
-            int taken = connection.socket.write(vector);
+            Pipe pipe = gather();
+            int offered = lane.vector.totalBytes();
+            int taken;
+            if (pipe == null) {
+                taken = connection.socket.write(lane.vector);
+            } else {
+                // The vector is empty only if the piped frame is the first, and its headers have gone.
+                int piped = offered > 0 ? 0 : firstWritten - queue.first().headerBytes();
+                offered += pipe.size() - piped;
+                taken = connection.socket.write(lane.vector, pipe, piped, pipe.size() - piped, false);
+            }
             lane.count(Counter.WRITES);
             if (taken < 0) {
                 return -taken;
@@ -145,7 +154,8 @@ final class Sender {
         return 0;
     }
 
-    private IoVector gather() {
+    /** Fills the lane's vector. If the last frame's payload is in a pipe, it is left out, and the pipe is returned. */
+    private @Nullable Pipe gather() {
         IoVector vector = lane.vector.clear();
         MemorySegment headers = lane.headerScratch.memory();
         int skip = firstWritten;
@@ -158,6 +168,9 @@ final class Sender {
             transmit.writeHeaders(headers, headerOffset);
             vector.add(headers, headerOffset + headerSkip, transmit.headerBytes() - headerSkip);
             Message message = transmit.message;
+            if (message != null && message.pipe() != null) {
+                return message.pipe();
+            }
             if (message != null && transmit.payloadBytes() > 0) {
                 int payloadSkip = skip - headerSkip;
                 vector.add(
@@ -166,7 +179,7 @@ final class Sender {
             skip = 0;
             transmit = transmit.next;
         }
-        return vector;
+        return null;
     }
 
     private void advance(int taken) {
@@ -178,6 +191,8 @@ final class Sender {
             firstWritten -= transmit.frameBytes();
             if (transmit.message == null) {
                 queuedNoops--;
+            } else if (transmit.message.pipe() != null) {
+                lane.count(Counter.PAYLOADS_SPLICED);
             }
             connection.peer.written(transmit);
         }

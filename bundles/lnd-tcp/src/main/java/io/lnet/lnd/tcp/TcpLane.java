@@ -108,6 +108,11 @@ final class TcpLane implements Lane {
     }
 
     @Override
+    public boolean takesPipes() {
+        return tunables.splice();
+    }
+
+    @Override
     public void resume(Message message) {
         Peer peer = peers.get(message.neighbour());
         Connection connection = peer == null ? null : peer.connections.withId(message.token());

@@ -43,6 +43,7 @@ final class Transmit {
         writeHeaders(scratch, 0);
         checksum = Checksum.ofHeaders(scratch, 0, headerBytes());
         if (message != null && payloadBytes() > 0) {
+            message.leavePipe();
             checksum = Checksum.update(checksum, message.slab().memory(), message.offset(), payloadBytes());
         }
     }

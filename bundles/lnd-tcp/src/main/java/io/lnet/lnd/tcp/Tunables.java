@@ -36,6 +36,7 @@ record Tunables(
         int minBulkBytes,
         int zeroCopyMinPayload,
         boolean checksums,
+        boolean splice,
         long minReconnectNs,
         long maxReconnectNs,
         Map<String, String> shown) {
@@ -79,6 +80,7 @@ record Tunables(
                 reader.integer("min_bulk", 1024, 0, Integer.MAX_VALUE),
                 reader.integer("zc_min_payload", Header.MTU + 1, 0, Integer.MAX_VALUE),
                 reader.flag("enable_csum", false),
+                reader.flag("splice", true),
                 TimeUnit.MILLISECONDS.toNanos(reader.integer("min_reconnectms", 1000, 1, MAX_RECONNECT_MS)),
                 TimeUnit.MILLISECONDS.toNanos(reader.integer("max_reconnectms", 60_000, 1, MAX_RECONNECT_MS)),
                 reader.inForce());

@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.api.io.Pipe;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
@@ -47,6 +48,11 @@ final class SocketTap implements Sockets {
             throw new ErrnoException("connect", connectErrno);
         }
         return tapped(host.sockets().connect(local, remote));
+    }
+
+    @Override
+    public Pipe openPipe() throws ErrnoException {
+        return host.sockets().openPipe();
     }
 
     private StreamSocket tapped(StreamSocket socket) {

@@ -1,5 +1,6 @@
 package io.lnet.testkit.sim;
 
+import io.lnet.api.io.Pipe;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.lnet.api.Errno;
@@ -150,6 +151,16 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
         }
         transmit();
         return total;
+    }
+
+    @Override
+    public int read(Pipe into, int bytes) {
+        return ((SimulatedPipe) into).takeFrom(this, bytes);
+    }
+
+    @Override
+    public int write(IoVector head, Pipe from, int offset, int length, boolean moreFollows) {
+        return ((SimulatedPipe) from).giveTo(this, head, offset, length);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lnet.testkit.sim;
 
+import io.lnet.api.io.Pipe;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.IpText;
@@ -40,6 +41,11 @@ final class SimulatedSockets implements Sockets {
         SimulatedListener listener = new SimulatedListener(fabric, this, owner, bind(address, address), acceptor);
         fabric.add(listener);
         return listener;
+    }
+
+    @Override
+    public Pipe openPipe() {
+        return new SimulatedPipe();
     }
 
     @Override

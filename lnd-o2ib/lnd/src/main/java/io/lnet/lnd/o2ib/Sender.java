@@ -1,5 +1,7 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.api.io.Pipe;
+import io.lnet.verbs.QueuePair;
 import io.lnet.api.Errno;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** Posts a lane's transmits as credits and queue room allow, and takes their completions. */
 final class Sender {
     private static final int MAX_NOOPS = 2;
+
+    /** Each write from a pipe takes system calls of its own, so a sink in many pieces is better served from memory. */
+    private static final int MAX_PIPED_FRAGMENTS = 16;
 
     private final O2ibLane lane;
     private final Frame frame = new Frame();
@@ -162,23 +167,28 @@ final class Sender {
     }
 
     private int postWrites(Connection connection, Transmit transmit) {
-        long done = 0;
+        if (transmit.fragments == 0) {
+            return 0;
+        }
+        Message message = transmit.message();
+        QueuePair pair = connection.queuePair();
+        if (!pair.takesPipes() || transmit.fragments > MAX_PIPED_FRAGMENTS) {
+            message.leavePipe();
+        }
+        Pipe pipe = message.pipe();
+        lane.counters.add(Counter.PAYLOADS_SPLICED, pipe == null ? 0 : 1);
+        int done = 0;
         for (int i = 0; i < transmit.fragments; i++) {
-            Message message = transmit.message();
-            int result = connection
-                    .queuePair()
-                    .postWrite(
-                            lane.ids.next(WorkIds.WRITE, transmit.index),
-                            message.slab(),
-                            message.offset() + done,
-                            transmit.fragmentLengths[i],
-                            transmit.fragmentAddresses[i],
-                            transmit.remoteKey,
-                            false);
+            long id = lane.ids.next(WorkIds.WRITE, transmit.index);
+            int length = transmit.fragmentLengths[i];
+            long address = transmit.fragmentAddresses[i];
+            int result = pipe == null
+                    ? pair.postWrite(id, message.slab(), message.offset() + done, length, address, transmit.remoteKey, false)
+                    : pair.postWrite(id, pipe, done, length, address, transmit.remoteKey);
             if (result < 0) {
                 return result;
             }
-            done += transmit.fragmentLengths[i];
+            done += length;
         }
         return 0;
     }

@@ -19,4 +19,7 @@ public interface Sockets {
      * EADDRNOTAVAIL, and a privileged one without the right throws EACCES.
      */
     StreamSocket connect(InetSocketAddress local, InetSocketAddress remote) throws ErrnoException;
+
+    /** An empty pipe for a payload of any size, if the host grants another. It lasts as long as the platform. */
+    Pipe openPipe() throws ErrnoException;
 }

@@ -28,8 +28,24 @@ public interface StreamSocket {
     /** Scatters into the vector. Returns the bytes read, 0 if none are ready, {@link #END_OF_STREAM}, or a negated errno. */
     int read(IoVector into);
 
+    /** Like {@link #read(IoVector)}, onto the end of the pipe. It may also return {@link Pipe#FULL}. */
+    int read(Pipe into, int bytes);
+
+    /**
+     * Says that the peer owes this many bytes, so that {@link SocketHandler#onReadable} may be put off, for some
+     * milliseconds at most, until they have all come. It holds until the next call, or until the socket is detached.
+     */
+    default void expect(int bytes) {}
+
     /** Gathers from the vector. Returns the bytes taken, 0 if there is no room, or a negated errno. */
     int write(IoVector from);
+
+    /**
+     * Like {@link #write(IoVector)}, with some of the pipe's bytes behind the head.
+     *
+     * @param moreFollows whether another write will complete the last packet
+     */
+    int write(IoVector head, Pipe from, int offset, int length, boolean moreFollows);
 
     /** The bytes written that the peer's TCP has not yet acknowledged. */
     int unacknowledgedBytes();

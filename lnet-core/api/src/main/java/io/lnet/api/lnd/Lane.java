@@ -15,6 +15,11 @@ public interface Lane extends Inheritable {
      */
     void send(Message message);
 
+    /** Whether it can send a payload that is in a {@linkplain Message#pipe pipe}. */
+    default boolean takesPipes() {
+        return false;
+    }
+
     /**
      * An arrival that was waiting now has its memory, or is discarded. The lane calls {@link LaneHost#received} exactly
      * once, with an error if the connection has closed meanwhile.

@@ -1,5 +1,7 @@
 package io.lnet.api.message;
 
+import io.lnet.api.io.Pipe;
+import org.jspecify.annotations.Nullable;
 import io.lnet.api.Nid;
 import io.lnet.api.memory.Slab;
 
@@ -38,4 +40,18 @@ public interface Message {
 
     /** What the LND passed with the arrival. It is a number so that the router holds no object of a replaced LND. */
     long token();
+
+    /**
+     * Where the payload is, if not in the message's memory. Only a lane that {@linkplain io.lnet.api.lnd.Lane#takesPipes
+     * takes pipes} meets one.
+     */
+    default @Nullable Pipe pipe() {
+        return null;
+    }
+
+    /** Gives an arrival a {@link #pipe} to be read into, if that would save copies. None of its payload is placed yet. */
+    default void preferPipe() {}
+
+    /** Moves what the {@link #pipe} holds to the start of the message's memory. It then has no pipe. */
+    default void leavePipe() {}
 }

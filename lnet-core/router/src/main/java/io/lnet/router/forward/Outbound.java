@@ -133,6 +133,9 @@ final class Outbound {
         } else {
             HealthStatus injected = faults.onSend(message.header, events.nowNs());
             if (injected == HealthStatus.OK) {
+                if (message.pipe() != null && !lane.takesPipes()) {
+                    message.leavePipe();
+                }
                 lane.send(message);
             } else {
                 sent(message, Errno.EIO, injected);

@@ -14,6 +14,7 @@ import java.util.List;
 /** The router's state on one event loop, and the life of the messages whose home it is. Only that loop may call. */
 public final class RouterLoop {
     final MessageTimes times = new MessageTimes();
+    final PipePool pipes;
 
     private final EventLoop events;
     private final Tables tables;
@@ -42,6 +43,7 @@ public final class RouterLoop {
         counters = new LoopCounters(events);
         pools = new BufferPools(
                 parts.platform(), events, parts.tables().config().buffers());
+        pipes = new PipePool(parts.platform().sockets(), events, tables);
         PathSelection paths = new PathSelection(
                 parts.tables(),
                 events,
@@ -164,6 +166,9 @@ public final class RouterLoop {
             message.pool.giveBack(message.buffer);
         }
         try {
+            if (message.borrowedPipe != null) {
+                pipes.giveBack(message.borrowedPipe);
+            }
             if (message.owner != null) {
                 message.owner.released(message);
             }

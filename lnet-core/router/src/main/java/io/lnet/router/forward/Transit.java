@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.io.Pipe;
 import io.lnet.api.Nid;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Slab;
@@ -70,6 +71,12 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     @Nullable
     Buffer buffer;
 
+    /** It goes back to the home loop's pool with the buffer, even if the payload has left it. */
+    @Nullable
+    Pipe borrowedPipe;
+
+    private boolean piped;
+
     Slab slab = Slab.EMPTY;
     long offset;
     int length;
@@ -101,6 +108,8 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
         forwarded = false;
         pool = null;
         buffer = null;
+        borrowedPipe = null;
+        piped = false;
         sending = false;
         resends = 0;
         errno = 0;
@@ -204,5 +213,28 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     @Override
     public long token() {
         return token;
+    }
+
+    @Override
+    public @Nullable Pipe pipe() {
+        return piped ? borrowedPipe : null;
+    }
+
+    @Override
+    public void preferPipe() {
+        if (forwarded && borrowedPipe == null) {
+            borrowedPipe = home.pipes.takeFor(this);
+            piped = borrowedPipe != null;
+        }
+    }
+
+    @Override
+    public void leavePipe() {
+        Pipe pipe = pipe();
+        if (pipe != null) {
+            Objects.checkFromIndexSize(0, pipe.size(), length);
+            pipe.moveTo(slab.memory(), offset);
+            piped = false;
+        }
     }
 }

@@ -21,6 +21,7 @@ final class Libc {
     static final int SOCK_CLOEXEC = 0x80000;
     static final int MSG_TRUNC = 0x20;
     static final int MSG_NOSIGNAL = 0x4000;
+    static final int MSG_MORE = 0x8000;
     static final int SIOCOUTQ = 0x5411;
     static final int SIOCINQ = 0x541B;
     static final MemoryLayout CALL_STATE = Linker.Option.captureStateLayout();
@@ -41,12 +42,7 @@ final class Libc {
     private static final MethodHandle RECVMSG = link("recvmsg", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle SENDMSG = link("sendmsg", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle CLOSE = link("close", JAVA_INT, JAVA_INT);
-    private static final MethodHandle IOCTL = Linker.nativeLinker()
-            .downcallHandle(
-                    symbol("ioctl"),
-                    FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG),
-                    Linker.Option.captureCallState("errno"),
-                    Linker.Option.firstVariadicArg(2));
+    private static final MethodHandle IOCTL = linkVariadic("ioctl", JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG);
 
     private Libc() {}
 
@@ -162,15 +158,25 @@ final class Libc {
         }
     }
 
-    private static int result(MemorySegment state, long returned) {
+    static int result(MemorySegment state, long returned) {
         return returned >= 0 ? (int) returned : -state.get(JAVA_INT, ERRNO_OFFSET);
     }
 
-    private static IllegalStateException failed(Throwable cause) {
+    static IllegalStateException failed(Throwable cause) {
         return new IllegalStateException("cannot call the C library", cause);
     }
 
-    private static MethodHandle link(String name, MemoryLayout result, MemoryLayout... arguments) {
+    /** For a function with two fixed arguments. */
+    static MethodHandle linkVariadic(String name, MemoryLayout result, MemoryLayout... arguments) {
+        return Linker.nativeLinker()
+                .downcallHandle(
+                        symbol(name),
+                        FunctionDescriptor.of(result, arguments),
+                        Linker.Option.captureCallState("errno"),
+                        Linker.Option.firstVariadicArg(2));
+    }
+
+    static MethodHandle link(String name, MemoryLayout result, MemoryLayout... arguments) {
         return Linker.nativeLinker()
                 .downcallHandle(
                         symbol(name),

@@ -1,5 +1,6 @@
 package io.lnet.router.platform;
 
+import java.nio.file.Path;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
@@ -32,7 +33,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
     private final ExecutorService backgroundThread;
     private final Executor background;
     private final Memory memory;
-    private final NativeSockets sockets = new NativeSockets();
+    private final NativeSockets sockets = new NativeSockets(Path.of("/sys/module"));
     private final HostInterfaces interfaces = new NativeInterfaces();
     private final AtomicBoolean closed = new AtomicBoolean();
 

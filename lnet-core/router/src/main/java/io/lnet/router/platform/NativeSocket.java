@@ -1,5 +1,8 @@
 package io.lnet.router.platform;
 
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.Timer;
+import java.util.concurrent.TimeUnit;
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
@@ -15,6 +18,8 @@ import org.slf4j.LoggerFactory;
 final class NativeSocket implements StreamSocket {
     private static final Logger LOG = LoggerFactory.getLogger(NativeSocket.class);
     private static final int CLOSED = -1;
+    private static final int MIN_EXPECTED_BYTES = 64 * 1024;
+    private static final long PATIENCE_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final NativeSockets owner;
     private final InetSocketAddress local;
@@ -26,6 +31,9 @@ final class NativeSocket implements StreamSocket {
     private int errno;
 
     private boolean errorReported;
+
+    /** Null until a pipe is first offered. */
+    private @Nullable Boolean mayPipe;
 
     NativeSocket(NativeSockets owner, int fd, InetSocketAddress local, InetSocketAddress remote, int errno) {
         this.owner = owner;
@@ -63,6 +71,7 @@ final class NativeSocket implements StreamSocket {
     public void detach() {
         if (attachment != null) {
             attachment.cancel();
+            attachment.stopExpecting();
             attachment = null;
         }
     }
@@ -82,7 +91,36 @@ final class NativeSocket implements StreamSocket {
         if (into.count() == 0) {
             return 0;
         }
-        int result = syscalls().receive(fd, into);
+        return received(syscalls().receive(fd, into));
+    }
+
+    @Override
+    public int read(Pipe into, int bytes) {
+        Syscalls syscalls = syscalls();
+        if (mayPipe == null) {
+            mayPipe = !owner.mayBeLentPages();
+        }
+        if (!mayPipe) {
+            return Pipe.FULL;
+        }
+        NativePipe pipe = (NativePipe) into;
+        int result = pipe.takeFrom(fd, bytes);
+        // The kernel gives one answer for an empty socket and a full pipe. Bytes may have come since.
+        if (result == -Errno.EAGAIN && syscalls.queuedBytes(fd, Libc.SIOCINQ) > 0) {
+            result = pipe.takeFrom(fd, bytes);
+            return result == -Errno.EAGAIN ? Pipe.FULL : received(result);
+        }
+        return received(result);
+    }
+
+    @Override
+    public void expect(int bytes) {
+        if (attachment != null) {
+            attachment.expect(bytes);
+        }
+    }
+
+    private int received(int result) {
         if (result == 0) {
             // EPIPE means that the peer had closed in order before it reset.
             return errno == 0 || errno == Errno.EPIPE ? END_OF_STREAM : -errno;
@@ -95,8 +133,20 @@ final class NativeSocket implements StreamSocket {
         if (from.count() == 0) {
             return 0;
         }
-        int result = syscalls().send(fd, from);
+        int result = syscalls().send(fd, from, false);
         return result >= 0 ? result : failure(-result);
+    }
+
+    @Override
+    public int write(IoVector head, Pipe from, int offset, int length, boolean moreFollows) {
+        Syscalls syscalls = syscalls();
+        int ofHead = head.count() == 0 ? 0 : syscalls.send(fd, head, true);
+        if (ofHead < head.totalBytes()) {
+            return ofHead >= 0 ? ofHead : failure(-ofHead);
+        }
+        int result = ((NativePipe) from).giveTo(fd, offset, length, moreFollows);
+        int ofPipe = result >= 0 ? result : failure(-result);
+        return ofPipe < 0 && ofHead == 0 ? ofPipe : ofHead + Math.max(0, ofPipe);
     }
 
     @Override
@@ -162,10 +212,39 @@ final class NativeSocket implements StreamSocket {
     /** One stay on a loop. Each has its own object, so that the previous loop shares nothing with the next. */
     private final class Attachment extends Interest {
         private final SocketHandler handler;
+        private @Nullable Timer patience;
+        private int lowWater = 1;
 
         Attachment(NativeLoop loop, SocketHandler handler) {
             super(loop, fd);
             this.handler = handler;
+        }
+
+        /** Waking for each packet of a large payload costs more than moving it. */
+        void expect(int bytes) {
+            lowWater(bytes < MIN_EXPECTED_BYTES ? 1 : bytes);
+            if (lowWater > 1) {
+                if (patience == null) {
+                    patience = loop.newTimer(() -> lowWater(1));
+                }
+                if (!patience.isScheduled()) {
+                    patience.scheduleAt(loop.nowNs() + PATIENCE_NS);
+                }
+            }
+        }
+
+        void stopExpecting() {
+            lowWater(1);
+            if (patience != null) {
+                patience.cancel();
+            }
+        }
+
+        private void lowWater(int bytes) {
+            if (bytes != lowWater) {
+                lowWater = bytes;
+                set(SocketOption.SO_RCVLOWAT, bytes);
+            }
         }
 
         @Override

@@ -1,5 +1,8 @@
 package io.lnet.router.platform;
 
+import io.lnet.api.io.Pipe;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.IpText;
@@ -17,6 +20,12 @@ import java.util.function.Consumer;
 final class NativeSockets implements Sockets {
     private final Set<Integer> open = ConcurrentHashMap.newKeySet();
     private final Set<SocketOption> refusedOptions = ConcurrentHashMap.newKeySet();
+    private final Path kernelLnet;
+
+    /** @param modules the directory that lists the kernel's loaded modules */
+    NativeSockets(Path modules) {
+        kernelLnet = modules.resolve("lnet");
+    }
 
     @Override
     public Listener listen(EventLoop loop, InetSocketAddress address, int backlog, Consumer<StreamSocket> acceptor)
@@ -50,6 +59,19 @@ final class NativeSockets implements Sockets {
         // After any other failure the descriptor reports a hang-up, which brings this error to the handler.
         int errno = result == -Errno.EINPROGRESS ? 0 : -result;
         return new NativeSocket(this, fd, syscalls.localAddress(fd, local), remote, errno);
+    }
+
+    @Override
+    public Pipe openPipe() throws ErrnoException {
+        return NativePipe.open(this);
+    }
+
+    /**
+     * Kernel LNet sends pages that it reuses once we acknowledge them. If it runs in our own kernel, as it may for another
+     * network namespace, a pipe would hold those very pages.
+     */
+    boolean mayBeLentPages() {
+        return Files.exists(kernelLnet);
     }
 
     int track(int fd) {

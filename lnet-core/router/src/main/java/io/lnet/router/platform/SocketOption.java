@@ -9,6 +9,7 @@ enum SocketOption {
     SO_REUSEADDR(1, 2),
     SO_ERROR(1, 4),
     SO_KEEPALIVE(1, 9),
+    SO_RCVLOWAT(1, 18),
     TCP_NODELAY(6, 1),
     TCP_KEEPIDLE(6, 4),
     TCP_KEEPINTVL(6, 5),

@@ -54,6 +54,11 @@ final class Syscalls {
         return Thread.currentThread() instanceof LoopThread thread ? thread.syscalls() : new Syscalls(Arena.ofAuto());
     }
 
+    /** Where a call leaves its errno. */
+    MemorySegment state() {
+        return state;
+    }
+
     int socket(int family) {
         return Libc.socket(state, family, Libc.SOCK_STREAM | NEW_SOCKET_FLAGS, 0);
     }
@@ -117,10 +122,11 @@ final class Syscalls {
                 : Libc.recvmsg(state, fd, encode(into), 0);
     }
 
-    int send(int fd, IoVector from) {
+    int send(int fd, IoVector from, boolean moreFollows) {
+        int flags = Libc.MSG_NOSIGNAL | (moreFollows ? Libc.MSG_MORE : 0);
         return from.count() == 1
-                ? Libc.send(state, fd, start(from, 0), from.length(0), Libc.MSG_NOSIGNAL)
-                : Libc.sendmsg(state, fd, encode(from), Libc.MSG_NOSIGNAL);
+                ? Libc.send(state, fd, start(from, 0), from.length(0), flags)
+                : Libc.sendmsg(state, fd, encode(from), flags);
     }
 
     void discardUnread(int fd) {

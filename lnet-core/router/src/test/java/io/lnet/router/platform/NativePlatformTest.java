@@ -1,5 +1,10 @@
 package io.lnet.router.platform;
 
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.Listener;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,7 +34,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class NativePlatformTest extends PlatformContract {
+class NativePlatformTest extends PipeContract {
     private final NativePlatform platform = NativePlatform.start("contract", 2);
 
     @AfterEach
@@ -60,6 +65,21 @@ class NativePlatformTest extends PlatformContract {
             again.bind(pair.listener().address());
             assertThat(again.isBound()).isTrue();
         }
+    }
+
+    @Test
+    void noPipeIsFilledWhereTheKernelsOwnLnetCouldHaveLentThePages(@TempDir Path modules) throws IOException {
+        Files.createDirectory(modules.resolve("lnet"));
+        NativeSockets sockets = new NativeSockets(modules);
+        CompletableFuture<StreamSocket> accepted = new CompletableFuture<>();
+        Listener listener = on(loop(), () -> sockets.listen(loop(), ANY_PORT, 1, accepted::complete));
+        Probe client = dial(CLIENT, listener.address());
+        await(client.writable);
+        run(() -> client.sendThenClose(new byte[1]));
+
+        assertThat(readAll(await(accepted), openPipe())).isEqualTo(Pipe.FULL);
+        run(listener::close);
+        run(await(accepted)::close);
     }
 
     @Test

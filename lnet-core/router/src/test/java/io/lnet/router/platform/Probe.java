@@ -18,6 +18,7 @@ final class Probe implements SocketHandler {
 
     final StreamSocket socket;
     final CompletableFuture<Void> writable = new CompletableFuture<>();
+    final CompletableFuture<Void> heard = new CompletableFuture<>();
     final CompletableFuture<byte[]> ended = new CompletableFuture<>();
     final CompletableFuture<Integer> failed = new CompletableFuture<>();
     final ByteArrayOutputStream received = new ByteArrayOutputStream();
@@ -51,6 +52,7 @@ final class Probe implements SocketHandler {
             ended.complete(received.toByteArray());
         } else if (count > 0) {
             received.writeBytes(inbox.asSlice(0, count).toArray(JAVA_BYTE));
+            heard.complete(null);
         }
     }
 

@@ -5,7 +5,7 @@ import io.lnet.testkit.sim.SimulatedNetwork;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 
-class SimulatedPlatformTest extends PlatformContract {
+class SimulatedPlatformTest extends PipeContract {
     private final SimulatedNetwork network = new SimulatedNetwork(988);
     private final Platform platform = network.addHost(2);
 

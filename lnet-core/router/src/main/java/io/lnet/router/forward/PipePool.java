@@ -1,0 +1,82 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.lnd.Lane;
+import io.lnet.router.table.LocalNet;
+import io.lnet.router.table.Route;
+import io.lnet.router.table.Tables;
+import io.lnet.router.table.Topology;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.Sockets;
+import java.util.ArrayDeque;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One loop's pipes, opened on demand. Nothing waits for one: a payload that gets none is copied through its buffer. */
+final class PipePool {
+    static final int MAX_PIPES = 32;
+
+    /** Below this, a pipe's further system calls cost about as much as the copies that it saves. */
+    private static final int MIN_PIPED_BYTES = 128 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(PipePool.class);
+    private static final long RETRY_NS = TimeUnit.MINUTES.toNanos(1);
+
+    private final Sockets sockets;
+    private final EventLoop loop;
+    private final Tables tables;
+    private final ArrayDeque<Pipe> free = new ArrayDeque<>(MAX_PIPES);
+    private int opened;
+    private long nextAttemptNs;
+
+    PipePool(Sockets sockets, EventLoop loop, Tables tables) {
+        this.tables = tables;
+        this.sockets = sockets;
+        this.loop = loop;
+    }
+
+    @Nullable
+    Pipe takeFor(Transit arrival) {
+        if (arrival.length < MIN_PIPED_BYTES || !leadsToPipes(arrival.header.destination().netValue())) {
+            return null;
+        }
+        Pipe pipe = free.pollLast();
+        return pipe != null || opened == MAX_PIPES || loop.nowNs() < nextAttemptNs ? pipe : open();
+    }
+
+    void giveBack(Pipe pipe) {
+        pipe.clear();
+        free.addLast(pipe);
+    }
+
+    /** A guess, since the path is chosen once the payload has come. A wrong one costs only the copy. */
+    private boolean leadsToPipes(int destinationNet) {
+        Topology topology = tables.topology();
+        LocalNet net = topology.net(destinationNet);
+        for (int i = 0; net == null && i < topology.routes().size(); i++) {
+            Route route = topology.routes().get(i);
+            if (route.config().net().value() == destinationNet) {
+                net = topology.net(route.gateway().net());
+            }
+        }
+        Lane lane = net == null ? null : net.nis().getFirst().share(loop.index()).lane();
+        return lane != null && lane.takesPipes();
+    }
+
+    private @Nullable Pipe open() {
+        try {
+            Pipe pipe = sockets.openPipe();
+            opened++;
+            return pipe;
+        } catch (ErrnoException e) {
+            if (nextAttemptNs == 0) {
+                LOG.info("This loop has {} pipes, and copies the payloads beyond them: {}", opened, e.getMessage());
+            }
+            nextAttemptNs = loop.nowNs() + RETRY_NS;
+            return null;
+        }
+    }
+}

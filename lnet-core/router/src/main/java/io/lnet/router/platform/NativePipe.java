@@ -1,0 +1,161 @@
+package io.lnet.router.platform;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.Pipe;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Two of the kernel's pipes. One keeps the bytes; a socket is fed from the other, which shares the first one's pages. */
+final class NativePipe implements Pipe {
+    /** A pipe has a slot for each 4 KiB of its size, and each piece of a packet takes one, however short it is. */
+    private static final int BYTES_FOR_SMALL_PACKETS = 4 << 20;
+
+    /** The most that Linux grants an ordinary user by default. */
+    private static final int BYTES = 1 << 20;
+
+    private final Ends kept;
+    private final Ends feed;
+    private final int sink;
+    private int size;
+
+    /** The feed holds this many of the last bytes. */
+    private int feedSize;
+
+    private record Ends(int out, int in) {}
+
+    private NativePipe(Ends kept, Ends feed, int sink) {
+        this.kept = kept;
+        this.feed = feed;
+        this.sink = sink;
+    }
+
+    /** Its descriptors stay open until the owner closes all. */
+    static NativePipe open(NativeSockets owner) throws ErrnoException {
+        List<Integer> opened = new ArrayList<>();
+        try (Arena arena = Arena.ofConfined()) {
+            Ends kept = openEnds(arena, opened);
+            Ends feed = openEnds(arena, opened);
+            if (resize(kept, feed, BYTES_FOR_SMALL_PACKETS) < 0) {
+                check(resize(kept, feed, BYTES), "enlarge a pipe");
+            }
+            long devNull = arena.allocateFrom("/dev/null").address();
+            int sink = check(PipeCalls.openToWrite(state(), devNull), "open /dev/null");
+            opened.add(sink);
+            opened.forEach(owner::track);
+            return new NativePipe(kept, feed, sink);
+        } catch (ErrnoException e) {
+            opened.forEach(Syscalls.current()::close);
+            throw e;
+        }
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public boolean add(MemorySegment memory, long offset, int length) {
+        clearFeed();
+        int result = PipeCalls.write(state(), kept.in, address(memory, offset, length), length);
+        size += Math.max(0, result);
+        return result == length;
+    }
+
+    @Override
+    public void moveTo(MemorySegment memory, long offset) {
+        clearFeed();
+        if (size > 0) {
+            requireAll(PipeCalls.read(state(), kept.out, address(memory, offset, size), size), size);
+            size = 0;
+        }
+    }
+
+    @Override
+    public void clear() {
+        clearFeed();
+        discard(kept, size);
+        size = 0;
+    }
+
+    /** Returns the bytes taken, 0 at the socket's end, or a negated errno. */
+    int takeFrom(int socket, int bytes) {
+        clearFeed();
+        int result = PipeCalls.splice(state(), socket, kept.in, bytes, false);
+        size += Math.max(0, result);
+        return result;
+    }
+
+    /** Offers the socket these bytes. Returns how many it took, or a negated errno. */
+    int giveTo(int socket, int offset, int length, boolean moreFollows) {
+        Objects.checkFromIndexSize(offset, length, size);
+        if (feedSize < size - offset) {
+            clearFeed();
+            requireAll(PipeCalls.tee(state(), kept.out, feed.in, size), size);
+            feedSize = size;
+        }
+        discard(feed, feedSize - (size - offset));
+        feedSize = size - offset;
+        int result = PipeCalls.splice(state(), feed.out, socket, length, moreFollows);
+        feedSize -= Math.max(0, result);
+        return result;
+    }
+
+    private void clearFeed() {
+        discard(feed, feedSize);
+        feedSize = 0;
+    }
+
+    private void discard(Ends pipe, int bytes) {
+        if (bytes > 0) {
+            requireAll(PipeCalls.splice(state(), pipe.out, sink, bytes, false), bytes);
+        }
+    }
+
+    /** These calls need no memory and never wait, so a shortfall is a bug, and must not pass for a payload. */
+    private static void requireAll(int result, int bytes) {
+        if (result != bytes) {
+            throw new IllegalStateException("a pipe gave " + (result < 0 ? Errno.describe(-result) : result)
+                    + " in place of " + bytes + " bytes");
+        }
+    }
+
+    /** The kernel checks no range. */
+    private static long address(MemorySegment memory, long offset, int length) {
+        Objects.checkFromIndexSize(offset, length, memory.byteSize());
+        if (!memory.isNative() || !memory.scope().isAlive()) {
+            throw new IllegalArgumentException("a pipe needs live off-heap memory");
+        }
+        return memory.address() + offset;
+    }
+
+    private static Ends openEnds(Arena arena, List<Integer> opened) throws ErrnoException {
+        MemorySegment pair = arena.allocate(JAVA_INT, 2);
+        check(PipeCalls.pipe(state(), pair.address()), "open a pipe");
+        Ends ends = new Ends(pair.getAtIndex(JAVA_INT, 0), pair.getAtIndex(JAVA_INT, 1));
+        opened.addAll(List.of(ends.out, ends.in));
+        return ends;
+    }
+
+    private static int resize(Ends kept, Ends feed, int bytes) {
+        int result = PipeCalls.resize(state(), kept.in, bytes);
+        return result < 0 ? result : PipeCalls.resize(state(), feed.in, bytes);
+    }
+
+    private static int check(int result, String action) throws ErrnoException {
+        if (result < 0) {
+            throw new ErrnoException(action, -result);
+        }
+        return result;
+    }
+
+    private static MemorySegment state() {
+        return Syscalls.current().state();
+    }
+}

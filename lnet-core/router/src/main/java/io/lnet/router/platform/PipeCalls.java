@@ -1,0 +1,84 @@
+package io.lnet.router.platform;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/** The C library's calls on pipes, in the manner of {@link Libc}. None of them blocks. */
+final class PipeCalls {
+    private static final int O_WRONLY = 1;
+    private static final int F_SETPIPE_SZ = 1031;
+    private static final int SPLICE_F_NONBLOCK = 2;
+    private static final int SPLICE_F_MORE = 4;
+
+    private static final MethodHandle PIPE2 = Libc.link("pipe2", JAVA_INT, JAVA_LONG, JAVA_INT);
+    private static final MethodHandle OPEN = Libc.linkVariadic("open", JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_INT);
+    private static final MethodHandle FCNTL = Libc.linkVariadic("fcntl", JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT);
+    private static final MethodHandle READ = Libc.link("read", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle WRITE = Libc.link("write", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle TEE = Libc.link("tee", JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_INT);
+    private static final MethodHandle SPLICE =
+            Libc.link("splice", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
+
+    private PipeCalls() {}
+
+    /** Leaves the reading and the writing descriptor at that address. */
+    static int pipe(MemorySegment state, long ends) {
+        try {
+            return Libc.result(state, (int) PIPE2.invokeExact(state, ends, Libc.SOCK_NONBLOCK | Libc.SOCK_CLOEXEC));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+
+    static int openToWrite(MemorySegment state, long path) {
+        try {
+            return Libc.result(state, (int) OPEN.invokeExact(state, path, O_WRONLY | Libc.SOCK_CLOEXEC, 0));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+
+    static int resize(MemorySegment state, int fd, int bytes) {
+        try {
+            return Libc.result(state, (int) FCNTL.invokeExact(state, fd, F_SETPIPE_SZ, bytes));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+
+    static int read(MemorySegment state, int fd, long buffer, long length) {
+        try {
+            return Libc.result(state, (long) READ.invokeExact(state, fd, buffer, length));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+
+    static int write(MemorySegment state, int fd, long buffer, long length) {
+        try {
+            return Libc.result(state, (long) WRITE.invokeExact(state, fd, buffer, length));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+
+    static int tee(MemorySegment state, int from, int to, long length) {
+        try {
+            return Libc.result(state, (long) TEE.invokeExact(state, from, to, length, SPLICE_F_NONBLOCK));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+
+    static int splice(MemorySegment state, int from, int to, long length, boolean moreFollows) {
+        int flags = SPLICE_F_NONBLOCK | (moreFollows ? SPLICE_F_MORE : 0);
+        try {
+            return Libc.result(state, (long) SPLICE.invokeExact(state, from, 0L, to, 0L, length, flags));
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
+}

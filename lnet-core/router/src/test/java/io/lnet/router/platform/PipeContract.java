@@ -1,0 +1,132 @@
+package io.lnet.router.platform;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** What every platform's pipes do, and the wait for a whole payload. */
+abstract class PipeContract extends PlatformContract {
+    private static final byte[] PAYLOAD = randomBytes(200);
+
+    Pipe openPipe() {
+        return on(loop(), () -> platform().sockets().openPipe());
+    }
+
+    /** Reads the socket into the pipe, and returns the first result that is no count of bytes. */
+    int readAll(StreamSocket socket, Pipe pipe) {
+        CompletableFuture<Integer> end = new CompletableFuture<>();
+        run(() -> {
+            socket.detach();
+            socket.attach(loop(), new SocketHandler() {
+                @Override
+                public void onReadable() {
+                    int count = socket.read(pipe, 1000);
+                    if (count < 0) {
+                        socket.detach();
+                        end.complete(count);
+                    }
+                }
+
+                @Override
+                public void onWritable() {}
+
+                @Override
+                public void onError(int errno) {
+                    end.complete(-errno);
+                }
+            });
+        });
+        return await(end);
+    }
+
+    /** A socket that has the payload to read, and then its end. */
+    StreamSocket socketWithPayload() {
+        Pair pair = pair();
+        run(() -> {
+            pair.server().socket.wantRead(false);
+            pair.client().sendThenClose(PAYLOAD);
+        });
+        return pair.server().socket;
+    }
+
+    private Pipe pipeWithPayload() {
+        Pipe pipe = openPipe();
+        assertThat(readAll(socketWithPayload(), pipe)).isEqualTo(StreamSocket.END_OF_STREAM);
+        return pipe;
+    }
+
+    private byte[] send(Pipe pipe, int offset, int length) {
+        Pair pair = pair();
+        run(() -> {
+            for (int done = 0; done < length; ) {
+                int count = pair.client().socket.write(new IoVector(0), pipe, offset + done, length - done, false);
+                assertThat(count).isNotNegative();
+                done += count;
+            }
+            pair.client().socket.close();
+        });
+        return await(pair.server().ended);
+    }
+
+    @Test
+    void anyPartOfAPipeCanBeSentAgainAndStillBeMovedToMemory() {
+        Pipe pipe = pipeWithPayload();
+
+        assertThat(send(pipe, 0, 50)).isEqualTo(Arrays.copyOfRange(PAYLOAD, 0, 50));
+        assertThat(send(pipe, 120, 30)).isEqualTo(Arrays.copyOfRange(PAYLOAD, 120, 150));
+        assertThat(send(pipe, 0, 200)).isEqualTo(PAYLOAD);
+
+        MemorySegment memory = Arena.ofAuto().allocate(207);
+        run(() -> pipe.moveTo(memory, 7));
+        assertThat(memory.asSlice(7).toArray(JAVA_BYTE)).isEqualTo(PAYLOAD);
+        assertThat(pipe.size()).isZero();
+    }
+
+    @Test
+    void aClearedPipeKeepsNothingOfAHalfSentPayload() {
+        Pipe pipe = pipeWithPayload();
+        send(pipe, 0, 50);
+
+        run(pipe::clear);
+        MemorySegment next = Arena.ofAuto().allocateFrom(JAVA_BYTE, new byte[] {1, 2, 3});
+
+        assertThat(on(loop(), () -> pipe.add(next, 0, 3))).isTrue();
+        assertThat(send(pipe, 0, 3)).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void aFullPipeSaysSoAndLeavesTheBytesInTheSocket() {
+        Pipe pipe = openPipe();
+        MemorySegment page = Arena.ofAuto().allocate(4096);
+        int added = 0;
+        while (on(loop(), () -> pipe.add(page, 0, 4096))) {
+            added += 4096;
+        }
+        StreamSocket socket = socketWithPayload();
+
+        assertThat(added).isGreaterThanOrEqualTo(1 << 20);
+        assertThat(readAll(socket, pipe)).isEqualTo(Pipe.FULL);
+        assertThat(await(attach(socket).ended)).isEqualTo(PAYLOAD);
+    }
+
+    @Test
+    void bytesAreReportedEvenIfThoseThatWereExpectedNeverCome() {
+        Pair pair = pair();
+        run(() -> {
+            pair.server().socket.expect(1 << 20);
+            pair.client().write(1);
+        });
+
+        await(pair.server().heard);
+        assertThat(on(loop(), pair.server().received::size)).isOne();
+    }
+}
