@@ -55,7 +55,11 @@ final class Peer {
             return false;
         }
         int payloadBytes = transmit.payloadBytes();
-        if (payloadBytes > 0 && payloadBytes >= lane.tunables.zeroCopyMinPayload()) {
+        // Only a bulk connection proves that the peer has one for ACKs. Else an ACK might wait behind its messages,
+        // which wait for the very buffer that the ACK would free.
+        if (payloadBytes > 0
+                && payloadBytes >= lane.tunables.zeroCopyMinPayload()
+                && connection.type != ConnectionType.CONTROL) {
             transmit.cookie0 = nextCookie++;
         }
         transmit.deadlineNs = lane.loop.nowNs() + lane.timeoutNs();

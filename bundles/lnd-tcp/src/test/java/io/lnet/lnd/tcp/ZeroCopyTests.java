@@ -122,6 +122,15 @@ class ZeroCopyTests extends ProtocolFixture {
         node.sends.forEach(send -> assertEnded(send, Errno.ECONNRESET, HealthStatus.LOCAL_ERROR));
     }
 
+    @Test
+    void noAckIsAskedForWhileItCouldOnlyQueueBehindThePeersMessages() {
+        node.start(SELF, "zc_min_payload=16384");
+        RawPeer control = open(HIGHER, Wire.CONTROL);
+        node.send(HIGHER.nid(), 16_384);
+        assertThat(Wire.fields(control.readAvailable()).getLong(8)).isZero();
+        assertEnded(node.sends.getFirst(), 0, HealthStatus.OK);
+    }
+
     private Links sendCookies2To5() {
         node.start(SELF, "zc_min_payload=16384");
         Links links = openAll(HIGHER);
