@@ -8,6 +8,7 @@ import io.lnet.api.policy.SampleCandidates;
 import io.lnet.api.policy.Selector;
 import io.lnet.api.policy.Signals;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Puts a selector through made-up choices of every shape, before the policy sees a real one. */
@@ -17,6 +18,9 @@ final class Trial {
     private static final int SENDS = 16;
     private static final int IN_FLIGHT = 4;
     private static final long STEP_NS = 100_000;
+    private static final List<Signals> IDLE = IntStream.rangeClosed(1, SIZES[SIZES.length - 1])
+            .mapToObj(host -> Signals.idle("192.0.2." + host + "@tcp"))
+            .toList();
 
     private Trial() {}
 
@@ -56,7 +60,7 @@ final class Trial {
     }
 
     private static Signals idle(int index) {
-        return Signals.idle("192.0.2." + (index + 1) + "@tcp");
+        return IDLE.get(index);
     }
 
     /** Out of credits, and some without any health. */
