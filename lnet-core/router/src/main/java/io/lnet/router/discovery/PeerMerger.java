@@ -41,6 +41,7 @@ final class PeerMerger {
                 route.judge(info, avoidAsymmetric);
             }
         }
+        peer.nis().forEach(health::watchIfShunned);
         peer.nis().forEach(ni -> ni.wantDiscovery(false));
         PingInfo kept = withoutOthersNids(info, peer);
         peer.nis().forEach(ni -> ni.answered(kept));

@@ -74,7 +74,7 @@ public final class Recovery {
         boolean exists = patient instanceof Ni ni
                 ? tables.topology().nis().contains(ni)
                 : tables.peers().find(patient.nid()) == patient;
-        return !exists || patient.health().isFull();
+        return !exists || (patient.health().isFull() && !(patient instanceof PeerNi rail && rail.isShunned()));
     }
 
     private void pingIfDue(NetInterface unhealthy, Patient patient) {

@@ -239,6 +239,7 @@ final class Inbound {
         boolean heardLately = peerNi.heardNs() != PeerNi.NEVER && events.nowNs() - peerNi.heardNs() < HEARD_LATELY_NS;
         if (net == null || net.nis().size() == 1 || !heardLately) {
             peerNi.reachable(false);
+            health.watchIfShunned(peerNi);
         }
     }
 

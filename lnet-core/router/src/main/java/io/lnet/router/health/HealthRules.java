@@ -13,7 +13,7 @@ public final class HealthRules {
     private final Tables tables;
     private final Consumer<NetInterface> onUnhealthy;
 
-    /** The listener hears of each interface that falls from full health. */
+    /** The listener hears of each interface that falls from full health, or is shunned. */
     public HealthRules(Tables tables, Consumer<NetInterface> onUnhealthy) {
         this.tables = tables;
         this.onUnhealthy = onUnhealthy;
@@ -66,6 +66,13 @@ public final class HealthRules {
     public void lowerPeer(PeerNi neighbour) {
         if (neighbour.peer().size() > 1 || isRoutingPartner(neighbour)) {
             lower(neighbour);
+        }
+    }
+
+    /** No traffic will show that such a rail is back, so it needs recovery pings even at full health. */
+    public void watchIfShunned(PeerNi neighbour) {
+        if (neighbour.isShunned() && tables.topology().net(neighbour.net()) != null) {
+            onUnhealthy.accept(neighbour);
         }
     }
 

@@ -122,6 +122,11 @@ public final class PeerNi extends NetInterface {
         return up && reachable && !silent;
     }
 
+    /** Whether it is down and its node has other rails, which then get all the traffic. */
+    public boolean isShunned() {
+        return !isUp() && peer.size() > 1;
+    }
+
     /** Overrules all that is known of it: a message has come from it, or the administrator says so. */
     public void up(boolean isUp) {
         if (isUp() != isUp) {
