@@ -18,6 +18,7 @@
     <module>karaf-features</module>
     <module>distribution</module>
     <module>network-tests</module>
+    <module>simulation</module>
     <module>benchmarks</module>
     <module>osgi-tests</module>
     <module>guest-tests</module>

@@ -1,11 +1,13 @@
 package io.lnet.testkit.faults;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
+import io.lnet.api.memory.Slab;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
+import io.lnet.verbs.QueuePair;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -37,6 +39,7 @@ final class FaultyChannel extends EventChannel implements EventHandler {
         FaultyId id = owner.ids.get(event.id());
         CmId innerListener = event.getListenIdPriv();
         if (innerListener == null && id != null) {
+            speakFirst(event);
             CmEvent copy = CmEvent.of(event.type(), id, event.getStatus(), event.privateData());
             FaultPoint point = owner.faults.cmEvents(event.type());
             CmEvent error = CmEvent.of(errorFor(event.type()), id, -point.errorNumber());
@@ -44,6 +47,17 @@ final class FaultyChannel extends EventChannel implements EventHandler {
         } else if (innerListener != null && id == null) {
             // A request that is known has been moved here, and its wrapper's move delivers it.
             request(Objects.requireNonNull(owner.ids.get(innerListener)), event);
+        }
+    }
+
+    /** Only the dialler's ESTABLISHED has private data. */
+    private void speakFirst(CmEvent event) {
+        QueuePair queuePair = event.id().getQp();
+        if (owner.faults.diallerSpeaksFirst()
+                && event.type() == EventType.RDMA_CM_EVENT_ESTABLISHED
+                && event.privateData().length > 0
+                && queuePair != null) {
+            queuePair.postWrite(Long.MAX_VALUE, Slab.EMPTY, 0, 0, 0, 0, false);
         }
     }
 

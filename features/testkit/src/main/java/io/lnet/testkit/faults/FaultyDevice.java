@@ -14,14 +14,15 @@ import io.lnet.verbs.DeviceAttributes;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.ProviderVerbs;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 final class FaultyDevice extends Device {
     final FaultyProvider faults;
 
-    /** The wrapper of each of the wrapped device's ids. */
-    final Map<CmId, FaultyId> ids = new ConcurrentHashMap<>();
+    /** The wrapper of each of the wrapped device's ids, in an order that a seed can repeat. */
+    final Map<CmId, FaultyId> ids = Collections.synchronizedMap(new LinkedHashMap<>());
 
     private final Device inner;
     private final RdmaCm cm = new FaultyCm();

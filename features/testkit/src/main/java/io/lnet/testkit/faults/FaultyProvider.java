@@ -32,6 +32,7 @@ public final class FaultyProvider implements VerbsProvider {
     private volatile boolean portActive = true;
     private volatile boolean infiniBand;
     private volatile boolean countsPlacedBytes = true;
+    private volatile boolean diallerSpeaksFirst;
     private volatile int maxReceives = Integer.MAX_VALUE;
 
     public FaultyProvider(VerbsProvider inner) {
@@ -161,6 +162,12 @@ public final class FaultyProvider implements VerbsProvider {
         return countsPlacedBytes;
     }
 
+    /** Starts each dialled connection with an empty WRITE, so that over iWARP too the acceptor may send first. */
+    public FaultyProvider letAcceptorsSendFirst() {
+        diallerSpeaksFirst = true;
+        return this;
+    }
+
     /** Refuses queue pairs with more receives, though the device's attributes allow them. */
     public void limitReceives(int most) {
         maxReceives = most;
@@ -216,6 +223,10 @@ public final class FaultyProvider implements VerbsProvider {
 
     boolean posesAsInfiniBand() {
         return infiniBand;
+    }
+
+    boolean diallerSpeaksFirst() {
+        return diallerSpeaksFirst;
     }
 
     int maxReceives() {

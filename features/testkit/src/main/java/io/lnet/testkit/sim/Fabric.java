@@ -133,6 +133,15 @@ final class Fabric {
         }
     }
 
+    void crash(SimulatedSockets host, boolean resets) {
+        listeners.removeIf(listener -> listener.host().equals(host));
+        for (SimulatedSocket socket : List.copyOf(sockets.values())) {
+            if (socket.belongsTo(host)) {
+                socket.vanish(resets);
+            }
+        }
+    }
+
     private Optional<SimulatedListener> find(InetSocketAddress target, Predicate<SimulatedListener> test) {
         return listeners.stream()
                 .filter(each -> each.address().getPort() == target.getPort())

@@ -22,6 +22,7 @@ final class Scheduler {
             new TreeSet<>(Comparator.comparingLong(Alarm::dueNs).thenComparingLong(Alarm::order));
     private long nowNs = START_NS;
     private long alarmsMade;
+    private long steps;
     private int stepsWithoutProgress;
     private @Nullable SimulatedLoop current;
     private @Nullable AssertionError unreported;
@@ -36,6 +37,10 @@ final class Scheduler {
 
     long nowNs() {
         return nowNs;
+    }
+
+    long steps() {
+        return steps;
     }
 
     SplittableRandom random() {
@@ -114,6 +119,7 @@ final class Scheduler {
 
     private void step(SimulatedLoop loop) {
         current = loop;
+        steps++;
         try {
             if (!loop.step()) {
                 busy.remove(loop);

@@ -1,6 +1,7 @@
 package io.lnet.testkit.sim;
 
 import io.lnet.api.io.EventLoop;
+import java.lang.foreign.Arena;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Hosts joined by in-memory TCP. Nothing happens until the test calls a method that runs the network, and time passes
@@ -21,18 +23,26 @@ public final class SimulatedNetwork implements AutoCloseable {
 
     private final Scheduler scheduler;
     private final Fabric fabric;
+    private final Supplier<Arena> arenas;
     private final List<SimulatedPlatform> hosts = new ArrayList<>();
     private final SimulatedPlatform rawHost;
 
+    @SuppressWarnings("MustBeClosedChecker") // Each slab owns its arena.
     public SimulatedNetwork(long seed) {
+        this(seed, Arena::ofShared);
+    }
+
+    /** The hosts' slabs come from these arenas, such as those of a {@link RecycledMemory}. */
+    public SimulatedNetwork(long seed, Supplier<Arena> arenas) {
+        this.arenas = arenas;
         scheduler = new Scheduler(seed);
         fabric = new Fabric(scheduler);
-        rawHost = new SimulatedPlatform("raw", 1, scheduler, fabric);
+        rawHost = new SimulatedPlatform("raw", 1, scheduler, fabric, arenas);
     }
 
     /** A host that may bind ports below 1024 until told otherwise. */
     public SimulatedPlatform addHost(int loops) {
-        SimulatedPlatform host = new SimulatedPlatform("host" + hosts.size(), loops, scheduler, fabric);
+        SimulatedPlatform host = new SimulatedPlatform("host" + hosts.size(), loops, scheduler, fabric, arenas);
         hosts.add(host);
         return host;
     }
@@ -49,6 +59,17 @@ public final class SimulatedNetwork implements AutoCloseable {
     /** Lets exactly this much time pass, running everything that falls due. */
     public void advance(Duration duration) {
         scheduler.run(() -> false, nowNs() + duration.toNanos());
+    }
+
+    /** Takes that many steps, or fewer if the limit passes first. It may stop in the middle of an instant. */
+    public void step(int steps, Duration limit) {
+        long last = scheduler.steps() + steps;
+        scheduler.run(() -> scheduler.steps() >= last, nowNs() + limit.toNanos());
+    }
+
+    /** How many steps the loops have taken. */
+    public long steps() {
+        return scheduler.steps();
     }
 
     /** Stops at the first step after which the condition holds, and fails the test if the limit passes first. */

@@ -6,6 +6,7 @@ import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.memory.Memory;
+import java.lang.foreign.Arena;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** One host of a {@link SimulatedNetwork}. Any loopback address works on it, as device {@code lo}. */
 public final class SimulatedPlatform implements Platform {
@@ -30,8 +32,9 @@ public final class SimulatedPlatform implements Platform {
     private final SimulatedInterfaces interfaces = new SimulatedInterfaces();
     private final SimulatedSockets sockets;
     private final Set<Integer> readableDescriptors = new HashSet<>();
+    private boolean refusesPayloadMemory;
 
-    SimulatedPlatform(String name, int loopCount, Scheduler scheduler, Fabric fabric) {
+    SimulatedPlatform(String name, int loopCount, Scheduler scheduler, Fabric fabric, Supplier<Arena> arenas) {
         if (loopCount < 1) {
             throw new IllegalArgumentException("a host needs at least one loop, not " + loopCount);
         }
@@ -42,7 +45,12 @@ public final class SimulatedPlatform implements Platform {
         }
         control = new SimulatedLoop(name + "-control", EventLoop.CONTROL_INDEX, scheduler, readableDescriptors);
         background = new SimulatedLoop(name + "-background", BACKGROUND_INDEX, scheduler, readableDescriptors);
-        memory = new Memory(background);
+        memory = new Memory(background, () -> {
+            if (refusesPayloadMemory && background.inLoop()) {
+                throw new OutOfMemoryError("the simulated host has no memory left");
+            }
+            return arenas.get();
+        });
         sockets = new SimulatedSockets(fabric, interfaces);
     }
 
@@ -137,6 +145,22 @@ public final class SimulatedPlatform implements Platform {
     /** How many connections it has ever accepted. */
     public int acceptedConnections() {
         return sockets.acceptedConnections();
+    }
+
+    /** While set, no pool can grow. */
+    public void refusePayloadMemory(boolean refuses) {
+        refusesPayloadMemory = refuses;
+    }
+
+    /**
+     * Ends the host's process at once; its memory stays until the network closes. A new host may then take its addresses.
+     *
+     * @param resets whether its peers get a reset now, as after a kill, or only when they next send, as after a power cut
+     */
+    public void crash(boolean resets) {
+        loops.forEach(SimulatedLoop::stop);
+        control.stop();
+        fabric.crash(sockets, resets);
     }
 
     void stop() {

@@ -267,6 +267,22 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
         }
     }
 
+    boolean belongsTo(SimulatedSockets owner) {
+        return host.equals(owner);
+    }
+
+    /** Its process is gone. Without a reset, the other end finds out when its next bytes arrive. */
+    void vanish(boolean resets) {
+        if (resets) {
+            abort();
+        } else {
+            fail(Errno.ECONNRESET);
+            if (peer != null) {
+                peer.transmit();
+            }
+        }
+    }
+
     private int room() {
         return peer == null ? 0 : Math.max(0, fabric.bufferBytes() - unacknowledged);
     }

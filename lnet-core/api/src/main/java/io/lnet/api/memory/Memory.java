@@ -10,20 +10,29 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /** A node's off-heap memory. It belongs to the router, so a slab outlives the LND that asked for it. Any thread may call. */
 public final class Memory {
     private static final long PAGE_BYTES = 4096;
 
     private final Executor background;
+    private final Supplier<Arena> arenas;
     private final List<SlabObserver> observers = new CopyOnWriteArrayList<>();
     private final Set<Slab> live = new LinkedHashSet<>();
     private final Set<Slab> announced = new LinkedHashSet<>();
     private final BitSet usedIds = new BitSet();
 
     /** The executor runs one task at a time, off the loops. */
+    @SuppressWarnings("MustBeClosedChecker") // Each slab owns its arena.
     public Memory(Executor background) {
+        this(background, Arena::ofShared);
+    }
+
+    /** Each slab gets a new arena from the supplier, and closes it. */
+    public Memory(Executor background, Supplier<Arena> arenas) {
         this.background = background;
+        this.arenas = arenas;
     }
 
     /** Zeroed memory for payloads, made and announced to the observers off the loops. */
@@ -41,9 +50,8 @@ public final class Memory {
     }
 
     /** Zeroed memory at once, for small needs such as frame headers. A device registers it on first use. */
-    @SuppressWarnings("MustBeClosedChecker") // The slab owns the arena.
     public Slab allocate(long bytes) {
-        Arena arena = Arena.ofShared();
+        Arena arena = arenas.get();
         MemorySegment memory = arena.allocate(bytes, PAGE_BYTES);
         synchronized (this) {
             int id = usedIds.nextClearBit(0);

@@ -1,0 +1,112 @@
+package io.lnet.simulation;
+
+import io.lnet.api.NetId;
+import io.lnet.api.Nid;
+import io.lnet.api.config.Origin;
+import io.lnet.api.config.RouteConfig;
+import io.lnet.testkit.sim.Dice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The network that a seed picks: a row of zones with one or two nets each, and between each two of them a tier of routers
+ * in parallel. End nodes stand in the outer zones, and sometimes in the others.
+ */
+final class Blueprint {
+    /** Whether the run has only disturbances that must lose nothing. */
+    final boolean lossless;
+
+    /** Whether it has more nodes, more traffic and the largest payloads. */
+    final boolean large;
+
+    /** Whether the RDMA devices follow InfiniBand's rules for handshakes, or iWARP's. */
+    final boolean infiniBand;
+
+    final List<NodePlan> nodes = new ArrayList<>();
+    final List<List<NetId>> zones = new ArrayList<>();
+    private final int scarceTier;
+    private final Dice dice;
+    private final Tuning tuning;
+
+    Blueprint(Dice dice) {
+        this.dice = dice;
+        lossless = dice.oneIn(3);
+        large = dice.oneIn(50);
+        infiniBand = dice.oneIn(2);
+        tuning = new Tuning(dice, lossless);
+        int tiers = large ? dice.between(1, 3) : dice.among(0, 1, 1, 1, 1, 1, 2, 2);
+        scarceTier = dice.between(0, Math.max(0, tiers - 1));
+        for (int zone = 0; zone <= tiers; zone++) {
+            zones.add(dice.oneIn(8) ? List.of(newNet(2 * zone), newNet(2 * zone + 1)) : List.of(newNet(2 * zone)));
+        }
+        for (int zone = 0; zone <= tiers; zone++) {
+            int ends = zone == 0 || zone == tiers ? someOf(tiers == 0 ? 2 : 1) : dice.among(0, 0, 0, 1);
+            for (int i = 0; i < ends; i++) {
+                addNode(zone, false);
+            }
+            for (int i = zone < tiers ? someOf(1) : 0; i > 0; i--) {
+                addNode(zone, true);
+            }
+        }
+        nodes.forEach(this::addRoutes);
+    }
+
+    /** Routers in series whose pools are all full wait for each other until a timeout, so that counts as a loss. */
+    boolean mayRunOutOfBuffers(NodePlan node) {
+        return node.isRouter && (!lossless || node.zone == scarceTier);
+    }
+
+    private int someOf(int least) {
+        return least + (large ? dice.between(0, 2) : dice.among(0, 0, 1));
+    }
+
+    private NetId newNet(int number) {
+        return NetId.parse((dice.oneIn(2) ? "tcp" : "o2ib") + (number + 1));
+    }
+
+    private void addNode(int zone, boolean isRouter) {
+        String name = (isRouter ? "router" : "end") + (nodes.size() + 1);
+        NodePlan node = new NodePlan(name, dice.among(1, 1, 1, 2, 2, 3), zone, isRouter, tuning.settings());
+        for (int each = zone; node.isIn(each); each++) {
+            for (NetId net : zones.get(each)) {
+                for (int i = someOf(1); i > 0; i--) {
+                    // The leading number decides who wins a connection race.
+                    Nid nid = Nid.parse("10." + dice.between(0, 3) + "." + node.rails.size() + "." + (nodes.size() + 1)
+                            + "@" + net);
+                    node.rails.add(new Rail(tuning.ni(nid), nid, Duration.ofNanos(dice.between(1000, 100_000))));
+                }
+            }
+        }
+        if (mayRunOutOfBuffers(node) && dice.oneIn(3)) {
+            node.settings = node.settings.withBuffers(tuning.scarceBuffers());
+        }
+        nodes.add(node);
+    }
+
+    private void addRoutes(NodePlan node) {
+        for (int far = 0; far < zones.size(); far++) {
+            if (!node.isIn(far)) {
+                int near = far < node.zone || !node.isRouter ? node.zone : node.zone + 1;
+                int tier = far < near ? near - 1 : near;
+                for (NodePlan gateway : nodes) {
+                    if (gateway.isRouter && gateway.zone == tier) {
+                        addRoutes(node, gateway, zones.get(near), zones.get(far));
+                    }
+                }
+            }
+        }
+    }
+
+    private void addRoutes(NodePlan node, NodePlan gateway, List<NetId> nearNets, List<NetId> farNets) {
+        for (NetId near : nearNets) {
+            Nid nid = dice.pick(gateway.nids().stream()
+                    .filter(each -> each.net().equals(near))
+                    .toList());
+            for (NetId far : farNets) {
+                node.routes.add(
+                        new RouteConfig(far, nid, RouteConfig.UNSET_HOPS, dice.oneIn(8) ? 1 : 0, Origin.PROGRAM));
+            }
+        }
+    }
+}
