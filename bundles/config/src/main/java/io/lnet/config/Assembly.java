@@ -210,9 +210,11 @@ final class Assembly {
         if (ni.nid() != null) {
             return Stream.of(ni.nid());
         }
-        return host.get().stream()
+        List<HostAddress> own = host.get().stream()
                 .filter(address -> address.name().equals(ni.interfaceName()))
-                .limit(1)
+                .toList();
+        // Which IPv6 address it takes, if any, is settled only when it starts.
+        return Stream.concat(own.stream().limit(1), own.stream().filter(HostAddress::isIpv6))
                 .map(address -> Nid.of(ni.net(), address.address()));
     }
 

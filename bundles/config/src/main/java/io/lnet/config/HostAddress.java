@@ -1,11 +1,12 @@
 package io.lnet.config;
 
+import io.lnet.api.IpText;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.NidPattern;
 import io.lnet.api.config.Setting;
-import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -16,9 +17,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** An IPv4 address of this host, on an interface that is up. */
-record HostAddress(String name, Inet4Address address) {
-    /** In the kernel's order. */
+/** An address of this host that a NID could have, on an interface that is up. */
+record HostAddress(String name, InetAddress address) {
+    /** In the kernel's order, the IPv4 ones first. */
     static List<HostAddress> ofThisHost() {
         List<HostAddress> found = new ArrayList<>();
         try {
@@ -28,8 +29,8 @@ record HostAddress(String name, Inet4Address address) {
             for (NetworkInterface device : devices) {
                 // The JDK lists a device's addresses with the primary one last.
                 for (InetAddress address : device.inetAddresses().toList().reversed()) {
-                    if (address instanceof Inet4Address ipv4 && device.isUp()) {
-                        found.add(new HostAddress(device.getName(), ipv4));
+                    if (device.isUp() && !(address instanceof Inet6Address && address.isLinkLocalAddress())) {
+                        found.add(new HostAddress(device.getName(), address));
                     }
                 }
             }
@@ -37,7 +38,12 @@ record HostAddress(String name, Inet4Address address) {
             // That is how the JDK says that no interface has an address.
             return List.of();
         }
+        found.sort(Comparator.comparing(HostAddress::isIpv6));
         return found;
+    }
+
+    boolean isIpv6() {
+        return address instanceof Inet6Address;
     }
 
     /** The interface that the kernel takes for a net that names none, or null. */
@@ -52,16 +58,16 @@ record HostAddress(String name, Inet4Address address) {
                 .orElse(null);
     }
 
-    /** Reads a range such as {@code 10.0.[1-3].*}. Loopback matches only one that begins with 127. */
+    /** Reads a range such as {@code 10.0.[1-3].*} or {@code fd00:1::/64}. Loopback matches only 127.… and ::1. */
     static Predicate<HostAddress> range(Setting range) {
         String text = range.value();
-        if (text.split("\\.", -1).length != 4 || text.contains("@")) {
-            throw range.refuse("'" + text + "' is not an IP range: expected four fields, as in 10.0.[1-3].*");
+        if ((text.split("\\.", -1).length != 4 && !text.contains(":")) || text.contains("@")) {
+            throw range.refuse("'" + text + "' is not an IP range: expected four fields, as in 10.0.[1-3].*, or IPv6");
         }
         NidPattern pattern = Values.parse(range, text + "@tcp", NidPattern::parse);
         NetId tcp = NetId.of(NetType.TCP, 0);
         return host -> pattern.matches(Nid.of(tcp, host.address))
-                && (!host.address.isLoopbackAddress() || text.startsWith("127."));
+                && (!host.address.isLoopbackAddress() || text.startsWith("127.") || text.equals("::1"));
     }
 
     static String noMatch(List<HostAddress> host) {
@@ -69,7 +75,7 @@ record HostAddress(String name, Inet4Address address) {
                 + (host.isEmpty()
                         ? "none"
                         : host.stream()
-                                .map(one -> one.address.getHostAddress() + " on " + one.name)
+                                .map(one -> IpText.of(one.address) + " on " + one.name)
                                 .collect(Collectors.joining(", ")));
     }
 }

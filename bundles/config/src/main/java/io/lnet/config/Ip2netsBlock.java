@@ -1,9 +1,11 @@
 package io.lnet.config;
 
 import io.lnet.api.NetId;
+import io.lnet.api.Nid;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code ip2nets} block: rules that give each host the NIs that fit its addresses. */
 final class Ip2netsBlock {
@@ -47,17 +49,23 @@ final class Ip2netsBlock {
                             .onDefaultInterface(net, tunables, item.origin()))
                     : named;
         }
-        List<String> matching = reading.host().stream()
+        List<NiDraft> matching = reading.host().stream()
                 .filter(address -> ranges.stream().anyMatch(range -> range.test(address)))
-                .map(HostAddress::name)
+                .map(address -> new NiDraft(net, address.name(), pinned(net, address), false, tunables, item.origin()))
                 .toList();
         if (named.isEmpty()) {
-            return matching.stream()
-                    .map(name -> new NiDraft(net, name, null, false, tunables, item.origin()))
-                    .toList();
+            return matching;
         }
         return named.stream()
-                .filter(ni -> ni.name() != null && matching.contains(ni.name()))
+                .flatMap(ni -> matching.stream()
+                        .filter(match -> ni.name() != null && ni.name().equals(match.name()))
+                        .limit(1)
+                        .map(match -> new NiDraft(net, ni.name(), match.nid(), false, tunables, ni.origin())))
                 .toList();
+    }
+
+    /** The interface alone would give its IPv4 address. */
+    private static @Nullable Nid pinned(NetId net, HostAddress matched) {
+        return matched.isIpv6() && net.carriesLargeNids() ? Nid.of(net, matched.address()) : null;
     }
 }

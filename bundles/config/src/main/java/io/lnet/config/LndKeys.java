@@ -28,6 +28,7 @@ final class LndKeys {
                     number("min_reconnectms", 1, 3_600_000),
                     number("max_reconnectms", 1, 3_600_000),
                     Map.entry("enable_csum", FLAG),
+                    Map.entry("large_nids", FLAG),
                     Map.entry("splice", FLAG)),
             """
             backoff_init backoff_max eager_ack enable_irq_affinity inject_csum_error nagle nconnds nconnds_max

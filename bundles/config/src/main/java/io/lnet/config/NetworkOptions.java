@@ -21,7 +21,8 @@ final class NetworkOptions {
     private static final Pattern NET =
             Pattern.compile("([^\\s,:()\\[\\]]++)\\s*+(?:\\(([^()]*+)\\))?\\s*+(\\[[^\\]]*+])?\\s*+(,?)\\s*+");
     private static final Pattern PARTITIONS = Pattern.compile("\\[[^\\]]*+]");
-    private static final Pattern FIRST_RANGE = Pattern.compile("\\s[0-9*\\[][^\\s()]*\\.");
+    private static final Pattern FIRST_RANGE =
+            Pattern.compile("\\s(?:[0-9*\\[][^\\s()]*\\.|[0-9a-fA-F]*+:[0-9a-fA-F]*+:[^\\s()]*+(?![^()]*+\\)))");
 
     private final Reading reading;
     private final String ibInterface;

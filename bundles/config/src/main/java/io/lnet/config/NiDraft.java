@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param guessed whether the file named only the net, so that the interface, if there is one, is the kernel's default
  */
 record NiDraft(NetId net, @Nullable String name, @Nullable Nid nid, boolean guessed, Tunables tunables, Origin origin) {
-    private static final Pattern ADDRESS = Pattern.compile("[0-9]*+\\.[0-9.]*+");
+    private static final Pattern ADDRESS = Pattern.compile("[0-9]*+\\.[0-9.]*+|[^:]*+:[^:]*+:.*+");
     private static final Pattern INTERFACE_NAME = Pattern.compile("[^\\s/,@]{1,15}");
 
     static NiDraft of(NiConfig ni) {
@@ -32,7 +32,7 @@ record NiDraft(NetId net, @Nullable String name, @Nullable Nid nid, boolean gues
             return new NiDraft(net, null, addressed, false, tunables, where.origin());
         }
         if (!INTERFACE_NAME.matcher(name).matches()) {
-            throw where.refuse("'" + name + "' is not one IPv4 address or one interface name of up to 15 characters");
+            throw where.refuse("'" + name + "' is not one IP address or one interface name of up to 15 characters");
         }
         return new NiDraft(net, name, nid, false, tunables, where.origin());
     }

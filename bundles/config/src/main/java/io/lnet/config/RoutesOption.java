@@ -15,6 +15,9 @@ final class RoutesOption {
     private static final Pattern BRACKETS = Pattern.compile("([^\\[]*+)\\[([^\\]]*+)]([^\\[]*+)");
     private static final Pattern SPAN = Pattern.compile("([0-9]{1,5})-([0-9]{1,5})(?:/([1-9][0-9]{0,4}))?");
 
+    /** The colon before a priority: the last, unless it is part of an IPv6 address. */
+    private static final Pattern PRIORITY = Pattern.compile("(?<=@\\w{1,16}):|(?<=^[^:]{0,255}):(?![^:]*+:)");
+
     private RoutesOption() {}
 
     static List<RouteConfig> read(Setting setting, NidBudget budget) {
@@ -30,7 +33,7 @@ final class RoutesOption {
             for (String name : expand(setting, words.getFirst())) {
                 NetId net = RouteBlock.remoteNet(Values.part(setting, name));
                 for (String word : gateways) {
-                    String[] parts = word.split(":", 2);
+                    String[] parts = PRIORITY.split(word, 2);
                     int priority = parts.length == 1 ? 0 : RouteBlock.priority(Values.part(setting, parts[1]));
                     for (Nid gateway : budget.expand(Values.part(setting, parts[0]))) {
                         routes.add(new RouteConfig(net, gateway, hops, priority, setting.origin()));

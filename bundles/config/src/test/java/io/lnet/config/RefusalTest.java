@@ -33,7 +33,7 @@ class RefusalTest {
             concurrent_sends: 64| conns_per_peer: 500 | 17: conns_per_peer: '500' is not a whole number from 0 to 127
             1: ib1              | 1: ib0              | 12: local NI(s): o2ib1(ib0) is already set at lnet.conf:11
             1: ib1              | 1: 10.0.0.300       | 12: interfaces: '10.0.0.300@o2ib1' is not a NID
-            1: ib1              | 1: ib1,ib2          | 12: interfaces: 'ib1,ib2' is not one IPv4 address or one
+            1: ib1              | 1: ib1,ib2          | 12: interfaces: 'ib1,ib2' is not one IP address or one
             1: ib1              | tunables: x         | 12: tunables: expected a numbered interface
             1: ib1              | 1: "a\\eb"          | 12: interfaces: 'a?b' holds a control character
             0: eth0             | 0: 10.1.0.2         | 7: interfaces: 10.1.0.2 is not the address of nid 10.1.0.1@tcp

@@ -40,6 +40,12 @@ public record NetId(int value) {
         return NetType.ofCode(value >>> 16);
     }
 
+    /** Whether its type is known, and {@linkplain NetType#carriesLargeNids carries large NIDs}. */
+    public boolean carriesLargeNids() {
+        NetType type = type();
+        return type != null && type.carriesLargeNids();
+    }
+
     public int number() {
         return value & MAX_NUMBER;
     }

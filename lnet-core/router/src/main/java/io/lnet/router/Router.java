@@ -154,7 +154,7 @@ public final class Router {
         nis.refresh();
         responses.expire(control.nowNs());
         strandedRails.review();
-        sweep.run( control.nowNs());
+        sweep.run(control.nowNs());
         discovery.tick();
         gateways.tick();
         recovery.tick();

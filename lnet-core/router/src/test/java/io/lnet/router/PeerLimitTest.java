@@ -35,8 +35,7 @@ class PeerLimitTest extends NetworkFixture {
     }
 
     private void inject(String neighbour, Header header, String source, String destination) {
-        header.source(Nid.parse(source))
-                .destination(Nid.parse(destination));
+        header.source(Nid.parse(source)).destination(Nid.parse(destination));
         fabric.inject(neighbour, ROUTER_TCP, header);
     }
 

@@ -36,7 +36,7 @@ final class ConnectionFormat {
                 saved.getEnum("type", ConnectionType.class),
                 saved.getInt("protocol"),
                 saved.getFlag("bigEndian"));
-        read(connection.sender, lane, saved.getObject("sender", Handover.class));
+        read(connection.sender, connection.version, lane, saved.getObject("sender", Handover.class));
         read(connection.receiver, lane, saved.getObject("receiver", Handover.class));
         return connection;
     }
@@ -58,7 +58,7 @@ final class ConnectionFormat {
         return saved;
     }
 
-    private static void read(Sender sender, TcpLane lane, Handover saved) {
+    private static void read(Sender sender, int version, TcpLane lane, Handover saved) {
         fill(sender.queue, lane, saved.getObjects("queue", Handover.class));
         sender.firstWritten = saved.getInt("firstWritten");
         sender.writtenBytes = saved.getLong("writtenBytes");
@@ -68,6 +68,7 @@ final class ConnectionFormat {
         sender.greeting = saved.has("greeting") ? ByteBuffer.wrap(saved.getBytes("greeting")) : null;
         sender.queuedBytes = -sender.firstWritten;
         for (Transmit frame = sender.queue.peek(); frame != null; frame = frame.next) {
+            frame.version = version;
             sender.queuedBytes += frame.frameBytes();
             sender.queuedNoops += frame.message == null ? 1 : 0;
         }

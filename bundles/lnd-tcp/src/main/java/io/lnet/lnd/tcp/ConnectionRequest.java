@@ -5,13 +5,13 @@ import io.lnet.api.message.ProtocolViolation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** The first bytes of a connection: the NI that the initiator wants. */
+/** The first bytes of a connection: the NI that the initiator wants. Version 2 is for a large NID. */
 record ConnectionRequest(Nid target) {
     static final int MAGIC = 0xACCE7100;
     static final int BYTES = 16;
 
     private static final int PREFIX_BYTES = 8;
-    private static final int LARGE_NID_BYTES = 28;
+    static final int LARGE_BYTES = PREFIX_BYTES + Nid.LARGE_BYTES;
 
     /** How long the request is, as far as the bytes before the buffer's position tell. Sets the buffer's order. */
     static int length(ByteBuffer received) throws ProtocolViolation, UnknownVersion {
@@ -30,7 +30,7 @@ record ConnectionRequest(Nid target) {
         int version = received.getInt(4);
         return switch (version) {
             case 1 -> BYTES;
-            case 2 -> LARGE_NID_BYTES;
+            case 2 -> LARGE_BYTES;
             default ->
                 throw new UnknownVersion("unknown connection request version " + Integer.toUnsignedString(version));
         };
@@ -40,15 +40,18 @@ record ConnectionRequest(Nid target) {
         if (length(whole) == BYTES) {
             return new ConnectionRequest(new Nid(whole.getLong(8)));
         }
-        // A large NID is big-endian, and one that holds an IPv4 address starts with the ordinary NID.
-        ByteBuffer large = whole.duplicate().order(ByteOrder.BIG_ENDIAN);
-        if (large.get(8) != 0 || large.getLong(16) != 0 || large.getInt(24) != 0) {
-            throw new ProtocolViolation("it asks for a large NID, and this router has IPv4 NIDs only");
-        }
-        return new ConnectionRequest(new Nid(large.getLong(8)));
+        return new ConnectionRequest(Hello.largeNidAt(whole, PREFIX_BYTES, "connection request"));
     }
 
     byte[] encode() {
+        if (target.isLarge()) {
+            return ByteBuffer.allocate(LARGE_BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putInt(MAGIC)
+                    .putInt(2)
+                    .put(target.toLargeBytes())
+                    .array();
+        }
         return ByteBuffer.allocate(BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(MAGIC)

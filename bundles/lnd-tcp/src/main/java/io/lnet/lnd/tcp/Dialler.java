@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens a peer's connections one after another, and decides when to try again. */
 final class Dialler {
     private static final int MAX_REFUSALS = 3;
+    private static final int OLD_DIAL_BACK_OFFS = 3;
 
     enum State {
         /** After a failure, nothing is dialled before {@code notBeforeNs}, and then only for new traffic. */
@@ -31,13 +32,17 @@ final class Dialler {
     long peerDialsUntilNs;
 
     int refusals;
-    int offeredVersion = Hello.V3;
+    int offeredVersion;
+
+    /** Until then the peer may dial in an older version, since it has just been asked for version 4. */
+    long mayDialOldUntilNs;
     /** Whether this end began a set of connections and has not finished it. */
     boolean owesConnections;
 
     Dialler(TcpLane lane, Peer peer) {
         this.lane = lane;
         this.peer = peer;
+        this.offeredVersion = lane.ownVersion();
     }
 
     boolean isHandshaking() {
@@ -151,6 +156,19 @@ final class Dialler {
         resetBackOff();
     }
 
+    /** Whether to refuse this HELLO in version 4. A peer that knows it dials again in it, and another as it did before. */
+    boolean asksForVersion4(Hello hello) {
+        if (hello.version() >= lane.ownVersion()
+                || !lane.tunables.largeNids()
+                || (!peer.connections.isEmpty() && peer.connections.version() != Hello.V4)
+                || !peer.isDue(mayDialOldUntilNs)) {
+            return false;
+        }
+        mayDialOldUntilNs = lane.loop.nowNs() + OLD_DIAL_BACK_OFFS * lane.tunables.maxReconnectNs();
+        peer.wakeBy(mayDialOldUntilNs);
+        return true;
+    }
+
     private void resetBackOff() {
         backOffNs = 0;
         if (state == State.IDLE) {
@@ -160,7 +178,7 @@ final class Dialler {
 
     void connectionsClosed(boolean messagesWait) {
         peerDialsUntilNs = 0;
-        offeredVersion = Hello.V3;
+        offeredVersion = lane.ownVersion();
         if (!messagesWait) {
             stop();
         }
@@ -194,6 +212,8 @@ final class Dialler {
 
     /** A back-off is remembered for a while after it ends, so that the next failure can double it. */
     boolean hasNothingToRemember() {
-        return state == State.IDLE && (backOffNs == 0 || peer.isDue(notBeforeNs + lane.tunables.maxReconnectNs()));
+        return state == State.IDLE
+                && peer.isDue(mayDialOldUntilNs)
+                && (backOffNs == 0 || peer.isDue(notBeforeNs + lane.tunables.maxReconnectNs()));
     }
 }

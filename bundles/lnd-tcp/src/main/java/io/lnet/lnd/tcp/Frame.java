@@ -10,8 +10,8 @@ final class Frame {
     static final int NOOP = 0xC0;
     static final int LNET = 0xC1;
     static final int NOOP_BYTES = 24;
-    /** Everything before an LNET frame's payload. */
-    static final int LNET_BYTES = NOOP_BYTES + Header.BYTES;
+    /** The most that comes before an LNET frame's payload. */
+    static final int MAX_LNET_BYTES = NOOP_BYTES + Header.LARGE_BYTES;
 
     static final int CHECKSUM_OFFSET = 4;
 
@@ -19,6 +19,11 @@ final class Frame {
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
     private Frame() {}
+
+    /** Everything before an LNET frame's payload, in that version. */
+    static int lnetBytes(int version) {
+        return version == Hello.V4 ? MAX_LNET_BYTES : NOOP_BYTES + Header.BYTES;
+    }
 
     static void write(MemorySegment memory, long offset, int type, int checksum, long cookie0, long cookie1) {
         memory.set(INT, offset, type);

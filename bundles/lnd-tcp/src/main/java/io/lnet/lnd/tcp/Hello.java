@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * The HELLO of versions 2 and 3.
+ * The HELLO of versions 2 to 4. Version 4 holds its NIDs in the large form, and lists no addresses.
  *
  * @param order the sender's byte order, which its frame headers share
  * @param type the sender's view of the connection
@@ -25,9 +25,16 @@ record Hello(
     static final int MAGIC = 0x45726963;
     static final int V2 = 2;
     static final int V3 = 3;
+    static final int V4 = 4;
     static final int BYTES = 56;
+    static final int V4_BYTES = 80;
     static final int MAX_ADDRESSES = 16;
     static final int MAX_BYTES = BYTES + MAX_ADDRESSES * Integer.BYTES;
+
+    private static final int NIDS_AT = 8;
+
+    /** From the process ids to the number of addresses. */
+    private static final int AFTER_NIDS_BYTES = 32;
 
     /** One of ours. It is little-endian, since Lustre misreads the NIDs of a HELLO in a foreign order. */
     static Hello of(int version, Nid source, Nid destination, long incarnation, ConnectionType type) {
@@ -46,12 +53,16 @@ record Hello(
         if (received.position() >= Integer.BYTES && !adoptOrder(received, MAGIC)) {
             throw new ProtocolViolation("bad HELLO magic 0x" + Integer.toHexString(received.getInt(0)));
         }
-        if (received.position() >= 2 * Integer.BYTES && received.getInt(4) != V2 && received.getInt(4) != V3) {
-            throw new UnknownVersion("it speaks socklnd version " + Integer.toUnsignedString(received.getInt(4))
-                    + ", and this router versions 2 and 3");
-        }
-        if (received.position() < BYTES) {
+        if (received.position() < NIDS_AT) {
             return BYTES;
+        }
+        int version = received.getInt(4);
+        if (version < V2 || version > V4) {
+            throw new UnknownVersion("it speaks socklnd version " + Integer.toUnsignedString(version)
+                    + ", and this router versions 2 to 4");
+        }
+        if (version == V4 || received.position() < BYTES) {
+            return fixedBytes(version);
         }
         int addresses = received.getInt(52);
         if (Integer.compareUnsigned(addresses, MAX_ADDRESSES) > 0) {
@@ -61,37 +72,66 @@ record Hello(
         return BYTES + addresses * Integer.BYTES;
     }
 
+    private static int fixedBytes(int version) {
+        return version == V4 ? V4_BYTES : BYTES;
+    }
+
     static Hello decode(ByteBuffer whole) throws ProtocolViolation, UnknownVersion {
         int length = length(whole);
-        for (int offset = BYTES; offset < length; offset += Integer.BYTES) {
+        int version = whole.getInt(4);
+        for (int offset = fixedBytes(version); offset < length; offset += Integer.BYTES) {
             if (whole.getInt(offset) == 0) {
                 throw new ProtocolViolation("its HELLO lists the address 0.0.0.0");
             }
         }
-        Nid source = new Nid(whole.getLong(8));
+        Nid source = nid(whole, version, 0);
         if (source.equals(Nid.ANY)) {
             throw new ProtocolViolation("its HELLO comes from the wildcard NID");
         }
+        int at = fixedBytes(version) - AFTER_NIDS_BYTES;
+        if (version == V4 && whole.getInt(at + 28) != 0) {
+            throw new ProtocolViolation("its HELLO lists addresses, which version 4 does not have");
+        }
         return new Hello(
                 whole.order(),
-                whole.getInt(4),
+                version,
                 source,
-                new Nid(whole.getLong(16)),
-                whole.getInt(24),
-                whole.getInt(28),
-                whole.getLong(32),
-                whole.getLong(40),
-                ConnectionType.ofCode(whole.getInt(48)));
+                nid(whole, version, 1),
+                whole.getInt(at),
+                whole.getInt(at + 4),
+                whole.getLong(at + 8),
+                whole.getLong(at + 16),
+                ConnectionType.ofCode(whole.getInt(at + 24)));
+    }
+
+    private static Nid nid(ByteBuffer whole, int version, int index) throws ProtocolViolation {
+        return version == V4
+                ? largeNidAt(whole, NIDS_AT + index * Nid.LARGE_BYTES, "HELLO")
+                : new Nid(whole.getLong(NIDS_AT + index * Long.BYTES));
+    }
+
+    /** The large form is big-endian, whatever the order of the part that holds it. */
+    static Nid largeNidAt(ByteBuffer whole, int offset, String part) throws ProtocolViolation {
+        byte[] bytes = new byte[Nid.LARGE_BYTES];
+        whole.get(offset, bytes);
+        try {
+            return Nid.fromLargeBytes(bytes);
+        } catch (IllegalArgumentException e) {
+            throw new ProtocolViolation("its " + part + " holds " + e.getMessage());
+        }
     }
 
     byte[] encode() {
-        return ByteBuffer.allocate(BYTES)
+        ByteBuffer out = ByteBuffer.allocate(fixedBytes(version))
                 .order(order)
                 .putInt(MAGIC)
-                .putInt(version)
-                .putLong(source.value())
-                .putLong(destination.value())
-                .putInt(sourcePid)
+                .putInt(version);
+        if (version == V4) {
+            out.put(source.toLargeBytes()).put(destination.toLargeBytes());
+        } else {
+            out.putLong(source.value()).putLong(destination.value());
+        }
+        return out.putInt(sourcePid)
                 .putInt(destinationPid)
                 .putLong(sourceIncarnation)
                 .putLong(destinationIncarnation)

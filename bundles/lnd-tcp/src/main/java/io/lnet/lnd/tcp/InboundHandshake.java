@@ -89,6 +89,9 @@ final class InboundHandshake implements SocketHandler {
         if (hello == null) {
             return;
         }
+        if (ni.nid().isLarge() && hello.version() != Hello.V4) {
+            throw new UnknownVersion("it speaks socklnd version " + hello.version() + ", and IPv6 needs version 4");
+        }
         if (hello.type() == ConnectionType.NONE) {
             throw new ProtocolViolation("its HELLO names no connection type");
         }
@@ -107,7 +110,12 @@ final class InboundHandshake implements SocketHandler {
                 socket,
                 ni == null
                         ? new ConnectionRequest(new Nid(0)).encode()
-                        : Hello.of(Hello.V3, ni.nid(), Nid.ANY, ni.incarnation(), ConnectionType.NONE)
+                        : Hello.of(
+                                        ni.nid().isLarge() ? Hello.V4 : Hello.V3,
+                                        ni.nid(),
+                                        Nid.ANY,
+                                        ni.incarnation(),
+                                        ConnectionType.NONE)
                                 .encode());
     }
 

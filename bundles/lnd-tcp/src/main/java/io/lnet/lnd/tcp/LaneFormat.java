@@ -108,6 +108,7 @@ final class LaneFormat {
                 .put("notBeforeNs", dialler.notBeforeNs)
                 .put("backOffNs", dialler.backOffNs)
                 .put("peerDialsUntilNs", dialler.peerDialsUntilNs)
+                .put("mayDialOldUntilNs", dialler.mayDialOldUntilNs)
                 .put("refusals", dialler.refusals)
                 .put("offeredProtocol", dialler.offeredVersion)
                 .put("owesConnections", dialler.owesConnections)
@@ -120,6 +121,7 @@ final class LaneFormat {
         dialler.notBeforeNs = saved.getLong("notBeforeNs");
         dialler.backOffNs = saved.getLong("backOffNs");
         dialler.peerDialsUntilNs = saved.getLong("peerDialsUntilNs");
+        dialler.mayDialOldUntilNs = saved.getLong("mayDialOldUntilNs");
         dialler.refusals = saved.getInt("refusals");
         dialler.offeredVersion = saved.getInt("offeredProtocol");
         dialler.owesConnections = saved.getFlag("owesConnections");

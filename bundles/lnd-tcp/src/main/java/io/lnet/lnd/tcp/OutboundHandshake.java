@@ -15,7 +15,7 @@ final class OutboundHandshake implements SocketHandler {
     private final Dialler dialler;
     final StreamSocket socket;
     final Hello ours;
-    final ByteBuffer unsent = ByteBuffer.allocate(ConnectionRequest.BYTES + Hello.BYTES);
+    final ByteBuffer unsent = ByteBuffer.allocate(ConnectionRequest.LARGE_BYTES + Hello.V4_BYTES);
     final ByteBuffer received = ByteBuffer.allocate(Hello.MAX_BYTES);
     boolean connected;
     long deadlineNs;

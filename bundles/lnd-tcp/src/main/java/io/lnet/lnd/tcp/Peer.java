@@ -41,6 +41,10 @@ final class Peer {
     void send(Transmit transmit) {
         if (enqueue(transmit)) {
             dialler.completeSet();
+        } else if (nid.addressBytes() != lane.nid.addressBytes()) {
+            // An IPv4 address cannot dial an IPv6 one, nor the reverse.
+            lane.finish(transmit, Errno.EAFNOSUPPORT, HealthStatus.NONE);
+            wakeBy(lane.loop.nowNs());
         } else if (dialler.isBackingOff()) {
             lane.finish(transmit, Errno.EHOSTUNREACH, HealthStatus.REMOTE_ERROR);
         } else {
@@ -49,10 +53,20 @@ final class Peer {
         }
     }
 
+    /** Returns false if the message must wait for a connection. */
     private boolean enqueue(Transmit transmit) {
+        transmit.version = connections.version();
         Connection connection = connections.forMessage(transmit.frameBytes() >= lane.tunables.minBulkBytes());
         if (connection == null) {
             return false;
+        }
+        if (transmit.version != Hello.V4 && transmit.hasLargeNid()) {
+            lane.warn(
+                    "cannot send a large NID to",
+                    nid,
+                    "that needs socklnd version 4, and so large_nids: 1 on this NI before the peer connects");
+            lane.finish(transmit, Errno.EAFNOSUPPORT, HealthStatus.NONE);
+            return true;
         }
         int payloadBytes = transmit.payloadBytes();
         // Only a bulk connection proves that the peer has one for ACKs. Else an ACK might wait behind its messages,
@@ -114,8 +128,12 @@ final class Peer {
     void accept(StreamSocket socket, Hello hello) {
         ConnectionType type = hello.type().inverse();
         boolean losesRace = dialler.isHandshaking() && nid.compareTo(lane.nid) < 0;
+        if (dialler.asksForVersion4(hello)) {
+            lane.refuse(socket, nid, Hello.V4);
+            return;
+        }
         if (losesRace || closeIfStale(hello) || connections.count(type) >= Tunables.MAX_CONNS_PER_PEER) {
-            lane.refuse(socket, hello);
+            lane.refuse(socket, nid, hello.version());
             return;
         }
         lane.count(Counter.ACCEPTED);
@@ -138,6 +156,7 @@ final class Peer {
         Connection connection = new Connection(
                 lane, this, socket, lane.newConnectionId(), peerHello.type().inverse(), peerHello.version(), bigEndian);
         connections.add(connection, peerHello);
+        dialler.mayDialOldUntilNs = 0;
         connection.open();
         for (int left = awaitingConnection.size(); left > 0; left--) {
             Transmit transmit = awaitingConnection.remove();

@@ -35,6 +35,7 @@ final class Receiver {
 
     private final TcpLane lane;
     private final Connection connection;
+    private final int lnetBytes;
     final boolean bigEndian;
     State state = State.HEADERS;
     private boolean paused;
@@ -47,7 +48,7 @@ final class Receiver {
     @Nullable
     Slab buffer;
 
-    final byte[] stash = new byte[Frame.LNET_BYTES];
+    final byte[] stash;
     int start;
     int end;
 
@@ -69,6 +70,8 @@ final class Receiver {
         this.lane = lane;
         this.connection = connection;
         this.bigEndian = bigEndian;
+        this.lnetBytes = Frame.lnetBytes(connection.version);
+        this.stash = new byte[lnetBytes];
         this.smallFramesInRow = connection.type == ConnectionType.CONTROL ? SMALL_FRAMES_BEFORE_READ_AHEAD : 0;
     }
 
@@ -173,7 +176,7 @@ final class Receiver {
         }
         int toSkip = payloadBytes - consumedBytes - toPlace;
         boolean readsAhead = isStreamOfSmallFrames() && lane.readBuffers.mayKeep();
-        int limit = readsAhead ? readAheadBytes() : Math.min(ReadBuffers.BYTES, toSkip + Frame.LNET_BYTES);
+        int limit = readsAhead ? readAheadBytes() : Math.min(ReadBuffers.BYTES, toSkip + lnetBytes);
         return vector.add(ahead, end, limit - end);
     }
 
@@ -227,7 +230,7 @@ final class Receiver {
         if (type != Frame.NOOP && type != Frame.LNET) {
             throw new ProtocolViolation("unknown frame type 0x" + Integer.toHexString(type));
         }
-        int length = type == Frame.NOOP ? Frame.NOOP_BYTES : Frame.LNET_BYTES;
+        int length = type == Frame.NOOP ? Frame.NOOP_BYTES : lnetBytes;
         if (end - start < length) {
             return false;
         }
@@ -266,10 +269,13 @@ final class Receiver {
             connection.peer.acknowledged(0, ack);
         }
         cookieToAcknowledge = request;
-        Message arrival = lane.host.arrive(connection.peer.nid, lane.arriving.readFrom(ahead, offset), connection.id);
+        Header header = connection.version == Hello.V4
+                ? lane.arriving.readLargeFrom(ahead, offset)
+                : lane.arriving.readFrom(ahead, offset);
+        Message arrival = lane.host.arrive(connection.peer.nid, header, connection.id);
         message = arrival;
         payloadBytes = arrival.header().payloadLength();
-        lastFrameBytes = Frame.LNET_BYTES + payloadBytes;
+        lastFrameBytes = lnetBytes + payloadBytes;
         smallFramesInRow =
                 payloadBytes > SMALL_PAYLOAD_BYTES ? 0 : Math.min(smallFramesInRow + 1, SMALL_FRAMES_BEFORE_READ_AHEAD);
         if (arrival.isWaiting()) {

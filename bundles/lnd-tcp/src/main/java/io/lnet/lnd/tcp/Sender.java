@@ -164,7 +164,7 @@ final class Sender {
                 transmit != null && frames < TcpLane.FRAMES_PER_WRITE && vector.totalBytes() < BYTES_PER_WRITE;
                 frames++) {
             int headerSkip = Math.min(skip, transmit.headerBytes());
-            long headerOffset = (long) frames * Frame.LNET_BYTES;
+            long headerOffset = (long) frames * Frame.MAX_LNET_BYTES;
             transmit.writeHeaders(headers, headerOffset);
             vector.add(headers, headerOffset + headerSkip, transmit.headerBytes() - headerSkip);
             Message message = transmit.message;

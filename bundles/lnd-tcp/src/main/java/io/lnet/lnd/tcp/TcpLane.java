@@ -130,7 +130,7 @@ final class TcpLane implements Lane {
         } else if (ni.isFull() && !hasRestarted(hello)) {
             count(Counter.CONNECTIONS_OVER_LIMIT);
             warn("refused a connection from", hello.source(), "the NI has as many as max_connections allows");
-            refuse(socket, hello);
+            refuse(socket, hello.source(), hello.version());
         } else {
             peer(hello.source()).accept(socket, hello);
         }
@@ -142,11 +142,10 @@ final class TcpLane implements Lane {
         return peer != null && peer.connections.areStale(hello);
     }
 
-    void refuse(StreamSocket socket, Hello hello) {
+    void refuse(StreamSocket socket, Nid peer, int version) {
         count(Counter.REFUSALS_SENT);
         handshakeIo.writeLastWords(
-                socket,
-                hello(hello.version(), hello.source(), ConnectionType.NONE).encode());
+                socket, hello(version, peer, ConnectionType.NONE).encode());
         socket.close();
     }
 
@@ -163,6 +162,11 @@ final class TcpLane implements Lane {
     void forget(Peer peer) {
         peers.remove(peer.nid);
         count(Counter.PEERS, -1);
+    }
+
+    /** The version that this end would choose. */
+    int ownVersion() {
+        return nid.isLarge() || tunables.largeNids() ? Hello.V4 : Hello.V3;
     }
 
     Hello hello(int version, Nid peer, ConnectionType type) {

@@ -10,6 +10,9 @@ final class Transmit {
     @Nullable
     Message message;
 
+    /** Of the connection that it is queued on. */
+    int version;
+
     long cookie0;
     long cookie1;
     int checksum;
@@ -20,12 +23,16 @@ final class Transmit {
     Transmit next;
 
     int headerBytes() {
-        return message == null ? Frame.NOOP_BYTES : Frame.LNET_BYTES;
+        return message == null ? Frame.NOOP_BYTES : Frame.lnetBytes(version);
     }
 
     /** From the header, since the length of a direct GET is that of its sink. */
     int payloadBytes() {
         return message == null ? 0 : message.header().payloadLength();
+    }
+
+    boolean hasLargeNid() {
+        return message != null && message.header().hasLargeNid();
     }
 
     int frameBytes() {
@@ -34,7 +41,9 @@ final class Transmit {
 
     void writeHeaders(MemorySegment memory, long offset) {
         Frame.write(memory, offset, message == null ? Frame.NOOP : Frame.LNET, checksum, cookie0, cookie1);
-        if (message != null) {
+        if (message != null && version == Hello.V4) {
+            message.header().writeLargeTo(memory, offset + Frame.NOOP_BYTES);
+        } else if (message != null) {
             message.header().writeTo(memory, offset + Frame.NOOP_BYTES);
         }
     }

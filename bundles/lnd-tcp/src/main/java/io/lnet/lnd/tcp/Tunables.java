@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
  * @param timeoutNs 0 if it follows the global settings
  * @param tos the IP type of service, or -1 to leave it alone
  * @param keepaliveNs 0 if no keepalive frames are sent
+ * @param largeNids whether IPv4 peers are asked to speak version 4
  * @param shown the values in force, under the names that the administrator writes
  */
 record Tunables(
@@ -37,6 +38,7 @@ record Tunables(
         int zeroCopyMinPayload,
         boolean checksums,
         boolean splice,
+        boolean largeNids,
         long minReconnectNs,
         long maxReconnectNs,
         Map<String, String> shown) {
@@ -81,6 +83,7 @@ record Tunables(
                 reader.integer("zc_min_payload", Header.MTU + 1, 0, Integer.MAX_VALUE),
                 reader.flag("enable_csum", false),
                 reader.flag("splice", true),
+                reader.flag("large_nids", false),
                 TimeUnit.MILLISECONDS.toNanos(reader.integer("min_reconnectms", 1000, 1, MAX_RECONNECT_MS)),
                 TimeUnit.MILLISECONDS.toNanos(reader.integer("max_reconnectms", 60_000, 1, MAX_RECONNECT_MS)),
                 reader.inForce());

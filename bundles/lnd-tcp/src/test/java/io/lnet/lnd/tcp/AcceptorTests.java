@@ -70,7 +70,7 @@ class AcceptorTests extends ProtocolFixture {
     }
 
     @Test
-    void takesAVersion2RequestOnlyForAnIpv4Nid() {
+    void takesAVersion2RequestOnlyForItsOwnNid() {
         node.start(SELF);
         byte[] request = Wire.join(
                 Arrays.copyOf(HIGHER.with(HIGHER.request(SELF), 4, 2), 8),
@@ -79,7 +79,7 @@ class AcceptorTests extends ProtocolFixture {
                 .isEqualTo(Wire.CONTROL);
         request[8] = 12;
         assertClosedInSilence(connect(HIGHER).send(request));
-        assertThat(logLines()).singleElement().asString().contains("large NID");
+        assertThat(logLines()).singleElement().asString().contains("7f00:105::@tcp, which is no NI");
     }
 
     @ParameterizedTest
@@ -108,7 +108,7 @@ class AcceptorTests extends ProtocolFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 4, 99})
+    @ValueSource(ints = {1, 5, 99})
     void answersAnUnknownHelloVersionWithVersion3(int version) {
         node.start(SELF);
         RawPeer link = offer(HIGHER.inVersion(version), Wire.CONTROL);

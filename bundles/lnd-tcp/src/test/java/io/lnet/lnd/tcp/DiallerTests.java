@@ -185,7 +185,7 @@ class DiallerTests extends ProtocolFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"0,1", "4,4", "8,99", "24,54321", "48,3", "48,9"})
+    @CsvSource({"0,1", "4,5", "8,99", "24,54321", "48,3", "48,9"})
     void aWrongAnswerFailsTheAttemptAsALocalError(int offset, int value) {
         node.start(SELF);
         RawListener listener = listen(HIGHER);

@@ -142,7 +142,7 @@ final class RecordingNode implements LndHost {
 
     @Override
     public EventLoop loopOf(Nid neighbour) {
-        return host.loops().get(Math.floorMod(neighbour.address(), host.loops().size()));
+        return host.loops().get(Math.floorMod(neighbour.digest(), host.loops().size()));
     }
 
     @Override

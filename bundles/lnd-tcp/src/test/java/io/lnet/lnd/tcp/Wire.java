@@ -37,10 +37,31 @@ record Wire(Nid nid, ByteOrder order, int version, long incarnation) {
     }
 
     byte[] request(Nid target) {
+        if (target.isLarge()) {
+            return buffer(28).putInt(0xACCE7100).putInt(2).put(large(target)).array();
+        }
         return buffer(16).putInt(0xACCE7100).putInt(1).putLong(target.value()).array();
     }
 
+    private static byte[] large(Nid nid) {
+        byte[] address = nid.ipAddress().getAddress();
+        return ByteBuffer.allocate(20)
+                .putInt((address.length - 4) << 24 | nid.net().value())
+                .put(address)
+                .array();
+    }
+
     byte[] hello(int type) {
+        if (version == 4) {
+            return buffer(80)
+                    .putInt(0, 0x45726963)
+                    .putInt(4, version)
+                    .put(8, large(nid))
+                    .putInt(48, 12_345)
+                    .putLong(56, incarnation)
+                    .putInt(72, type)
+                    .array();
+        }
         return buffer(56)
                 .putInt(0, 0x45726963)
                 .putInt(4, version)
@@ -64,16 +85,16 @@ record Wire(Nid nid, ByteOrder order, int version, long incarnation) {
     }
 
     byte[] put(int length, long cookie0, long cookie1) {
-        return buffer(96 + length)
+        int more = version == 4 ? 24 : 0;
+        ByteBuffer frame = buffer(96 + more + length)
                 .putInt(0, 0xC1)
                 .putLong(8, cookie0)
                 .putLong(16, cookie1)
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .putLong(32, nid.value())
-                .putInt(48, 1)
-                .putInt(52, length)
-                .put(96, payload(length))
-                .array();
+                .putInt(48 + more, 1)
+                .putInt(52 + more, length)
+                .put(96 + more, payload(length));
+        return (version == 4 ? frame.put(44, large(nid)) : frame.putLong(32, nid.value())).array();
     }
 
     byte[] checksummed(byte[] frame) {

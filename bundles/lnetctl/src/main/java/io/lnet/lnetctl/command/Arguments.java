@@ -49,4 +49,9 @@ final class Arguments {
                 ? List.of(word)
                 : names.stream().filter(name -> name.startsWith(word)).toList();
     }
+
+    /** Whether it is meant as an IP address. An interface's name has one colon at most. */
+    static boolean isAddress(String device) {
+        return device.matches("[0-9]+(\\.[0-9]+){3}|[^:]*+:[^:]*+:.*");
+    }
 }

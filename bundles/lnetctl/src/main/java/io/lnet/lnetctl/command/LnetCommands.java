@@ -1,6 +1,7 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
+import io.lnet.api.config.GlobalKey;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -12,7 +13,7 @@ final class LnetCommands {
         this.invocation = invocation;
     }
 
-    @Command(name = "configure", description = "Succeed if the router is running. Nothing changes.")
+    @Command(name = "configure", description = "Succeed if the router is running.")
     void configure(
             @Option(
                             names = {"-a", "--all"},
@@ -20,12 +21,13 @@ final class LnetCommands {
                     boolean unusedAll,
             @Option(
                             names = {"-l", "--large"},
-                            description = "Refused: large NIDs are not supported.")
+                            description = "As 'set prefer_ipv6 1': NIs that are added later take IPv6 addresses.")
                     boolean large) {
         if (large) {
-            throw new CommandFailure(Errno.EOPNOTSUPP, "large NIDs, such as IPv6 ones, are not supported");
+            invocation.update(config -> config.with(GlobalKey.PREFER_IPV6, 1));
+        } else {
+            invocation.config();
         }
-        invocation.config();
     }
 
     @Command(name = "unconfigure", description = "Refused: stop the router's process instead.")

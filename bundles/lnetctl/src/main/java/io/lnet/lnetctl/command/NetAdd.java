@@ -37,7 +37,7 @@ final class NetAdd implements Runnable {
             names = {"-i", "--if"},
             split = ",",
             paramLabel = "IF",
-            description = "Interfaces or IPv4 addresses; each gives an NI.")
+            description = "Interfaces or IP addresses; each gives an NI.")
     List<String> devices = new ArrayList<>();
 
     @Option(names = "--nid", paramLabel = "NID", description = "The NI's NID, in place of --net and --if.")
@@ -125,7 +125,7 @@ final class NetAdd implements Runnable {
             throw new CommandFailure(Errno.EINVAL, "give --net with --if, or --nid, or --ip2net");
         }
         return devices.stream()
-                .map(device -> device.matches("[0-9]+(\\.[0-9]+){3}")
+                .map(device -> Arguments.isAddress(device)
                         ? plain(named, null, Nid.parse(device + "@" + named))
                         : plain(named, device, null))
                 .toList();

@@ -134,7 +134,8 @@ final class NetCommands implements Group {
                 && (device == null
                         || device.equals(ni.interfaceName())
                         || device.equals(config.interfaceName())
-                        || (device + "@" + config.net()).equals(String.valueOf(own)));
+                        || (Arguments.isAddress(device)
+                                && Nid.parse(device + "@" + config.net()).equals(own)));
     }
 
     static RouterConfig without(RouterConfig config, Set<String> labels) {

@@ -4,7 +4,8 @@ import java.util.regex.Pattern;
 
 /** Writes text so that YAML 1.1 and 1.2 parsers both read it back as that text. The result is printable ASCII. */
 final class Scalars {
-    private static final Pattern PLAIN = Pattern.compile("[A-Za-z][\\w .()\\[\\]-]*+(?<! )|[0-9.]++@\\w++");
+    private static final Pattern PLAIN =
+            Pattern.compile("[A-Za-z][\\w .()\\[\\]-]*+(?<! )|[0-9.]++@\\w++|[0-9a-f]++:[0-9a-f:]++@\\w++");
     private static final Pattern KEYWORD = Pattern.compile("(?i)y|n|yes|no|on|off|true|false|null");
 
     private Scalars() {}

@@ -31,7 +31,7 @@ class LiveRouterTest {
     private final SimulatedNetwork network = new SimulatedNetwork(988);
     private final ScriptedConsole console = new ScriptedConsole();
     private final LustreFormat format = new LustreFormat();
-    private final Router router = start(CONF, "10.0.0.1", "10.1.0.1", "10.0.1.1");
+    private final Router router = start(CONF, "10.0.0.1", "10.1.0.1", "10.0.1.1", "fd00::1");
     private final Router client = start("options lnet networks=tcp(eth0) routes=\"tcp1 10.0.0.1@tcp\"", "10.0.0.2");
     private final Lnetctl lnetctl = new Lnetctl(Services.of(
             settling(Administration.class, router.administration()),
@@ -52,6 +52,12 @@ class LiveRouterTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             net add -n tcp --if eth2 --cred 64             | net show -v       | credits: 64               | net del --nid 10.0.1.1@tcp
             net add --nid 10.0.1.1@tcp2                    | net show          | nid: 10.0.1.1@tcp2        | net del --net tcp2
+            net add -n tcp2 --if FD00:0::1                 | net show          | nid: fd00::1@tcp2         | net del -n tcp2 -i fd00::0:1
+            net add -n tcp --if eth3                       | net show          | nid: fd00::1@tcp          | net del --nid fd00::1@tcp
+            route add -n tcp7 -g fd00::8/127@tcp           | route show        | gateway: fd00::9@tcp      | route del -n tcp7
+            peer add -k fd00::7@tcp -n 10.0.0.7@tcp        | peer show         | primary nid: fd00::7@tcp  | peer del -k fd00::7@tcp
+            udsp add --dst fd00::/64@tcp --priority 3      | udsp show         | fd00::/64@tcp             | udsp del --idx 0
+            lnet configure --large                         | global show       | prefer_ipv6: 1            | set prefer_ipv6 0
             net add -n tcp2 -i eth9 --allow-pending        | net show          | status: pending           | net del -n tcp2 -i eth9
             net set --net tcp1 --peer-credits 32           | net show -v       | peer_credits: 32          | net set -a -c 8
             net set --nid 10.0.0.1@tcp --health 500        | debug recovery -l | nid-0: 10.0.0.1@tcp       | net set -a -t 1000
@@ -80,6 +86,8 @@ class LiveRouterTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             net add --net tcp5 --if eth2,nope0        | -100 | nope0
+            net add --net o2ib --if fd00::1           | -22  | only tcp nets
+            net add --net tcp5 --if fd00:::1          | -22  | not an IPv6 address
             net add --net tcp --if eth0               | -17  | configured already
             net add --net tcp --if eth2 --tunable x=1 | -22  | x: unknown LND tunable
             net del --net tcp --if eth0,eth7          | -2   | eth7

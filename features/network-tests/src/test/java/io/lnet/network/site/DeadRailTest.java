@@ -66,12 +66,20 @@ class DeadRailTest {
     /** With discovery off all traffic keeps to the first rail that it took, so the test finds out which that is. */
     private String loseARailUnderLoad(RouterConfig config) {
         node = site.start(host, config);
-        site.runTraffic(node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(32).withConcurrency(8));
+        site.runTraffic(
+                node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(32).withConcurrency(8));
         run(2);
-        boolean firstIsUsed = site.network.await(node.administration().nis()).getFirst().traffic().sent().put() > 4;
+        boolean firstIsUsed = site.network
+                        .await(node.administration().nis())
+                        .getFirst()
+                        .traffic()
+                        .sent()
+                        .put()
+                > 4;
         String device = firstIsUsed ? "a" : "b";
         host.setLink(device, false);
-        stuck = site.startTraffic(node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(16).withConcurrency(16));
+        stuck = site.startTraffic(
+                node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(16).withConcurrency(16));
         run(2);
         return device;
     }
@@ -89,7 +97,9 @@ class DeadRailTest {
         loseARailUnderLoad(twoRails());
 
         assertThat(peerNi(peer, "10.2.0.10@" + net).up()).isFalse();
-        assertThat(site.runTraffic(node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(20)).elapsed())
+        assertThat(site.runTraffic(
+                                node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(20))
+                        .elapsed())
                 .isLessThan(Duration.ofSeconds(1));
     }
 

@@ -7,26 +7,28 @@ import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A host's devices. Hosts share the loopback range, so each remembers which of those addresses it has used. */
+/** A host's devices, each with an address of one family or both. Hosts share the loopback range, so each remembers which of those addresses it has used. */
 final class SimulatedInterfaces implements HostInterfaces {
     private static final String LOOPBACK = "lo";
 
-    private final Map<String, HostInterface> devices = new LinkedHashMap<>();
+    private final Map<Slot, HostInterface> devices = new LinkedHashMap<>();
     private final Set<InetAddress> usedLoopbacks = new HashSet<>();
+
+    private record Slot(String name, boolean ipv6) {}
 
     @Override
     public Optional<HostInterface> byName(String name, StandardProtocolFamily family) {
-        if (name.equals(LOOPBACK) && !devices.containsKey(name)) {
-            return byAddress(InetAddress.ofLiteral(family == StandardProtocolFamily.INET ? "127.0.0.1" : "::1"));
+        Slot slot = new Slot(name, family == StandardProtocolFamily.INET6);
+        if (name.equals(LOOPBACK) && !devices.containsKey(slot)) {
+            return byAddress(InetAddress.ofLiteral(slot.ipv6() ? "::1" : "127.0.0.1"));
         }
-        return Optional.ofNullable(devices.get(name))
-                .filter(device -> device.address() instanceof Inet6Address == (family == StandardProtocolFamily.INET6));
+        return Optional.ofNullable(devices.get(slot));
     }
 
     @Override
@@ -52,11 +54,17 @@ final class SimulatedInterfaces implements HostInterfaces {
 
     @Nullable
     HostInterface put(HostInterface device) {
-        return devices.put(device.name(), device);
+        return devices.put(new Slot(device.name(), device.address() instanceof Inet6Address), device);
     }
 
-    HostInterface remove(String name) {
-        return Objects.requireNonNull(devices.remove(name), () -> "no interface " + name);
+    List<HostInterface> remove(String name) {
+        List<HostInterface> removed = devices.values().stream()
+                .filter(device -> device.name().equals(name))
+                .toList();
+        if (!devices.values().removeAll(removed)) {
+            throw new IllegalArgumentException("no interface " + name);
+        }
+        return removed;
     }
 
     private Optional<HostInterface> named(InetAddress address) {

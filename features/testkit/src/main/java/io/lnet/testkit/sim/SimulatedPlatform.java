@@ -113,13 +113,14 @@ public final class SimulatedPlatform implements Platform {
     }
 
     public void removeInterface(String name) {
-        fabric.link(interfaces.remove(name).address()).unplug();
+        interfaces.remove(name).forEach(old -> fabric.link(old.address()).unplug());
     }
 
     /** While a link is down, its address is a black hole. */
     public void setLink(String name, boolean up) {
-        HostInterface old = interfaces.remove(name);
-        addInterface(new HostInterface(name, old.address(), up, old.speedMbps(), old.numaNode()));
+        for (HostInterface old : interfaces.remove(name)) {
+            addInterface(new HostInterface(name, old.address(), up, old.speedMbps(), old.numaNode()));
+        }
     }
 
     /** Sets what {@link EventLoop#watch} sees of a descriptor; the test picks the numbers. */

@@ -17,6 +17,8 @@ public enum GlobalKey {
     ALIVE_ROUTER_CHECK_INTERVAL(60, 0, 86_400),
     CHECK_ROUTERS_BEFORE_USE(0, 0, 1),
     AVOID_ASYM_ROUTER_FAILURE(1, 0, 1),
+    /** An NI of a tcp net that names only its interface takes the IPv6 address, if there are both kinds. */
+    PREFER_IPV6(0, 0, 1),
     ACCEPT_PORT(988, 1, 65_535),
     ACCEPT_BACKLOG(4096, 1, 65_535),
     ACCEPT_TIMEOUT(5, 1, 3600),

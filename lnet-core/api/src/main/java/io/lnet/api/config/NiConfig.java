@@ -2,6 +2,7 @@ package io.lnet.api.config;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,20 @@ public record NiConfig(
         }
         if (nid != null && !nid.net().equals(net)) {
             throw new ConfigException(origin, "nid", nid + " is not on net " + net);
+        }
+        if (nid != null && nid.isLarge()) {
+            requireUsable(nid, origin);
+        }
+    }
+
+    private static void requireUsable(Nid large, Origin origin) {
+        if (!large.net().carriesLargeNids() || !large.hasIpAddress()) {
+            throw new ConfigException(origin, "nid", large + " cannot be used: only tcp nets take IPv6 addresses");
+        }
+        InetAddress address = large.ipAddress();
+        if (address.isLinkLocalAddress() || address.isMulticastAddress() || address.isAnyLocalAddress()) {
+            throw new ConfigException(
+                    origin, "nid", large + " cannot be used: it needs a unicast address that is not link-local");
         }
     }
 

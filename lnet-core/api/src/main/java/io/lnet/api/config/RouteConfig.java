@@ -19,6 +19,10 @@ public record RouteConfig(NetId net, Nid gateway, int hops, int priority, Origin
         if (priority < 0) {
             throw new ConfigException(origin, "priority", priority + " is negative");
         }
+        if (gateway.isLarge() && !gateway.net().carriesLargeNids()) {
+            throw new ConfigException(
+                    origin, "gateway", gateway + " cannot be used: only tcp nets take IPv6 addresses");
+        }
     }
 
     public static RouteConfig of(NetId net, Nid gateway) {

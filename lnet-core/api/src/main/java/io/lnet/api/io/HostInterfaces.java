@@ -6,7 +6,10 @@ import java.util.Optional;
 
 /** Looks at the host's network devices as they are now. Not for the data path. */
 public interface HostInterfaces {
-    /** The device with its first address of that family, link-local IPv6 ones aside; empty if it is missing or has none. */
+    /**
+     * The device with its first IPv4 address, or with its lowest IPv6 one that is neither link-local nor temporary; empty if
+     * it is missing or has none.
+     */
     Optional<HostInterface> byName(String name, StandardProtocolFamily family);
 
     /** The device that has this address, with that address. Every loopback address belongs to the loopback device. */

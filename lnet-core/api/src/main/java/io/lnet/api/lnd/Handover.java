@@ -68,7 +68,7 @@ public final class Handover {
     }
 
     public Handover put(String key, Nid value) {
-        return value.isLarge() ? put(key, value.toLargeBytes()) : put(key, value.value());
+        return store(key, value);
     }
 
     public Handover put(String key, byte[] value) {
@@ -124,7 +124,7 @@ public final class Handover {
     }
 
     public Nid getNid(String key) {
-        return values.get(key) instanceof byte[] large ? Nid.fromLargeBytes(large) : new Nid(getLong(key));
+        return getObject(key, Nid.class);
     }
 
     public byte[] getBytes(String key) {

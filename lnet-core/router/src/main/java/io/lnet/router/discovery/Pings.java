@@ -112,7 +112,9 @@ public final class Pings {
             return false;
         }
         own = new PingInfo(true, discovery, routing, own.sequence() + 1, nis);
-        image = PingCodec.encode(own);
+        byte[] rebuilt = PingCodec.encode(own);
+        buffers.growTo(rebuilt.length);
+        image = rebuilt;
         return true;
     }
 

@@ -112,6 +112,7 @@ public final class Recovery {
         }
         Optional<PeerNi> witness = tables.peers().all().stream()
                 .filter(peerNi -> peerNi.net() == ni.net()
+                        && peerNi.nid().isLarge() == ni.nid().isLarge()
                         && peerNi.isUp()
                         && peerNi.health().isFull())
                 .filter(peerNi -> peerNi.peer().heardNs() != PeerNi.NEVER)

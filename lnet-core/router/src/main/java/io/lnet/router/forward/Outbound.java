@@ -1,6 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
+import io.lnet.api.NidView;
 import io.lnet.api.admin.DropReason;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.lnd.Lane;
@@ -49,8 +50,12 @@ final class Outbound {
     void dispatch(Transit message) {
         Path path = message.path;
         if (!paths.find(path, message.header.payloadLength())) {
-            counters.failure(HealthStatus.LOCAL_NO_ROUTE);
-            fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
+            failWithoutPath(message);
+            return;
+        }
+        if (!path.ni().carriesLargeNids() && path.hasLargeNid()) {
+            paths.finished(path, HealthStatus.NONE);
+            fail(message, Errno.EAFNOSUPPORT, DropReason.LARGE_NID);
             return;
         }
         if (path.nextHop().isRefused()) {
@@ -72,6 +77,16 @@ final class Outbound {
         message.attemptStartNs = events.nowNs();
         discoverIfNew(message);
         message.home.pass(message, loops.get(path.nextHop().loop()), Transit.Step.TAKE_PEER_CREDIT);
+    }
+
+    private void failWithoutPath(Transit message) {
+        NidView destination = message.header.destination();
+        if (destination.isLarge() && !destination.net().carriesLargeNids()) {
+            fail(message, Errno.EAFNOSUPPORT, DropReason.LARGE_NID);
+        } else {
+            counters.failure(HealthStatus.LOCAL_NO_ROUTE);
+            fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
+        }
     }
 
     /** A next hop that is down gets one message at a time, which finds out if it is back without tying up buffers. */
@@ -199,7 +214,8 @@ final class Outbound {
             counters.resend();
             dispatch(message);
         } else {
-            fail(message, message.errno, DropReason.SEND_FAILED);
+            boolean didNotFit = message.errno == Errno.EAFNOSUPPORT && message.header.hasLargeNid();
+            fail(message, message.errno, didNotFit ? DropReason.LARGE_NID : DropReason.SEND_FAILED);
         }
     }
 

@@ -57,7 +57,7 @@ public final class LocalNis implements LndAdministration {
         this.tables = tables;
         this.onChange = onChange;
         this.changes = new Changes(platform.control(), this::refresh);
-        this.newSlot = config -> new NiSlot(config, platform, loops, this::publish, this::refresh);
+        this.newSlot = config -> new NiSlot(config, platform, tables, loops, this::publish, this::refresh);
         configs.forEach(config -> slots.add(newSlot.apply(config)));
     }
 

@@ -1,15 +1,19 @@
 package io.lnet.router.ni;
 
+import io.lnet.api.IpText;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.HostInterface;
+import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Ni;
+import io.lnet.router.table.Tables;
 import java.net.StandardProtocolFamily;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +29,7 @@ public final class NiSlot {
     private static final Logger LOG = LoggerFactory.getLogger(NiSlot.class);
 
     private final Platform platform;
+    private final Tables tables;
     private final List<RouterLoop> loops;
     private final Runnable onChange;
     private final Runnable onLost;
@@ -39,10 +44,17 @@ public final class NiSlot {
     private boolean awaitsBundle = true;
     private String pendingReason = "";
 
-    NiSlot(NiConfig config, Platform platform, List<RouterLoop> loops, Runnable onChange, Runnable onLost) {
+    NiSlot(
+            NiConfig config,
+            Platform platform,
+            Tables tables,
+            List<RouterLoop> loops,
+            Runnable onChange,
+            Runnable onLost) {
         this.onLost = onLost;
         this.config = config;
         this.platform = platform;
+        this.tables = tables;
         this.loops = loops;
         this.onChange = onChange;
         this.interfaceName = config.interfaceName();
@@ -111,17 +123,50 @@ public final class NiSlot {
                     .byAddress(nid.ipAddress())
                     .filter(device -> name == null || name.equals(device.name()));
         }
-        return name == null ? Optional.empty() : platform.interfaces().byName(name, StandardProtocolFamily.INET);
+        return name == null ? Optional.empty() : findByName(name);
+    }
+
+    /**
+     * An NI keeps the family that it first had, whatever addresses come and go. An interface often has several IPv6 addresses,
+     * so it also keeps its own while that exists.
+     */
+    private Optional<HostInterface> findByName(String name) {
+        HostInterfaces host = platform.interfaces();
+        Supplier<Optional<HostInterface>> ipv4 = () -> host.byName(name, StandardProtocolFamily.INET);
+        Supplier<Optional<HostInterface>> ipv6 = () -> host.byName(name, StandardProtocolFamily.INET6);
+        if (!mayTakeIpv6()) {
+            return ipv4.get();
+        }
+        if (ni != null) {
+            return host.byAddress(ni.nid().ipAddress())
+                    .filter(device -> name.equals(device.name()))
+                    .or(ipv6);
+        }
+        return tables.settings().global().isOn(GlobalKey.PREFER_IPV6)
+                ? ipv6.get().or(ipv4)
+                : ipv4.get().or(ipv6);
+    }
+
+    private boolean mayTakeIpv6() {
+        return ni == null ? config.net().carriesLargeNids() : ni.nid().isLarge();
     }
 
     private String missingDevice() {
         String name = config.interfaceName();
         Nid nid = config.nid();
         if (nid == null) {
-            return "interface " + name + " is missing or has no IPv4 address; it starts when it has one";
+            return "interface " + name + " is missing or has no " + wantedFamily()
+                    + " address; it starts when it has one";
         }
         return (name == null ? "no interface has" : "interface " + name + " does not have") + " the address "
-                + nid.ipAddress().getHostAddress() + "; it starts when the address appears";
+                + IpText.of(nid.ipAddress()) + "; it starts when the address appears";
+    }
+
+    private String wantedFamily() {
+        if (!mayTakeIpv6()) {
+            return "IPv4";
+        }
+        return ni == null ? "IPv4 or IPv6" : "IPv6";
     }
 
     private void start(HostInterface device, Supplier<@Nullable LndDriver> lnd) {

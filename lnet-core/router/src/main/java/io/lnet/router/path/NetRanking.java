@@ -3,6 +3,7 @@ package io.lnet.router.path;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
 import io.lnet.router.table.Topology;
 import io.lnet.router.table.Udsp;
 import org.jspecify.annotations.Nullable;
@@ -24,26 +25,47 @@ final class NetRanking {
 
     /** The best net that both ends can use: by the peer's health and priority there, then ours, then the longest unused. */
     @Nullable
-    LocalNet bestShared(Topology topology, Peer peer) {
+    LocalNet bestShared(Topology topology, Peer peer, Path path) {
         LocalNet best = null;
         for (int i = 0; i < topology.nets().size(); i++) {
             LocalNet net = topology.nets().get(i);
-            if (net.isUsable() && health(peer, net.id()) != ABSENT && (best == null || compare(peer, net, best) < 0)) {
+            if (hasRail(net, peer, path) && (best == null || compare(peer, net, best) < 0)) {
                 best = net;
             }
         }
         return best;
     }
 
-    /** A peer NI on the best of its nets that a live route reaches: by health, priority, then the longest unused. */
+    private static boolean hasRail(LocalNet net, Peer peer, Path path) {
+        for (int i = 0; i < peer.size(); i++) {
+            PeerNi ni = peer.ni(i);
+            if (ni.net() == net.id()
+                    && path.mayEndAt(ni)
+                    && Families.hasUsable(net, ni.nid().isLarge())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * A peer NI on the best of its nets that a live route reaches: by health, priority, then the longest unused. One whose
+     * NID has the size of its gateway's comes first, since a message between the two sizes may be dropped on its way.
+     */
     @Nullable
     PeerNi onBestRemote(Topology topology, Peer peer) {
         PeerNi best = null;
+        boolean bestFits = false;
         for (int i = 0; i < peer.size(); i++) {
             PeerNi ni = peer.ni(i);
-            if (routes.best(topology, ni.nid(), null) != null
-                    && (best == null || compareRemote(peer, ni.net(), best.net()) < 0)) {
+            Route route = routes.best(topology, ni.nid());
+            if (route == null) {
+                continue;
+            }
+            boolean fits = route.gateway().nid().isLarge() == ni.nid().isLarge();
+            if (best == null || (fits == bestFits ? compareRemote(peer, ni.net(), best.net()) < 0 : fits)) {
                 best = ni;
+                bestFits = fits;
             }
         }
         return best;

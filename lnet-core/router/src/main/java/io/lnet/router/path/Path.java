@@ -131,6 +131,20 @@ public final class Path {
         return Objects.requireNonNull(nextHop);
     }
 
+    /** Whether the header will hold a large NID, that of a local NI aside. */
+    public boolean hasLargeNid() {
+        return destination.isLarge() || (kind == Kind.FORWARD && originator.isLarge());
+    }
+
+    /**
+     * Whether the message may be readdressed to that rail of its destination. Another node's keeps to the size of NID that
+     * was asked for, since the answer comes from that rail and must find its way back.
+     */
+    boolean mayEndAt(PeerNi rail) {
+        return kind != Kind.FORWARD
+                || (rail.nid().isLarge() == requested.isLarge() && (rail.carriesLargeNids() || !originator.isLarge()));
+    }
+
     public boolean isLastHop() {
         return nextHop().nid().is(destination);
     }

@@ -104,12 +104,17 @@ final class PathFinder {
             return throughGateway(topology, path, source);
         }
         path.nextHop = chooser.peerNi(path.destination);
-        return chooseNi(path, net, source, path.nextHop);
+        return chooseNi(path, net, source, path.nextHop, path.destination.isLarge());
     }
 
     private boolean toSharedNet(Topology topology, Path path, Peer node) {
-        LocalNet net = nets.bestShared(topology, node);
-        if (net == null || !chooseBothEnds(path, net, null, node)) {
+        LocalNet net = nets.bestShared(topology, node, path);
+        if (net == null) {
+            return false;
+        }
+        boolean asked = path.requested.isLarge();
+        boolean large = path.kind == Path.Kind.FORWARD ? asked : Families.choose(net, null, node, asked);
+        if (!chooseBothEnds(path, net, null, node, large)) {
             return false;
         }
         path.destination.set(path.nextHop().nid());
@@ -122,7 +127,7 @@ final class PathFinder {
             return false;
         }
         // No policy is asked: a send's outcome tells of the next hop, and nothing of the NI behind it.
-        offerPeerNis(path, node, onNet.net(), null);
+        offerPeerNis(path, node, onNet.net(), null, onNet.nid().isLarge());
         NetInterface rail = candidates.get(FallbackSelector.select(candidates));
         chooser.markUsed(rail);
         path.destination.set(rail.nid());
@@ -130,11 +135,13 @@ final class PathFinder {
     }
 
     private boolean throughGateway(Topology topology, Path path, @Nullable Ni source) {
-        Route route = routes.best(topology, path.destination, source);
+        Route route = routes.best(topology, path, source);
         LocalNet net = route == null ? null : topology.net(route.gateway().net());
-        if (route == null
-                || net == null
-                || !chooseBothEnds(path, net, source, route.gateway().peer())) {
+        if (route == null || net == null) {
+            return false;
+        }
+        Peer gateway = route.gateway().peer();
+        if (!chooseBothEnds(path, net, source, gateway, Families.choose(net, source, gateway, path.hasLargeNid()))) {
             return false;
         }
         chooser.markUsed(route);
@@ -145,26 +152,28 @@ final class PathFinder {
         return true;
     }
 
-    /** The node has an NI on the net. */
-    private boolean chooseBothEnds(Path path, LocalNet net, @Nullable Ni source, Peer node) {
-        offerPeerNis(path, node, net.id(), null);
-        if (!chooseNi(path, net, source, candidates.size() == 1 ? candidates.get(0) : null)) {
+    /** Both ends have a large NID, or neither has. The node has such an NI on the net. */
+    private boolean chooseBothEnds(Path path, LocalNet net, @Nullable Ni source, Peer node, boolean large) {
+        offerPeerNis(path, node, net.id(), null, large);
+        if (!chooseNi(path, net, source, candidates.size() == 1 ? candidates.get(0) : null, large)) {
             return false;
         }
-        offerPeerNis(path, node, net.id(), path.ni());
+        offerPeerNis(path, node, net.id(), path.ni(), large);
         path.nextHop = (PeerNi) choose(path.remote);
         return true;
     }
 
-    private boolean chooseNi(Path path, LocalNet net, @Nullable Ni source, @Nullable NetInterface nextHop) {
+    private boolean chooseNi(
+            Path path, LocalNet net, @Nullable Ni source, @Nullable NetInterface nextHop, boolean large) {
         if (source != null) {
             path.ni = source;
             return source.isUsable();
         }
         candidates.clear(path, Choice.LOCAL_NI, nextHop);
         for (int i = 0; i < net.nis().size(); i++) {
-            if (net.nis().get(i).isUsable()) {
-                candidates.add(net.nis().get(i));
+            Ni ni = net.nis().get(i);
+            if (ni.isUsable() && ni.nid().isLarge() == large) {
+                candidates.add(ni);
             }
         }
         if (candidates.size() == 0) {
@@ -175,18 +184,18 @@ final class PathFinder {
     }
 
     /** Those that are down are offered only if all are. */
-    private void offerPeerNis(Path path, Peer node, int net, @Nullable Ni source) {
+    private void offerPeerNis(Path path, Peer node, int net, @Nullable Ni source, boolean large) {
         candidates.clear(path, Choice.PEER_NI, source);
-        addPeerNis(node, net, true);
+        addPeerNis(node, net, large, true);
         if (candidates.size() == 0) {
-            addPeerNis(node, net, false);
+            addPeerNis(node, net, large, false);
         }
     }
 
-    private void addPeerNis(Peer node, int net, boolean onlyUp) {
+    private void addPeerNis(Peer node, int net, boolean large, boolean onlyUp) {
         for (int i = 0; i < node.size(); i++) {
             PeerNi ni = node.ni(i);
-            if (ni.net() == net && (ni.isUp() || !onlyUp)) {
+            if (ni.net() == net && ni.nid().isLarge() == large && (ni.isUp() || !onlyUp)) {
                 candidates.add(ni);
             }
         }

@@ -11,7 +11,7 @@ import io.lnet.router.table.Udsp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks the live routes to a NID: UDSP, priority, hops, the gateway's health, queue and credits, then the oldest. */
+/** Ranks the live routes to a NID: whether its NIDs fit, UDSP, priority, hops, the gateway's health, queue and credits, then the oldest. */
 final class RouteRanking {
     private final Udsp udsp;
     private final int loop;
@@ -22,14 +22,25 @@ final class RouteRanking {
     }
 
     @Nullable
-    Route best(Topology topology, NidView destination, @Nullable Ni source) {
+    Route best(Topology topology, Path path, @Nullable Ni source) {
+        return best(topology, path.destination, source, path.hasLargeNid(), path.kind != Path.Kind.FORWARD);
+    }
+
+    /** For a message of this node. */
+    @Nullable
+    Route best(Topology topology, NidView destination) {
+        return best(topology, destination, null, destination.isLarge(), true);
+    }
+
+    private @Nullable Route best(
+            Topology topology, NidView destination, @Nullable Ni source, boolean large, boolean own) {
         List<Route> routes = topology.routes();
         Route best = null;
         for (int i = 0; i < routes.size(); i++) {
             Route route = routes.get(i);
             if (route.config().net().value() == destination.netValue()
                     && isUsable(topology, route, source)
-                    && (best == null || compare(route, best, destination) < 0)) {
+                    && (best == null || compare(route, best, destination, large, own) < 0)) {
                 best = route;
             }
         }
@@ -38,11 +49,33 @@ final class RouteRanking {
 
     private static boolean isUsable(Topology topology, Route route, @Nullable Ni source) {
         LocalNet net = topology.net(route.gateway().net());
-        return net != null && net.isUsable() && (source == null || source.net() == net.id()) && route.isAlive();
+        return net != null
+                && net.isUsable()
+                && (source == null || source.net() == net.id())
+                && route.isAlive()
+                && Families.share(net, source, route.gateway().peer());
     }
 
-    private int compare(Route a, Route b, NidView destination) {
-        int order = Boolean.compare(
+    /**
+     * An IPv6 gateway surely takes a large NID, an IPv4 one on a tcp net may, and no other does. An own message that has none
+     * would gain one, as its source, by leaving over IPv6.
+     */
+    private static int fit(PeerNi gateway, boolean large, boolean own) {
+        if (gateway.nid().isLarge()) {
+            return large || !own ? 1 : 0;
+        }
+        if (!large) {
+            return 1;
+        }
+        return gateway.carriesLargeNids() ? 0 : -1;
+    }
+
+    private int compare(Route a, Route b, NidView destination, boolean large, boolean own) {
+        int order = Integer.compare(fit(b.gateway(), large, own), fit(a.gateway(), large, own));
+        if (order != 0) {
+            return order;
+        }
+        order = Boolean.compare(
                 udsp.prefersGateway(destination, b.gateway().peer()),
                 udsp.prefersGateway(destination, a.gateway().peer()));
         if (order == 0) {

@@ -3,7 +3,7 @@ package io.lnet.router.platform;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
 import java.io.IOException;
-import java.net.Inet6Address;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -35,9 +35,13 @@ final class NativeInterfaces implements HostInterfaces {
             if (device == null) {
                 return Optional.empty();
             }
+            if (family == StandardProtocolFamily.INET6) {
+                Optional<InetAddress> lasting = Ipv6Addresses.lasting(name);
+                return lasting.isEmpty() ? Optional.empty() : Optional.of(describe(device, lasting.get()));
+            }
             // The JDK lists a device's addresses in the reverse of the kernel's order.
             for (InetAddress address : device.inetAddresses().toList().reversed()) {
-                if (isUsable(address, family)) {
+                if (address instanceof Inet4Address) {
                     return Optional.of(describe(device, address));
                 }
             }
@@ -58,13 +62,6 @@ final class NativeInterfaces implements HostInterfaces {
             LOG.debug("Cannot look for the interface of {}", address, e);
             return Optional.empty();
         }
-    }
-
-    /** A link-local IPv6 address means nothing without its device, for which a NID has no room. */
-    private static boolean isUsable(InetAddress address, StandardProtocolFamily family) {
-        return address instanceof Inet6Address
-                ? family == StandardProtocolFamily.INET6 && !address.isLinkLocalAddress()
-                : family == StandardProtocolFamily.INET;
     }
 
     /** The JDK's "up" includes the carrier. */

@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 /** What local and peer NIs share: the signals by which one is chosen. Any loop may read them. */
 public abstract sealed class NetInterface permits Ni, PeerNi {
     private final Nid nid;
+    private final boolean carriesLargeNids;
     private final HealthScore health = new HealthScore();
     private final @Nullable Usage[] usage;
     private volatile long priority = Candidates.UNSET_PRIORITY;
 
     NetInterface(Nid nid, int loops) {
         this.nid = nid;
+        this.carriesLargeNids = nid.net().carriesLargeNids();
         this.usage = new Usage[loops];
     }
 
@@ -23,6 +25,11 @@ public abstract sealed class NetInterface permits Ni, PeerNi {
     /** The value of its net's id. */
     public final int net() {
         return nid.netValue();
+    }
+
+    /** Whether its net can. */
+    public final boolean carriesLargeNids() {
+        return carriesLargeNids;
     }
 
     public final HealthScore health() {

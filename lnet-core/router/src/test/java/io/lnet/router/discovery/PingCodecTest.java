@@ -32,6 +32,10 @@ class PingCodecTest {
     private static final String SERVER =
             "676e69701e0000003930000002000000000000000000090002000000000000001e024d0a00000500dec0aa1500000000";
 
+    private static final String WITH_LARGE = "676e69707a0000003930000002000000" + "00000000000009000300000060000000"
+            + "0a024d0a00000500dec0aa1500000000" + "dec0aa150c020001fd000000000000000000000000000001"
+            + "cefaadde0c020000fd000000000000000000000000000002";
+
     private static PingInfo decode(byte[] bytes) throws ProtocolViolation {
         return PingCodec.decode(ByteBuffer.wrap(bytes), 200);
     }
@@ -78,6 +82,55 @@ class PingCodecTest {
         byte[] bytes = HexFormat.of().parseHex(ROUTER);
         ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(offset, value);
         assertThatThrownBy(() -> decode(bytes))
+                .isInstanceOf(ProtocolViolation.class)
+                .hasMessageContaining(fault);
+    }
+
+    @Test
+    void largeNidsFollowTheOthersAndMayHoldThePrimary() throws ProtocolViolation {
+        PingInfo info = new PingInfo(
+                true,
+                true,
+                true,
+                3,
+                List.of(
+                        new PingInfo.Ni(Nid.parse("fd00::1@tcp1"), true),
+                        new PingInfo.Ni(Nid.parse("10.77.2.10@o2ib"), true),
+                        new PingInfo.Ni(Nid.parse("fd00::2@tcp"), false)));
+
+        assertThat(PingCodec.encode(info)).asHexString().isEqualToIgnoringCase(WITH_LARGE);
+        assertThat(decode(HexFormat.of().parseHex(WITH_LARGE))).isEqualTo(info);
+    }
+
+    @Test
+    void aBigEndianBufferWithOddAddressesIsRead() throws ProtocolViolation {
+        String hex = "70696e67000000220000303900000001" + "00090000000000000000000100000000"
+                + "15aac0de0d020000" + "11".repeat(17) + "000000"
+                + "deadface01100000" + "0102030405ffffff"
+                + "15aac0de000200000a000001" + "00000000";
+        byte[] bytes = HexFormat.of().parseHex(hex);
+        bytes[31] = (byte) (bytes.length - 4);
+
+        assertThat(decode(bytes).nis())
+                .map(ni -> ni.nid() + " " + ni.up())
+                .containsExactly("0x0102030405@kfi false", "10.0.0.1@tcp true");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "97, 200, may be too low",
+        "-1, 200, 4294967295",
+        "47, 200, end at 47",
+        "95, 200, cut off",
+        "74, 200, cut off",
+        "96, 3, 4 NIs"
+    })
+    void invalidLargeEntriesAreRefusedWithTheirFault(int end, int maxEntries, String fault) {
+        ByteBuffer bytes = ByteBuffer.wrap(HexFormat.of().parseHex(WITH_LARGE))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(28, end);
+
+        assertThatThrownBy(() -> PingCodec.decode(bytes, maxEntries))
                 .isInstanceOf(ProtocolViolation.class)
                 .hasMessageContaining(fault);
     }
