@@ -12,6 +12,12 @@
   <artifactId>lnet-benchmarks</artifactId>
   <name>LNet demo and benchmarks</name>
 
+  <properties>
+    <jmh.version>1.37</jmh.version>
+    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.*</errorprone.options>
+    <checkstyle.excludes>**/jmh_generated/**</checkstyle.excludes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lnet</groupId>
@@ -54,6 +60,26 @@
       <artifactId>lnet-lnetctl</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-rdma-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-testkit</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <!-- The test kit's verbs rig checks with it. -->
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
@@ -62,6 +88,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- ./run starts the demo and the benchmarks on this class path. -->
         <artifactId>maven-dependency-plugin</artifactId>

@@ -22,6 +22,8 @@ public final class Bench {
     private final Testbed testbed;
     private final BenchOptions options;
     private final List<Comparison> comparisons = new ArrayList<>();
+    private final Map<Part, List<Figure>> figures = new LinkedHashMap<>();
+    private String reloads = "[]";
 
     private Bench(Testbed testbed, BenchOptions options) {
         this.testbed = testbed;
@@ -47,24 +49,63 @@ public final class Bench {
     }
 
     private void measureAll() throws IOException {
-        HaProxy haProxy = options.onlyPolicies() || options.onlyReload() ? null : findHaProxy();
-        Map<String, String> setup = describeSetup(haProxy);
+        boolean needsHaProxy = options.parts().stream().anyMatch(Part::needsHaProxy);
+        Map<String, String> setup = describeSetup(needsHaProxy ? findHaProxy() : null);
         setup.forEach((name, value) -> System.out.println(name + ": " + value));
         System.out.println("Each figure is the median of the rounds (least-greatest). CPU time is the relay's alone.");
-        if (haProxy != null) {
-            List<Contender> contenders = startContenders(haProxy);
-            Scenario.ALL.forEach(scenario -> report(compare(scenario, contenders)));
+        for (Part part : options.parts()) {
+            // Each part's processes and sockets are gone before the next begins.
+            try (Testbed own = testbed.start(Testbed::new)) {
+                measure(part, own);
+            }
+            save(setup);
         }
-        if (!options.onlyReload()) {
-            RailBench rails = new RailBench(testbed, options);
-            report(rails.onEqualRails());
-            report(rails.withASlowRail());
+    }
+
+    private void measure(Part part, Testbed own) throws IOException {
+        switch (part) {
+            case RELAY -> {
+                List<Contender> contenders = startContenders(own, findHaProxy());
+                Scenario.ALL.forEach(scenario -> report(compare(scenario, contenders)));
+            }
+            case POLICIES -> {
+                RailBench rails = new RailBench(own, options);
+                report(rails.onEqualRails());
+                report(rails.withASlowRail());
+            }
+            case RELOAD -> reloads = ReloadBench.run(own, options);
+            case ALLOCATION -> report(part, AllocationBench.run(own, options));
+            case CHOICE -> report(part, ChoiceBench.run(options));
+            case PEERS -> report(part, PeersBench.run(own, options));
+            case STORM -> report(part, StormBench.run(own, options));
+            case IDLE -> report(part, IdleBench.run(own, options));
+            case FAIRNESS -> {
+                List<Figure> both = new ArrayList<>(FairnessBench.run(own, options));
+                both.addAll(BesideBulkBench.run(own, options, findHaProxy()));
+                report(part, both);
+            }
+            case GUEST -> report(part, GuestBench.run(own, options));
         }
-        String reloads = options.onlyPolicies() ? "[]" : ReloadBench.run(testbed, options);
+    }
+
+    /** After each part, so that one which fails loses none of the earlier figures. */
+    private void save(Map<String, String> setup) throws IOException {
         Path json = options.json();
         if (json != null) {
-            Files.writeString(json, JsonReport.of(setup, comparisons, reloads));
+            Files.writeString(json, JsonReport.of(setup, comparisons, reloads, figures));
         }
+        Path ratios = options.ratios();
+        if (ratios != null) {
+            List<Figure> all = new ArrayList<>();
+            comparisons.forEach(comparison -> all.addAll(Headlines.of(comparison)));
+            figures.values().forEach(all::addAll);
+            Files.writeString(ratios, RatioPlot.svg(all));
+        }
+    }
+
+    private void report(Part part, List<Figure> found) {
+        figures.put(part, found);
+        System.out.println(TextReport.of(part, found));
     }
 
     private static HaProxy findHaProxy() {
@@ -78,10 +119,9 @@ public final class Bench {
         System.out.println(TextReport.of(comparison));
     }
 
-    private List<Contender> startContenders(HaProxy haProxy) throws IOException {
-        Testbed.Ports ports = testbed.freePorts();
-        Tuning tuning = new Tuning(ports.first(), ports.second(), PEER_CREDITS);
-        RouterProcess router = new RouterProcess(testbed, tuning, "tcp", "tcp1", "o2ib");
+    private List<Contender> startContenders(Testbed own, HaProxy haProxy) throws IOException {
+        Tuning tuning = Tuning.withFreePorts(own, PEER_CREDITS);
+        RouterProcess router = new RouterProcess(own, tuning, "tcp", "tcp1", "o2ib");
         List<Contender> contenders = new ArrayList<>();
         Node client = router.addNode("tcp");
         for (String net : List.of("tcp1", "o2ib")) {
@@ -90,11 +130,11 @@ public final class Bench {
         }
         for (int threads : options.brief() ? List.of(1) : List.of(1, 2)) {
             for (HaProxy.Mode mode : HaProxy.Mode.values()) {
-                contenders.add(haProxy.start(testbed, tuning, mode, threads));
+                contenders.addAll(haProxy.start(own, tuning, mode, threads, 1));
             }
         }
-        Node near = Node.start(testbed, tuning, testbed.newNid("tcp"));
-        Node far = Node.start(testbed, tuning, testbed.newNid("tcp"));
+        Node near = Node.start(own, tuning, own.newNid("tcp"));
+        Node far = Node.start(own, tuning, own.newNid("tcp"));
         contenders.add(new Contender("direct, no relay", Contender.Kind.DIRECT, near, far, null));
         return contenders;
     }

@@ -3,47 +3,68 @@ package io.lnet.bench;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The command line of {@link Bench}. */
 record BenchOptions(
         boolean brief,
-        boolean onlyPolicies,
-        boolean onlyReload,
+        Set<Part> parts,
         @Nullable Path json,
-        @Nullable Path plot) {
+        @Nullable Path plot,
+        @Nullable Path ratios) {
     static final String USAGE = """
-            Usage: ./run bench [--short] [--policies | --reload] [--json FILE] [--plot FILE]
-
-              --short      fewer and shorter rounds, and fewer HAProxy settings: a check, not a measurement
-              --policies   only compare the selection policies, which needs no HAProxy
-              --reload     only measure lnd reload, which needs no HAProxy
-              --json FILE  also save every figure there
-              --plot FILE  also draw the throughput across reloads there, as SVG""";
+            Usage: ./run bench [--short] [PART]... [--json FILE] [--plot FILE] [--ratios FILE]
+              --short        fewer and shorter rounds, and fewer HAProxy settings: a check, not a measurement
+              --json FILE    also save every figure there
+              --plot FILE    also draw the throughput across reloads there, as SVG
+              --ratios FILE  also draw the headline ratios there, as SVG
+            With no PART, all but the guest run. Those marked * need HAProxy."""
+            + Stream.of(Part.values())
+                    .map(part ->
+                            "\n  %-12s %s %s".formatted(part.flag(), part.needsHaProxy() ? "*" : " ", part.summary()))
+                    .collect(Collectors.joining());
 
     static BenchOptions parse(List<String> arguments) {
         boolean brief = false;
-        boolean onlyPolicies = false;
-        boolean onlyReload = false;
+        Set<Part> parts = EnumSet.noneOf(Part.class);
         Path json = null;
         Path plot = null;
+        Path ratios = null;
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             switch (argument) {
                 case "--short" -> brief = true;
-                case "--policies" -> onlyPolicies = true;
-                case "--reload" -> onlyReload = true;
                 case "--plot" -> plot = writableFile(argument, rest.hasNext() ? rest.next() : "");
+                case "--ratios" -> ratios = writableFile(argument, rest.hasNext() ? rest.next() : "");
                 case "--json" -> json = writableFile(argument, rest.hasNext() ? rest.next() : "");
-                default -> throw new Failure("unknown argument '" + argument + "'");
+                default -> parts.add(partOf(argument));
             }
         }
-        if (onlyPolicies && (onlyReload || plot != null)) {
-            throw new Failure("--policies measures no reload, so it excludes --reload and --plot");
+        if (parts.isEmpty()) {
+            Stream.of(Part.values()).filter(Part::runsByDefault).forEach(parts::add);
         }
-        return new BenchOptions(brief, onlyPolicies, onlyReload, json, plot);
+        if (plot != null && !parts.contains(Part.RELOAD)) {
+            throw new Failure("--plot draws the reloads, so it needs --reload");
+        }
+        return new BenchOptions(brief, parts, json, plot, ratios);
+    }
+
+    private static Part partOf(String flag) {
+        return Stream.of(Part.values())
+                .filter(part -> part.flag().equals(flag))
+                .findFirst()
+                .orElseThrow(() -> new Failure("unknown argument '" + flag + "'"));
+    }
+
+    /** For what takes several seconds in each round. */
+    int longRounds() {
+        return brief ? 1 : 3;
     }
 
     int rounds() {

@@ -50,7 +50,11 @@ final class Child implements AutoCloseable {
 
     /** Waits for a successful end, and returns the output. */
     String finish() {
-        if (Waits.result(process.onExit(), name).exitValue() != 0) {
+        return finish(Waits.LIMIT);
+    }
+
+    String finish(Duration limit) {
+        if (Waits.result(process.onExit(), name, limit).exitValue() != 0) {
             throw ended();
         }
         return output();

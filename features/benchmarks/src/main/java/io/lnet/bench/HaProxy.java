@@ -4,9 +4,11 @@ import io.lnet.api.Nid;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The baseline: HAProxy in TCP mode, between two nodes of one net. */
@@ -30,6 +32,8 @@ final class HaProxy {
             this.defaults = defaults;
         }
     }
+
+    private record Pair(Nid client, Nid server) {}
 
     private final Path program;
 
@@ -56,9 +60,10 @@ final class HaProxy {
      * A node dials its peer's address at its own accept port. The two get different ports, so each reaches HAProxy, which
      * listens there and passes the connection on to the peer's real port.
      */
-    Contender start(Testbed testbed, Tuning tuning, Mode mode, int threads) throws IOException {
-        Nid client = testbed.newNid("tcp");
-        Nid server = testbed.newNid("tcp");
+    List<Contender> start(Testbed testbed, Tuning tuning, Mode mode, int threads, int pairCount) throws IOException {
+        List<Pair> pairs = Stream.generate(() -> new Pair(testbed.newNid("tcp"), testbed.newNid("tcp")))
+                .limit(pairCount)
+                .toList();
         Testbed.Ports ports = testbed.freePorts();
         String text = """
                 global
@@ -72,18 +77,25 @@ final class HaProxy {
                     timeout server 1h
                     %s
                 """.formatted(threads, mode.global, mode.defaults)
-                + relay("forth", client, server, ports.first(), ports.second())
-                + relay("back", server, client, ports.second(), ports.first());
+                + pairs.stream()
+                        .map(pair -> relay(pair.client(), pair.server(), ports.first(), ports.second())
+                                + relay(pair.server(), pair.client(), ports.second(), ports.first()))
+                        .collect(Collectors.joining());
         Path directory = testbed.newDirectory("haproxy-");
         Path config = Files.writeString(directory.resolve("haproxy.cfg"), text);
         Child child = launch(testbed, directory, "-db", "-f", config.toString());
-        child.awaitReady(() -> isListening(server, ports.first()) && isListening(client, ports.second()));
-        return new Contender(
-                "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads"),
-                Contender.Kind.HAPROXY,
-                Node.start(testbed, tuning.withAcceptPort(ports.first()), client),
-                Node.start(testbed, tuning.withAcceptPort(ports.second()), server),
-                child);
+        List<Contender> contenders = new ArrayList<>();
+        for (Pair pair : pairs) {
+            child.awaitReady(
+                    () -> isListening(pair.server(), ports.first()) && isListening(pair.client(), ports.second()));
+            contenders.add(new Contender(
+                    "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads"),
+                    Contender.Kind.HAPROXY,
+                    Node.start(testbed, tuning.withAcceptPort(ports.first()), pair.client()),
+                    Node.start(testbed, tuning.withAcceptPort(ports.second()), pair.server()),
+                    child));
+        }
+        return contenders;
     }
 
     private Child launch(Testbed testbed, Path directory, String... arguments) throws IOException {
@@ -92,14 +104,14 @@ final class HaProxy {
         return testbed.start(() -> new Child("haproxy", command, directory.resolve("haproxy.out")));
     }
 
-    private static String relay(String name, Nid from, Nid to, int dialledPort, int realPort) {
+    private static String relay(Nid from, Nid to, int dialledPort, int realPort) {
         String target = to.ipAddress().getHostAddress();
         return """
                 listen %s
                     bind %s:%d
                     server node %s:%d source %s
                 """.formatted(
-                name, target, dialledPort, target, realPort, from.ipAddress().getHostAddress());
+                target, target, dialledPort, target, realPort, from.ipAddress().getHostAddress());
     }
 
     /** It asks the kernel, since a trial connection would reach the node as a broken handshake. */

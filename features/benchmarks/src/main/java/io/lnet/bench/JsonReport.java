@@ -10,11 +10,30 @@ import java.util.stream.Stream;
 final class JsonReport {
     private JsonReport() {}
 
-    static String of(Map<String, String> setup, List<Comparison> comparisons, String reloads) {
+    static String of(
+            Map<String, String> setup, List<Comparison> comparisons, String reloads, Map<Part, List<Figure>> parts) {
         String facts =
                 join(setup.entrySet().stream().map(fact -> quote(fact.getKey()) + ": " + quote(fact.getValue())), ", ");
         return "{\"setup\": {" + facts + "},\n \"scenarios\": [\n"
-                + join(comparisons.stream().map(JsonReport::scenario), ",\n") + "],\n \"reloads\": " + reloads + "}\n";
+                + join(comparisons.stream().map(JsonReport::scenario), ",\n") + "],\n \"reloads\": " + reloads
+                + ",\n \"parts\": {" + join(parts.entrySet().stream().map(JsonReport::part), ",") + "}}\n";
+    }
+
+    private static String part(Map.Entry<Part, List<Figure>> part) {
+        return "\n  " + quote(part.getKey().label()) + ": ["
+                + join(part.getValue().stream().map(figure -> "\n    " + figure(figure)), ",") + "]";
+    }
+
+    private static String figure(Figure figure) {
+        Figure baseline = figure.baseline();
+        return "{\"name\": %s, \"unit\": %s, \"value\": %s, \"rounds\": [%s], \"ratio\": %s, \"baseline\": %s}"
+                .formatted(
+                        quote(figure.name()),
+                        quote(figure.unit()),
+                        spread(figure.spread()),
+                        join(figure.values().stream().map(JsonReport::number), ", "),
+                        figure.ratio().map(JsonReport::spread).orElse("null"),
+                        baseline == null ? "null" : figure(baseline));
     }
 
     private static String scenario(Comparison comparison) {

@@ -77,8 +77,7 @@ final class Node implements AutoCloseable {
     ClientReport send(Node target, Workload workload, Consumer<SelftestClient> started) {
         String what = workload.operation() + " from " + nid + " to " + target.nid;
         ServerReport before = target.server.report();
-        SelftestClient client =
-                SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1));
+        SelftestClient client = begin(target, workload);
         started.accept(client);
         ClientReport report =
                 Waits.whileAdvancing(client.result(), () -> client.progress().messages(), what);
@@ -95,6 +94,18 @@ final class Node implements AutoCloseable {
         if (served != report.messages()) {
             throw new Failure(what + ": " + report.messages() + " were sent, but " + served + " were served");
         }
+        return report;
+    }
+
+    /** Starts a run that lasts until {@link #end}. Several may share a target, whose counts are then not compared. */
+    SelftestClient begin(Node target, Workload workload) {
+        return SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1));
+    }
+
+    /** Fails unless every message succeeded. */
+    static ClientReport end(SelftestClient client) {
+        ClientReport report = Waits.result(client.stop(), "ending a run");
+        requireNone(report.errors(), "a run");
         return report;
     }
 

@@ -27,6 +27,10 @@ record RouterCounters(long routeCount, long routeLength, long dropCount, long er
         }
     }
 
+    void requireNoDrops() {
+        requireEqualTo(new RouterCounters(routeCount, routeLength, 0, 0));
+    }
+
     @Override
     public String toString() {
         return "route_count " + routeCount + ", route_length " + routeLength + ", drop_count " + dropCount + ", errors "

@@ -6,11 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
 /** The distribution that {@code -Dlnet.dist} names, running in its own process with an NI on each given net. */
 final class RouterProcess {
     private static final String READY = "LNet router ready";
+    private static final String FEATURES = "org.apache.karaf.features.cfg";
 
     private final Testbed testbed;
     private final Tuning tuning;
@@ -20,15 +21,38 @@ final class RouterProcess {
     private final Child child;
 
     RouterProcess(Testbed testbed, Tuning tuning, String... nets) throws IOException {
+        this(testbed, tuning, List.of(nets), Map.of());
+        child.awaitReady(() -> child.output().contains(READY));
+    }
+
+    /** It does not wait for the start. The files, by their names, replace those of the distribution's etc/. */
+    private RouterProcess(Testbed testbed, Tuning tuning, List<String> nets, Map<String, String> etc)
+            throws IOException {
         this.testbed = testbed;
         this.tuning = tuning;
         home = findHome();
-        nids = Stream.of(nets).map(testbed::newNid).toList();
+        nids = nets.stream().map(testbed::newNid).toList();
         directory = testbed.newDirectory("router-");
         Path config = Files.writeString(
                 directory.resolve("lnet.conf"), tuning.configuration(nids, "") + "routing:\n    - enable: 1\n");
+        for (Map.Entry<String, String> file : etc.entrySet()) {
+            Files.writeString(
+                    Files.createDirectories(instance().resolve("etc")).resolve(file.getKey()), file.getValue());
+        }
         child = launch("lnet-router", "--config", config.toString());
-        child.awaitReady(() -> child.output().contains(READY));
+    }
+
+    /** The same launcher, JVM options and Karaf, with the router's feature left out. */
+    static Child bareKaraf(Testbed testbed, Tuning tuning) throws IOException {
+        String features = Files.readString(findHome().resolve("etc").resolve(FEATURES));
+        String others = features.replaceFirst("(?m)^ +lnet/[^,\\s]+, \\\\\n", "");
+        if (others.equals(features)) {
+            throw new Failure(FEATURES + " does not list the feature lnet as expected");
+        }
+        RouterProcess bare = new RouterProcess(testbed, tuning, List.of("tcp"), Map.of(FEATURES, others));
+        Path state = bare.instance().resolve("karaf/data/cache");
+        bare.child.awaitReady(() -> Files.exists(state));
+        return bare.child;
     }
 
     List<Nid> nids() {

@@ -29,6 +29,20 @@ final class TextReport {
         return String.join("\n", lines);
     }
 
+    static String of(Part part, List<Figure> figures) {
+        List<String> lines = new ArrayList<>(List.of("", part.flag() + ": " + part.summary()));
+        for (Figure figure : figures) {
+            Figure baseline = figure.baseline();
+            String ratio = baseline == null
+                    ? ""
+                    : text(figure.ratio().orElseThrow()) + " x " + baseline.name() + ", " + text(baseline.spread());
+            String value = text(figure.spread()) + " " + figure.unit();
+            lines.add(String.format("  %-36s %-35s %s", figure.name(), value, ratio)
+                    .stripTrailing());
+        }
+        return String.join("\n", lines);
+    }
+
     private static String text(Spread spread) {
         String number = spread.median() >= 100 ? "%.0f" : spread.median() >= 10 ? "%.1f" : "%.2f";
         return String.format(

@@ -2,6 +2,7 @@ package io.lnet.bench;
 
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,6 +11,11 @@ record Tuning(int acceptPort, int iwarpPort, int peerCredits, int connsPerPeer) 
     /** With the LNDs' own choice of conns_per_peer. */
     Tuning(int acceptPort, int iwarpPort, int peerCredits) {
         this(acceptPort, iwarpPort, peerCredits, 0);
+    }
+
+    static Tuning withFreePorts(Testbed testbed, int peerCredits) throws IOException {
+        Testbed.Ports ports = testbed.freePorts();
+        return new Tuning(ports.first(), ports.second(), peerCredits);
     }
 
     /** The text of an lnet.conf with these NIs, to which more blocks may be added. */

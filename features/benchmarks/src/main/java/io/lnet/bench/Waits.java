@@ -18,12 +18,16 @@ final class Waits {
     private Waits() {}
 
     static <T> T result(CompletableFuture<T> future, String what) {
+        return result(future, what, LIMIT);
+    }
+
+    static <T> T result(CompletableFuture<T> future, String what, Duration limit) {
         try {
-            return future.get(LIMIT.toSeconds(), TimeUnit.SECONDS);
+            return future.get(limit.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             throw new Failure(what + " failed", Objects.requireNonNullElse(e.getCause(), e));
         } catch (TimeoutException e) {
-            throw timeout(what);
+            throw timeout(what, limit);
         } catch (InterruptedException e) {
             throw interrupted(what);
         }
@@ -47,18 +51,22 @@ final class Waits {
         long startNs = System.nanoTime();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - startNs > LIMIT.toNanos()) {
-                throw timeout(what);
+                throw timeout(what, LIMIT);
             }
-            try {
-                Thread.sleep(POLL);
-            } catch (InterruptedException e) {
-                throw interrupted(what);
-            }
+            pause(POLL);
         }
     }
 
-    private static Failure timeout(String what) {
-        return new Failure(what + " took more than " + LIMIT.toSeconds() + " s");
+    static void pause(Duration time) {
+        try {
+            Thread.sleep(time);
+        } catch (InterruptedException e) {
+            throw interrupted("a pause");
+        }
+    }
+
+    static Failure timeout(String what, Duration limit) {
+        return new Failure(what + " took more than " + limit.toSeconds() + " s");
     }
 
     private static Failure interrupted(String what) {

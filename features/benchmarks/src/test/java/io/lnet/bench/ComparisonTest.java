@@ -82,7 +82,7 @@ class ComparisonTest {
     @Test
     void theJsonKeepsAwkwardTextAndEverySetting() {
         Map<String, String> setup = Map.of("processors", "a \"b\"\\\n");
-        String json = JsonReport.of(setup, List.of(comparison(Scenario.ALL.getFirst())), "[]");
+        String json = JsonReport.of(setup, List.of(comparison(Scenario.ALL.getFirst())), "[]", Map.of());
         Map<?, ?> parsed = (Map<?, ?>) new Load(LoadSettings.builder().build()).loadFromString(json);
         assertThat(parsed.get("setup")).isEqualTo(setup);
         assertThat(parsed.get("scenarios").toString()).contains("path=slow", "rounds=[10.0, 20.0, 9000.0]");

@@ -43,7 +43,10 @@ class TestbedTest {
     void theBaselinesTrafficCrossesHaProxy() throws IOException {
         assumeTrue(HaProxy.find().isPresent(), "haproxy is not installed");
         try (Testbed testbed = new Testbed()) {
-            Contender path = HaProxy.find().orElseThrow().start(testbed, new Tuning(1, 1, 8), HaProxy.Mode.SPLICE, 1);
+            Contender path = HaProxy.find()
+                    .orElseThrow()
+                    .start(testbed, new Tuning(1, 1, 8), HaProxy.Mode.SPLICE, 1, 1)
+                    .getFirst();
             Workload workload = Workload.of(Operation.MIXED, 256, Header.MTU).withCount(8);
             assertThat(path.measure(workload).report().messages()).isEqualTo(8);
             path.relay().close();

@@ -1,0 +1,68 @@
+package io.lnet.bench;
+
+import io.lnet.api.message.Header;
+import io.lnet.selftest.ClientReport;
+import io.lnet.selftest.Operation;
+import io.lnet.selftest.SelftestClient;
+import io.lnet.selftest.Workload;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** The round trip of small messages while 1 MiB ones cross the same relay, for the router and for HAProxy. */
+final class BesideBulkBench {
+    private static final int BULK_IN_FLIGHT = 8;
+    private static final Workload BULK = Workload.of(Operation.PUT, Header.MTU)
+            .withConcurrency(BULK_IN_FLIGHT)
+            .unchecked();
+    private static final Workload SMALL = Workload.of(Operation.PUT, 256).unchecked();
+
+    private BesideBulkBench() {}
+
+    private record Both(ClientReport small, ClientReport bulk) {}
+
+    static List<Figure> run(Testbed testbed, BenchOptions options, HaProxy haProxy) throws IOException {
+        Tuning tuning = Tuning.withFreePorts(testbed, 2 * BULK_IN_FLIGHT);
+        RouterProcess router = new RouterProcess(testbed, tuning, "tcp", "tcp1");
+        List<Contender> routed = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            routed.add(new Contender(
+                    "router", Contender.Kind.ROUTER, router.addNode("tcp"), router.addNode("tcp1"), router.child()));
+        }
+        List<Contender> proxied = haProxy.start(testbed, tuning, HaProxy.Mode.SPLICE, 1, 2);
+        measure(routed.getFirst(), routed.getLast(), options.warmUpTime());
+        List<Figure> figures = new ArrayList<>();
+        for (int pair = 0; pair < 2; pair++) {
+            int index = pair;
+            List<List<Both>> runs = Rounds.interleave(
+                    options.rounds(),
+                    Stream.of(routed, proxied)
+                            .<Testbed.Starter<Both>>map(pairs -> () -> measure(
+                                    pairs.getFirst(),
+                                    pairs.get(index),
+                                    options.sampleTime().dividedBy(2)))
+                            .toList());
+            String name = pair == 0 ? "256 bytes beside its own bulk" : "256 bytes beside others' bulk";
+            figures.add(
+                    compare(name, "p50 us", runs, both -> both.small().latency().p50Ns() / 1e3));
+            figures.add(
+                    compare(name, "p99 us", runs, both -> both.small().latency().p99Ns() / 1e3));
+            figures.add(compare("that bulk", "MB/s", runs, both -> both.bulk().bytesPerSecond() / 1e6));
+        }
+        return figures;
+    }
+
+    private static Both measure(Contender bulkPair, Contender smallPair, Duration time) {
+        SelftestClient bulk = bulkPair.client().begin(bulkPair.server(), BULK);
+        SelftestClient small = smallPair.client().begin(smallPair.server(), SMALL);
+        Waits.pause(time);
+        return new Both(Node.end(small), Node.end(bulk));
+    }
+
+    private static Figure compare(String name, String unit, List<List<Both>> runs, ToDoubleFunction<Both> value) {
+        return Figure.of(name, unit, runs.getFirst(), value).against(Figure.of("HAProxy", unit, runs.getLast(), value));
+    }
+}

@@ -1,0 +1,169 @@
+package io.lnet.bench;
+
+import io.lnet.api.message.Header;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+
+/** One connection of a {@link CrowdPeer}: the handshake and frames of socklnd version 3. Payloads are skipped. */
+final class CrowdSocket {
+    private static final int REQUEST_MAGIC = 0xACCE7100;
+    private static final int REQUEST_BYTES = 16;
+    private static final int HELLO_MAGIC = 0x45726963;
+    private static final int HELLO_BYTES = 56;
+    private static final int HELLO_TYPE_OFFSET = 48;
+    private static final int VERSION = 3;
+    private static final int REFUSAL = -1;
+    private static final int NOOP = 0xC0;
+    private static final int LNET = 0xC1;
+    private static final int NOOP_BYTES = 24;
+    private static final int LNET_BYTES = NOOP_BYTES + Header.BYTES;
+    private static final int BUFFERS_PER_WRITE = 64;
+
+    private final Crowd crowd;
+    private final CrowdPeer peer;
+    private final SocketChannel channel;
+    private final SelectionKey key;
+    private final ArrayDeque<ByteBuffer> output = new ArrayDeque<>();
+    private final byte[] unparsed = new byte[LNET_BYTES];
+    private int unparsedBytes;
+    private int toSkip;
+    private boolean greeted;
+    private boolean reading = true;
+
+    CrowdSocket(Crowd crowd, CrowdPeer peer, int port, int type) throws IOException {
+        this.crowd = crowd;
+        this.peer = peer;
+        output.add(ByteBuffer.allocate(REQUEST_BYTES + HELLO_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(REQUEST_MAGIC)
+                .putInt(1)
+                .putLong(peer.gateway().value())
+                .putInt(HELLO_MAGIC)
+                .putInt(VERSION)
+                .putLong(peer.nid().value())
+                .putLong(peer.gateway().value())
+                .putInt(Header.LUSTRE_PID)
+                .putInt(0)
+                .putLong(1)
+                .putLong(0)
+                .putInt(type)
+                .putInt(0)
+                .flip());
+        channel = SocketChannel.open(StandardProtocolFamily.INET);
+        channel.configureBlocking(false);
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        // With no linger a close leaves nothing in TIME_WAIT.
+        channel.setOption(StandardSocketOptions.SO_LINGER, 0);
+        channel.bind(new InetSocketAddress(peer.nid().ipAddress(), 0));
+        boolean connected = channel.connect(new InetSocketAddress(peer.gateway().ipAddress(), port));
+        key = channel.register(crowd.selector, connected ? SelectionKey.OP_WRITE : SelectionKey.OP_CONNECT, this);
+    }
+
+    void send(Header header, ByteBuffer payload) {
+        if (output.isEmpty()) {
+            crowd.flushLater(this);
+        }
+        ByteBuffer frame = ByteBuffer.allocate(LNET_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        header.writeTo(MemorySegment.ofBuffer(frame.putInt(0, LNET)), NOOP_BYTES);
+        output.add(frame);
+        if (payload.hasRemaining()) {
+            output.add(payload);
+        }
+    }
+
+    void reading(boolean reads) {
+        reading = reads;
+        flush();
+    }
+
+    void onReady() {
+        try {
+            if (key.isConnectable() && !channel.finishConnect()) {
+                return;
+            }
+            if (key.isReadable()) {
+                read();
+            }
+        } catch (IOException e) {
+            throw lost(e);
+        }
+        flush();
+    }
+
+    void flush() {
+        try {
+            if (!output.isEmpty()) {
+                channel.write(output.stream().limit(BUFFERS_PER_WRITE).toArray(ByteBuffer[]::new));
+            }
+        } catch (IOException e) {
+            throw lost(e);
+        }
+        while (!output.isEmpty() && !output.getFirst().hasRemaining()) {
+            output.removeFirst();
+        }
+        key.interestOps((reading ? SelectionKey.OP_READ : 0) | (output.isEmpty() ? 0 : SelectionKey.OP_WRITE));
+    }
+
+    void close() throws IOException {
+        channel.close();
+    }
+
+    private void read() throws IOException {
+        ByteBuffer input = crowd.input.clear().put(unparsed, 0, unparsedBytes);
+        if (channel.read(input) < 0) {
+            throw new IOException("the router hung up");
+        }
+        input.flip();
+        boolean advanced = true;
+        while (advanced) {
+            int skipped = Math.min(toSkip, input.remaining());
+            toSkip -= skipped;
+            input.position(input.position() + skipped);
+            advanced = greeted ? parseFrame(input) : parseHello(input);
+        }
+        unparsedBytes = input.remaining();
+        input.get(unparsed, 0, unparsedBytes);
+    }
+
+    private boolean parseHello(ByteBuffer input) throws IOException {
+        if (input.remaining() < HELLO_BYTES) {
+            return false;
+        }
+        if (input.getInt(0) != HELLO_MAGIC || input.getInt(HELLO_TYPE_OFFSET) == REFUSAL) {
+            throw new IOException("the router refused its HELLO");
+        }
+        toSkip = HELLO_BYTES;
+        greeted = true;
+        peer.greeted();
+        return true;
+    }
+
+    private boolean parseFrame(ByteBuffer input) throws IOException {
+        if (input.remaining() < NOOP_BYTES) {
+            return false;
+        }
+        int type = input.getInt(input.position());
+        if (type == NOOP) {
+            toSkip = NOOP_BYTES;
+        } else if (type != LNET) {
+            throw new IOException("a frame of type " + type + " came");
+        } else if (input.remaining() >= LNET_BYTES) {
+            Header header = crowd.header.readFrom(MemorySegment.ofBuffer(input), NOOP_BYTES);
+            toSkip = LNET_BYTES + header.payloadLength();
+            peer.arrived(header);
+        }
+        return toSkip > 0;
+    }
+
+    private Failure lost(IOException cause) {
+        return new Failure(peer.nid() + " lost its connection", cause);
+    }
+}

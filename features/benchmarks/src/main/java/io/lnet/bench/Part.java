@@ -1,0 +1,43 @@
+package io.lnet.bench;
+
+import java.util.Locale;
+
+/** A part of the benchmarks, which a flag selects. They run in this order. */
+enum Part {
+    RELAY("speed beside HAProxy"),
+    POLICIES("adaptive beside health-credits"),
+    RELOAD("lnd reload under load"),
+    ALLOCATION("heap allocation and collections in steady forwarding"),
+    CHOICE("a policy's choice among 8 NIs, with JMH"),
+    PEERS("cost and memory with 100, 1,000 and 10,000 peers"),
+    STORM("10,000 peers connecting at once"),
+    IDLE("an idle router beside a bare Karaf"),
+    FAIRNESS("stalled and greedy peers, and small messages beside bulk ones"),
+    GUEST("rdma-core beside ib_write_bw, in a QEMU guest; only if named");
+
+    private final String summary;
+
+    Part(String summary) {
+        this.summary = summary;
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String flag() {
+        return "--" + label();
+    }
+
+    String summary() {
+        return summary;
+    }
+
+    boolean runsByDefault() {
+        return this != GUEST;
+    }
+
+    boolean needsHaProxy() {
+        return this == RELAY || this == FAIRNESS;
+    }
+}
