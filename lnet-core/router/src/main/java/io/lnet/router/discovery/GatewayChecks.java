@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
 /** Pings each gateway at the configured interval, and sooner while a route through it is down. On the control loop. */
 public final class GatewayChecks {
     private static final Logger LOG = LoggerFactory.getLogger(GatewayChecks.class);
-    private static final int MAX_DOUBLINGS = 20;
 
     private final EventLoop control;
     private final Tables tables;
@@ -85,7 +84,7 @@ public final class GatewayChecks {
         if (gateway.routes.stream().allMatch(Route::isAlive)) {
             gateway.checksWhileDown = 0;
         } else {
-            waitNs = Math.min(waitNs, TimeUnit.SECONDS.toNanos(1L << Math.min(gateway.checksWhileDown, MAX_DOUBLINGS)));
+            waitNs = BackOff.afterNs(gateway.checksWhileDown, intervalNs);
         }
         return gateway.checkedNs == PeerNi.NEVER || control.nowNs() - gateway.checkedNs >= waitNs;
     }

@@ -1,5 +1,7 @@
 package io.lnet.router.discovery;
 
+import java.util.HashMap;
+import java.util.SequencedMap;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.router.table.HealthScore;
@@ -20,13 +22,17 @@ import java.util.concurrent.TimeUnit;
  * control loop may call.
  */
 public final class Recovery {
-    private static final int MAX_DOUBLINGS = 20;
+    /** Dead peers stay for as long as they are dead, so a tick looks at this many, and the rest wait their turn. */
+    private static final int PEERS_PER_TICK = 256;
+
     private static final long STRANGER_LIFE_NS = TimeUnit.HOURS.toNanos(1);
 
     private final EventLoop control;
     private final Tables tables;
     private final Pings pings;
-    private final Map<NetInterface, Patient> patients = new LinkedHashMap<>();
+    private final SequencedMap<PeerNi, Patient> peerPatients = new LinkedHashMap<>();
+    private final Map<Ni, Patient> localPatients = new LinkedHashMap<>();
+    private final Map<Ni, WitnessSearch> searches = new HashMap<>();
     private int pingsInFlight;
 
     private static final class Patient {
@@ -42,32 +48,40 @@ public final class Recovery {
     }
 
     public void admit(NetInterface unhealthy) {
-        patients.computeIfAbsent(unhealthy, key -> new Patient()).admittedNs = control.nowNs();
+        Patient patient = switch (unhealthy) {
+            case PeerNi ni -> peerPatients.computeIfAbsent(ni, key -> new Patient());
+            case Ni ni -> localPatients.computeIfAbsent(ni, key -> new Patient());
+        };
+        patient.admittedNs = control.nowNs();
     }
 
     public void tick() {
-        forgetStrangers();
-        patients.entrySet().removeIf(entry -> !entry.getValue().pinging && isDone(entry.getKey()));
-        // The longest unpinged go first, so that the limit starves nobody.
-        patients.entrySet().stream()
-                .sorted(Comparator.comparingLong(entry -> entry.getValue().pingedNs))
-                .forEach(entry -> pingIfDue(entry.getKey(), entry.getValue()));
+        // The round stops where the pings run out, so that the limit starves nobody.
+        List<PeerNi> strangers = new ArrayList<>();
+        for (int left = Math.min(peerPatients.size(), PEERS_PER_TICK); left > 0 && pingsInFlight < Pings.MAX_UNASKED; left--) {
+            Map.Entry<PeerNi, Patient> next = peerPatients.pollFirstEntry();
+            PeerNi ni = next.getKey();
+            Patient patient = next.getValue();
+            if (isOldStranger(ni, patient)) {
+                strangers.addAll(ni.peer().nis());
+            } else if (patient.pinging || !isDone(ni)) {
+                peerPatients.putLast(ni, patient);
+                pingIfDue(ni, patient);
+            }
+        }
+        tables.peers().forget(strangers);
+        localPatients.entrySet().removeIf(entry -> !entry.getValue().pinging && isDone(entry.getKey()));
+        searches.keySet().retainAll(localPatients.keySet());
+        localPatients.forEach(this::pingIfDue);
     }
 
     /** A sender may name any NID, so the record of one that has never answered is not kept for ever. */
-    private void forgetStrangers() {
-        List<PeerNi> strangers = new ArrayList<>();
-        patients.forEach((unhealthy, patient) -> {
-            if (unhealthy instanceof PeerNi ni
-                    && control.nowNs() - patient.admittedNs > STRANGER_LIFE_NS
-                    && ni.peer().heardNs() == PeerNi.NEVER
-                    && ni.sendCredits().isIdle()
-                    && !ni.peer().isConfigured()
-                    && !ni.peer().isGateway()) {
-                strangers.addAll(ni.peer().nis());
-            }
-        });
-        tables.peers().forget(strangers);
+    private boolean isOldStranger(PeerNi ni, Patient patient) {
+        return control.nowNs() - patient.admittedNs > STRANGER_LIFE_NS
+                && ni.peer().heardNs() == PeerNi.NEVER
+                && ni.sendCredits().isIdle()
+                && !ni.peer().isConfigured()
+                && !ni.peer().isGateway();
     }
 
     private boolean isDone(NetInterface patient) {
@@ -79,9 +93,7 @@ public final class Recovery {
 
     private void pingIfDue(NetInterface unhealthy, Patient patient) {
         HealthScore health = unhealthy.health();
-        long backOffNs = Math.min(
-                TimeUnit.SECONDS.toNanos(1L << Math.min(health.pingCount(), MAX_DOUBLINGS)),
-                tables.settings().nanos(GlobalKey.MAX_RECOVERY_PING_INTERVAL));
+        long backOffNs = BackOff.afterNs(health.pingCount(), tables.settings().nanos(GlobalKey.MAX_RECOVERY_PING_INTERVAL));
         long dueNs = health.pingCount() == 0 ? control.nowNs() : patient.pingedNs + backOffNs;
         health.nextPingAt(dueNs);
         if (patient.pinging || control.nowNs() < dueNs) {
@@ -89,7 +101,7 @@ public final class Recovery {
         }
         switch (unhealthy) {
             case PeerNi peerNi -> {
-                if (pingsInFlight < Pings.MAX_UNASKED && isWorthPinging(peerNi)) {
+                if (isWorthPinging(peerNi)) {
                     pings.probe(peerNi.nid(), null, start(health, patient));
                 }
             }
@@ -110,16 +122,11 @@ public final class Recovery {
             ni.health().heard();
             return;
         }
-        Optional<PeerNi> witness = tables.peers().all().stream()
-                .filter(peerNi -> peerNi.net() == ni.net()
-                        && peerNi.nid().isLarge() == ni.nid().isLarge()
-                        && peerNi.isUp()
-                        && peerNi.health().isFull())
-                .filter(peerNi -> peerNi.peer().heardNs() != PeerNi.NEVER)
-                .max(Comparator.comparingLong(PeerNi::heardNs));
+        WitnessSearch search = searches.computeIfAbsent(ni, key -> new WitnessSearch(tables.peers(), key.nid()));
+        Optional<PeerNi> witness = search.step();
         if (witness.isPresent()) {
             pings.probe(witness.get().nid(), ni, start(ni.health(), patient));
-        } else {
+        } else if (search.isExhausted()) {
             ni.health().raise(tables.settings().healthStep());
         }
     }

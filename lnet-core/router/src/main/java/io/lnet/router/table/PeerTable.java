@@ -131,9 +131,18 @@ public final class PeerTable {
     }
 
     public List<PeerNi> all() {
+        return inSlots(0, Integer.MAX_VALUE);
+    }
+
+    public int slotCount() {
+        return slots.length();
+    }
+
+    /** For going through the table a stretch at a time. A record moves when the table is rebuilt. */
+    public List<PeerNi> inSlots(int first, int count) {
         AtomicReferenceArray<@Nullable PeerNi> table = slots;
         List<PeerNi> all = new ArrayList<>();
-        for (int i = 0; i < table.length(); i++) {
+        for (int i = first; i < table.length() && i - first < count; i++) {
             PeerNi ni = table.get(i);
             if (ni != null && ni != REMOVED) {
                 all.add(ni);
