@@ -38,7 +38,7 @@ class IsolationTest extends NetworkFixture {
         NiConfig tcp = NiConfig.of(Nid.parse(ROUTER_TCP)).withTunables(new NiTunables(180, 8, 5000, 256));
         TestNode router = start(RouterConfig.of(tcp, NiConfig.of(Nid.parse(ROUTER_IB)))
                 .withRouting(true)
-                .withBuffers(new BufferCounts(20_000, 1, 1)));
+                .withBuffers(new BufferCounts(40_000, 1, 1)));
         start(serverConfig());
         fabric.stall(SERVER);
         inject(4200, new Header().asPut(9, 0, 0, 0, 0), CLIENT, SERVER);
@@ -47,6 +47,28 @@ class IsolationTest extends NetworkFixture {
         network.runUntilIdle();
         assertThat(router.peerNi(SERVER).sendCredits().available()).isLessThan(-4096);
         assertThat(router.statistics().drops()).isEmpty();
+    }
+
+    @Test
+    void manySendersToAStalledServerLeaveBuffersForTheOthersAndLoseNothing() {
+        TestNode router = start(routerConfig().withBuffers(new BufferCounts(64, 64, 32 * loops)));
+        TestNode stalled = start(serverConfig());
+        String healthy = "127.0.2.31@o2ib";
+        start(config(healthy).withRoutes(route("tcp", ROUTER_IB)));
+        fabric.stall(SERVER);
+        List<TestNode> senders = IntStream.range(100, 100 + 8 * loops)
+                .mapToObj(host -> start(config("127.0.1." + host + "@tcp").withRoutes(route("o2ib", ROUTER_TCP))))
+                .toList();
+        senders.forEach(sender -> IntStream.range(0, 8).forEach(i -> sender.startPut(SERVER, 5000)));
+        network.runUntilIdle();
+
+        assertThat(network.await(router.router.administration().routing()).loops())
+                .allMatch(pools -> pools.large().available() == 32 - 16 - 2);
+        assertThat(start(clientConfig()).put(healthy, 5000).errno).isZero();
+
+        fabric.unstall();
+        network.runUntilIdle();
+        assertThat(stalled.received).hasSize(8 * senders.size());
     }
 
     @Test

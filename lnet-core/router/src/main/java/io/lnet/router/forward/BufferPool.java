@@ -25,6 +25,7 @@ final class BufferPool {
     private final int bufferBytes;
     private final int buffersPerSlab;
     private final CreditQueue credits;
+    private final Rations rations;
     private final ArrayDeque<Buffer> free = new ArrayDeque<>();
     private final ArrayDeque<Transit> awaitingMemory = new ArrayDeque<>();
     private final LogLimiter failureLog = new LogLimiter();
@@ -37,6 +38,11 @@ final class BufferPool {
         this.bufferBytes = bufferBytes;
         this.buffersPerSlab = buffersPerSlab;
         this.credits = new CreditQueue(capacity);
+        this.rations = new Rations(credits);
+    }
+
+    Rations rations() {
+        return rations;
     }
 
     boolean takeCredit(Transit message) {

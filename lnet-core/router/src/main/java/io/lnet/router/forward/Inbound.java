@@ -155,8 +155,12 @@ final class Inbound {
             }
         }
         if (message.step == Transit.Step.TAKE_BUFFER) {
+            BufferPool wanted = pools.forPayload(message.header.payloadLength());
+            if (wanted.rations().apply() && message.ration == null && !wanted.rations().take(message, rationKey(message))) {
+                return false;
+            }
             message.step = Transit.Step.RESUME;
-            message.pool = pools.forPayload(message.header.payloadLength());
+            message.pool = wanted;
             if (!message.pool.takeCredit(message)) {
                 return false;
             }
@@ -172,6 +176,12 @@ final class Inbound {
             message.place(message.buffer.slab(), message.buffer.offset(), message.header.payloadLength());
         }
         return true;
+    }
+
+    /** The nodes of a remote net stall together, when its gateway does. */
+    private long rationKey(Transit message) {
+        NidView destination = message.header.destination();
+        return tables.topology().net(destination.netValue()) == null ? destination.netValue() : destination.digest();
     }
 
     /** Goes on with an arrival that waited. */

@@ -165,6 +165,9 @@ public final class RouterLoop {
         if (message.pool != null) {
             message.pool.giveBack(message.buffer);
         }
+        if (message.ration != null) {
+            message.ration.giveBack();
+        }
         try {
             if (message.borrowedPipe != null) {
                 pipes.giveBack(message.borrowedPipe);

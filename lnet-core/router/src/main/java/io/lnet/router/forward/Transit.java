@@ -65,6 +65,8 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     boolean forwarded;
     boolean hasBufferCredit;
 
+    Rations.@Nullable Ration ration;
+
     @Nullable
     BufferPool pool;
 
@@ -106,6 +108,7 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
         discarded = false;
         directGet = false;
         forwarded = false;
+        ration = null;
         pool = null;
         buffer = null;
         borrowedPipe = null;
