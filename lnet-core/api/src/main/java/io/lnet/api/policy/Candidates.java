@@ -61,16 +61,19 @@ public interface Candidates {
      */
     long[] notes(int index);
 
-    /** Below zero if {@code a} ranks first by what every policy should respect: failure, health, and then UDSP. */
+    /** What every policy should respect, as one number of which lower wins: failure, health, and then UDSP. */
+    default long standing(int index) {
+        return standingOf(isFatal(index), health(index), priority(index), isPreferred(index));
+    }
+
+    static long standingOf(boolean fatal, int health, long priority, boolean preferred) {
+        long rank = (fatal ? 1L << 16 : 0) - health;
+        return ((rank << Integer.SIZE) + priority) * 2 + (preferred ? 0 : 1);
+    }
+
+    /** Below zero if {@code a} ranks first by its {@link #standing}. */
     default int compareStanding(int a, int b) {
-        int order = Boolean.compare(isFatal(a), isFatal(b));
-        if (order == 0) {
-            order = Integer.compare(health(b), health(a));
-        }
-        if (order == 0) {
-            order = Long.compare(priority(a), priority(b));
-        }
-        return order != 0 ? order : Boolean.compare(isPreferred(b), isPreferred(a));
+        return Long.compare(standing(a), standing(b));
     }
 
     /** The first of the candidates that no other passes in {@link #compareStanding}. */

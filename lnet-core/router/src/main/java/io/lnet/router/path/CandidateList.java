@@ -22,6 +22,9 @@ final class CandidateList implements Candidates {
     private Path path = new Path();
     private Choice choice = Choice.LOCAL_NI;
     private @Nullable NetInterface otherEnd;
+    private boolean hasPairings;
+    private int payloadNode;
+    private int numaRange;
     private long term;
     private long @Nullable [][] copiedNotes;
 
@@ -41,6 +44,9 @@ final class CandidateList implements Candidates {
         path = message;
         choice = kind;
         otherEnd = settledEnd;
+        hasPairings = tables.udsp().hasPreferredSources();
+        payloadNode = message.arrivalNi == null ? -1 : message.arrivalNi.numaNode();
+        numaRange = tables.settings().numaRange();
     }
 
     void add(NetInterface candidate) {
@@ -104,9 +110,17 @@ final class CandidateList implements Candidates {
         return get(index).priority();
     }
 
+    /** It reads nothing volatile, which would have the whole view read anew for each signal. No fatal NI is offered. */
+    @Override
+    public long standing(int index) {
+        NetInterface offer = get(index);
+        return Candidates.standingOf(
+                false, offer.health().glance(), offer.priority(), isPreferred(index));
+    }
+
     @Override
     public boolean isPreferred(int index) {
-        if (otherEnd == null) {
+        if (!hasPairings || otherEnd == null) {
             return false;
         }
         Nid own = nid(index);
@@ -119,9 +133,8 @@ final class CandidateList implements Candidates {
     /** The payload is taken to be near the device that received it. Distances within numa_range count as equal. */
     @Override
     public int numaDistance(int index) {
-        int payloadNode = path.arrivalNi == null ? -1 : path.arrivalNi.numaNode();
         int node = get(index) instanceof Ni ni ? ni.numaNode() : -1;
-        return Math.max(tables.settings().numaRange(), host.numaDistance(payloadNode, node));
+        return Math.max(numaRange, host.numaDistance(payloadNode, node));
     }
 
     @Override

@@ -20,6 +20,11 @@ public final class HealthScore {
         return value.get();
     }
 
+    /** As {@link #value}, but perhaps as old as this thread's last volatile read. */
+    public int glance() {
+        return value.getPlain();
+    }
+
     public boolean isFull() {
         return value.get() == FULL;
     }

@@ -4,13 +4,13 @@ import io.lnet.api.Nid;
 import io.lnet.api.policy.Candidates;
 import org.jspecify.annotations.Nullable;
 
-/** What local and peer NIs share: the signals by which one is chosen. Any loop may read them. */
+/** What local and peer NIs share: the signals by which one is chosen. Any loop may read them, a little late. */
 public abstract sealed class NetInterface permits Ni, PeerNi {
     private final Nid nid;
     private final boolean carriesLargeNids;
     private final HealthScore health = new HealthScore();
     private final @Nullable Usage[] usage;
-    private volatile long priority = Candidates.UNSET_PRIORITY;
+    private long priority = Candidates.UNSET_PRIORITY;
 
     NetInterface(Nid nid, int loops) {
         this.nid = nid;

@@ -16,6 +16,10 @@ public final class Ni extends NetInterface {
     private volatile boolean started;
     private volatile boolean fatal;
 
+    // Signals for policies, at which the loops only glance.
+    private int numaNode = -1;
+    private int maxCredits;
+
     public Ni(Nid nid, NiTunables tunables, int loops) {
         super(nid, loops);
         this.tunables = tunables;
@@ -23,6 +27,7 @@ public final class Ni extends NetInterface {
         for (int i = 0; i < loops; i++) {
             shares[i] = new NiShare(creditsPerShare(tunables, loops));
         }
+        retune(tunables);
     }
 
     /** Lustre's split: even a small share lets a few peers use all their credits. */
@@ -34,6 +39,7 @@ public final class Ni extends NetInterface {
     /** Each loop then {@linkplain #resize resizes} its share. */
     public void retune(NiTunables changed) {
         tunables = changed;
+        maxCredits = (int) Math.min(Integer.MAX_VALUE, (long) creditsPerShare(changed, shares.length) * shares.length);
     }
 
     public void resize(int loop) {
@@ -73,11 +79,11 @@ public final class Ni extends NetInterface {
 
     public void device(HostInterface current) {
         device = current;
+        numaNode = current.numaNode();
     }
 
     public int numaNode() {
-        HostInterface current = device;
-        return current == null ? -1 : current.numaNode();
+        return numaNode;
     }
 
     /** The payload of the sends that are past their peer credit. */
@@ -97,6 +103,6 @@ public final class Ni extends NetInterface {
 
     @Override
     int maxCredits() {
-        return (int) Math.min(Integer.MAX_VALUE, (long) shares[0].credits().max() * shares.length);
+        return maxCredits;
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers questions from the UDSP rules, without allocating. Of each kind, the first rule that matches holds. */
 public final class Udsp {
     private volatile List<UdspRule> current = List.of();
+    private volatile boolean hasPreferredSources;
 
     public List<UdspRule> rules() {
         return current;
@@ -17,6 +18,11 @@ public final class Udsp {
 
     void replace(List<UdspRule> rules) {
         current = rules;
+        hasPreferredSources = rules.stream().anyMatch(UdspRule.PreferredSource.class::isInstance);
+    }
+
+    public boolean hasPreferredSources() {
+        return hasPreferredSources;
     }
 
     long localNiPriority(NidView nid) {

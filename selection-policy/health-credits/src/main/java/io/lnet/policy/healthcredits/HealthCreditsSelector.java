@@ -16,22 +16,22 @@ final class HealthCreditsSelector implements Selector {
     public int select(Candidates candidates) {
         boolean byNuma = useNuma.get();
         int best = 0;
-        for (int i = 1; i < candidates.size(); i++) {
-            if (compare(candidates, i, best, byNuma) < 0) {
+        long bestStanding = Long.MAX_VALUE;
+        long bestRank = 0;
+        long bestUse = 0;
+        // Each signal is read once, since the view has to fetch it from the interface.
+        for (int i = 0, size = candidates.size(); i < size; i++) {
+            long standing = candidates.standing(i);
+            long distance = byNuma ? candidates.numaDistance(i) : 0;
+            long rank = (distance << Integer.SIZE) - candidates.availableCredits(i);
+            long use = candidates.lastUse(i);
+            if (standing != bestStanding ? standing < bestStanding : rank != bestRank ? rank < bestRank : use < bestUse) {
                 best = i;
+                bestStanding = standing;
+                bestRank = rank;
+                bestUse = use;
             }
         }
         return best;
-    }
-
-    private static int compare(Candidates candidates, int a, int b, boolean byNuma) {
-        int order = candidates.compareStanding(a, b);
-        if (order == 0 && byNuma) {
-            order = Integer.compare(candidates.numaDistance(a), candidates.numaDistance(b));
-        }
-        if (order == 0) {
-            order = Integer.compare(candidates.availableCredits(b), candidates.availableCredits(a));
-        }
-        return order != 0 ? order : Long.compare(candidates.lastUse(a), candidates.lastUse(b));
     }
 }
