@@ -88,7 +88,6 @@
             <feature>lnet</feature>
           </bootFeatures>
           <installedFeatures>
-            <feature>lnet-selftest</feature>
             <feature>lnet-ssh</feature>
           </installedFeatures>
           <archiveZip>false</archiveZip>

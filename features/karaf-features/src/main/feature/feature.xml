@@ -14,6 +14,7 @@
     <feature>lnet-policy-adaptive</feature>
     <feature>lnet-config</feature>
     <feature>lnet-metrics</feature>
+    <feature>lnet-selftest</feature>
     <feature>lnet-lnetctl</feature>
   </feature>
 
@@ -100,7 +101,7 @@
     <feature>bundle</feature>
   </feature>
 
-  <feature name="lnet-selftest" version="${project.version}" description="Sends and checks PUTs and GETs">
+  <feature name="lnet-selftest" version="${project.version}" description="Lustre's lst protocol, off until it is enabled">
     <feature>lnet-core</feature>
     <bundle start-level="80">mvn:io.lnet/lnet-selftest/${project.version}</bundle>
   </feature>

@@ -1,5 +1,6 @@
 package io.lnet.lnetctl;
 
+import io.lnet.api.selftest.Selftest;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
@@ -36,6 +37,9 @@ public final class ControlComponent implements Services {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
     volatile @Nullable LndReloader reloader;
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable Selftest selftest;
+
     @Activate
     public ControlComponent(
             BundleContext context,
@@ -59,6 +63,9 @@ public final class ControlComponent implements Services {
     public <T> @Nullable T find(Class<T> type) {
         if (type == ConfigFormat.class) {
             return type.cast(format);
+        }
+        if (type == Selftest.class) {
+            return type.cast(selftest);
         }
         return type == LndReloader.class ? type.cast(reloader) : fixed.find(type);
     }

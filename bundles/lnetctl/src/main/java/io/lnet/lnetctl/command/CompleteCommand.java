@@ -1,5 +1,7 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.api.selftest.BulkCheck;
+import java.util.Locale;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
@@ -88,6 +90,8 @@ final class CompleteCommand implements Runnable {
                             : invocation.ask(Administration::peers).stream()
                                     .flatMap(peer -> peer.nis().stream())
                                     .map(ni -> ni.nid().toString());
+                case "CHECK" ->
+                    Stream.of(BulkCheck.values()).map(check -> check.name().toLowerCase(Locale.ROOT));
                 default -> Stream.empty();
             };
         } catch (CommandFailure noRouter) {

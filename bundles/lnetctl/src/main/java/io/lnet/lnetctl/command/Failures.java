@@ -16,6 +16,9 @@ final class Failures {
     /** Lustre's, which is -EINVAL in one byte. */
     static final int STATUS = 234;
 
+    /** The command ran, and another node let it down. */
+    static final int NODE_STATUS = 255;
+
     private final Invocation invocation;
 
     Failures(Invocation invocation) {

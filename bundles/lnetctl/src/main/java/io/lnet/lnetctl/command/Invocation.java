@@ -1,5 +1,7 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.api.Nid;
+import org.jspecify.annotations.Nullable;
 import io.lnet.api.Errno;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.Management;
@@ -95,6 +97,13 @@ final class Invocation {
     void requireAdministrator(String what) {
         if (!console.isAdministrator()) {
             throw new CommandFailure(Errno.EPERM, what + " needs the role admin");
+        }
+    }
+
+    /** Checks a {@code --source}, if one was given. */
+    void requireLocal(@Nullable Nid source) {
+        if (source != null && ask(Administration::nis).stream().noneMatch(ni -> source.equals(ni.nid()))) {
+            throw new CommandFailure(Errno.ENOENT, "there is no local NI " + source);
         }
     }
 

@@ -92,6 +92,7 @@ public final class Lnetctl {
                         new RouterstatCommand(invocation),
                         new PingCommand(invocation),
                         new DiscoverCommand(invocation),
+                        new SelftestCommands(invocation),
                         new PolicyCommands(invocation),
                         new UdspCommands(invocation),
                         new LndCommands(invocation),

@@ -32,9 +32,7 @@ final class PingCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Nid from = source;
-        if (from != null && invocation.ask(Administration::nis).stream().noneMatch(ni -> from.equals(ni.nid()))) {
-            throw new CommandFailure(Errno.ENOENT, "there is no local NI " + from);
-        }
+        invocation.requireLocal(from);
         return probe.run(
                 invocation,
                 "ping",

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 /** What {@code ping} and {@code discover} share: they ask several nodes at once. */
 final class Probe {
     private static final int MAX_TIMEOUT_SECONDS = 180;
-    private static final int FAILED = 255;
+    
 
     @Option(
             names = {"-t", "--timeout"},
@@ -56,6 +56,6 @@ final class Probe {
             document.put("manage", failures);
         }
         invocation.print(Layout.COMPACT, document);
-        return failures.isEmpty() ? 0 : FAILED;
+        return failures.isEmpty() ? 0 : Failures.NODE_STATUS;
     }
 }

@@ -1,0 +1,62 @@
+package io.lnet.selftest.lst;
+
+import io.lnet.api.Nid;
+import io.lnet.api.endpoint.Completion;
+import io.lnet.api.endpoint.Target;
+import io.lnet.api.memory.Buffer;
+
+/** Another node's RPC, which holds one of a {@link Callee}'s buffers until it is answered or dropped. */
+final class Request {
+    final Service service;
+    final Frame frame;
+    final Nid caller;
+
+    private final Nid calledAs;
+    private final Transport transport;
+    private final Pool pool;
+    private final Buffer buffer;
+
+    Request(Service service, Frame frame, Nid caller, Nid calledAs, Transport transport, Pool pool, Buffer buffer) {
+        this.service = service;
+        this.frame = frame;
+        this.caller = caller;
+        this.calledAs = calledAs;
+        this.transport = transport;
+        this.pool = pool;
+        this.buffer = buffer;
+    }
+
+    /** A reply to fill in, with the request's features if this node knows them. */
+    Frame newReply(int status) {
+        int features = Wire.areKnown(frame.features()) ? frame.features() : Wire.BULK_LEN;
+        return Frame.of(service.replyType(), features).putInt(Wire.STATUS, status);
+    }
+
+    void answer(Frame reply) {
+        reply.writeTo(buffer);
+        transport.put(exposedAt(Wire.REPLY_ID), buffer, (errno, length) -> pool.giveBack(buffer));
+    }
+
+    /** Ends it with no reply. */
+    void drop() {
+        pool.giveBack(buffer);
+    }
+
+    void putBulk(Buffer source, Completion completion) {
+        transport.put(exposedAt(Wire.BULK_ID), source, (errno, length) -> {
+            transport.counters.bytesPut += length;
+            completion.completed(errno, length);
+        });
+    }
+
+    void getBulk(Buffer sink, Completion completion) {
+        transport.get(exposedAt(Wire.BULK_ID), sink, (errno, length) -> {
+            transport.counters.bytesGot += length;
+            completion.completed(errno, length);
+        });
+    }
+
+    private Target exposedAt(int idField) {
+        return new Target(caller, Service.ANSWER_PORTAL, frame.getLong(idField), 0, calledAs);
+    }
+}
