@@ -34,8 +34,8 @@ class LiveRouterTest {
     private final Router router = start(CONF, "10.0.0.1", "10.1.0.1", "10.0.1.1", "fd00::1");
     private final Router client = start("options lnet networks=tcp(eth0) routes=\"tcp1 10.0.0.1@tcp\"", "10.0.0.2");
     private final Lnetctl lnetctl = new Lnetctl(Services.of(
-            settling(Administration.class, router.administration()),
-            settling(Management.class, router.management()),
+            Settling.of(network, Administration.class, router.administration()),
+            Settling.of(network, Management.class, router.management()),
             format));
 
     @BeforeEach
@@ -235,17 +235,5 @@ class LiveRouterTest {
         node.bind(new TcpLnd());
         network.runUntilIdle();
         return node;
-    }
-
-    /** A command blocks, so the simulation must have answered before it gets the future. */
-    private <T> T settling(Class<T> type, T service) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, values) -> {
-                    Object answer = method.invoke(service, values);
-                    if (answer instanceof CompletableFuture<?> future) {
-                        network.runUntil(future::isDone, Duration.ofMinutes(1));
-                    }
-                    return answer;
-                }));
     }
 }
