@@ -109,7 +109,7 @@ final class Load {
             observer.rpcEnded(server.node(), errno);
             if (errno != 0 && stopOnError) {
                 finish();
-            } else if (errno != 0 && reply == null) {
+            } else if (errno != 0 && reply == null && remaining > 0) {
                 pause.scheduleAt(caller.transport.loop.nowNs() + PAUSE_AFTER_FAILURE_NS);
             } else {
                 next();

@@ -118,6 +118,7 @@ class SessionTest extends LstFixture {
     @Test
     void statGivesTheSessionsAgeAndTheNodesRealCounters() {
         console.makeSession("stat", false);
+        pass(2);
         ByteBuffer before = console.stat();
         console.call(11, console.brw(1, 3, 8192, console.expose(new byte[8192])));
         console.call(11, console.brw(2, 1, 4096, console.expose(new byte[4096])));
