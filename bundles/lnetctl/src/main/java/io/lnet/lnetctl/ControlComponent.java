@@ -1,11 +1,11 @@
 package io.lnet.lnetctl;
 
-import io.lnet.api.selftest.Selftest;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.Management;
 import io.lnet.api.config.ConfigFormat;
+import io.lnet.api.selftest.Selftest;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
 import java.io.IOException;

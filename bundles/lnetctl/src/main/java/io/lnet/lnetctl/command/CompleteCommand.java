@@ -1,15 +1,15 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.selftest.BulkCheck;
-import java.util.Locale;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouteConfig;
+import io.lnet.api.selftest.BulkCheck;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -1,8 +1,7 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.Nid;
-import org.jspecify.annotations.Nullable;
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.Management;
 import io.lnet.api.config.Origin;
@@ -23,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What one command works on, and where its output goes. */
 final class Invocation {

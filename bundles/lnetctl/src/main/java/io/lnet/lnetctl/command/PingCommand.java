@@ -1,8 +1,6 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.Management;
 import io.lnet.lnetctl.report.PeerReport;
 import java.util.concurrent.Callable;

@@ -16,7 +16,6 @@ import picocli.CommandLine.Parameters;
 /** What {@code ping} and {@code discover} share: they ask several nodes at once. */
 final class Probe {
     private static final int MAX_TIMEOUT_SECONDS = 180;
-    
 
     @Option(
             names = {"-t", "--timeout"},

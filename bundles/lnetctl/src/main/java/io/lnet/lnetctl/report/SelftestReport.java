@@ -1,13 +1,13 @@
 package io.lnet.lnetctl.report;
 
-import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import io.lnet.api.selftest.SelftestPlan;
 import io.lnet.api.selftest.SelftestStatus;
 import io.lnet.lnetctl.yaml.Block;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /** The lines of progress and the final document of {@code selftest}. */
 public final class SelftestReport {

@@ -30,7 +30,8 @@ record Bulk(boolean read, int length, BulkCheck check) {
     static @Nullable Bulk ofTest(Frame test) {
         long length = test.getInt(Wire.Test.LENGTH);
         if (test.features() != Wire.BULK_LEN) {
-            return of(test.getInt(Wire.Test.DIRECTION), length * Wire.PAGE_BYTES, test.getInt(Wire.Test.CHECK_OF_PAGES));
+            return of(
+                    test.getInt(Wire.Test.DIRECTION), length * Wire.PAGE_BYTES, test.getInt(Wire.Test.CHECK_OF_PAGES));
         }
         return length % SelftestPlan.SIZE_STEP != 0 || test.getInt(Wire.Test.OFFSET) % SelftestPlan.SIZE_STEP != 0
                 ? null

@@ -80,7 +80,11 @@ final class Callee implements PortalHandler {
             transport.counters.dropped.incrementAndGet();
             frames.giveBack(buffer);
             if (limiter.allows(transport.loop.nowNs())) {
-                LOG.warn("Dropped a selftest {} from {}: wrong magic or type{}", service, caller, limiter.suppressedNote());
+                LOG.warn(
+                        "Dropped a selftest {} from {}: wrong magic or type{}",
+                        service,
+                        caller,
+                        limiter.suppressedNote());
             }
             return;
         }

@@ -154,7 +154,9 @@ final class ControlServer {
         ByteBuffer counters = reply.from(Wire.Stat.REPLY_COUNTERS);
         held.writeCountersTo(counters);
         transport.counters.writeTo(counters);
-        counters.putInt((int) lnet.messagesInUse()).putInt((int) lnet.messagesMax()).putInt((int) lnet.errors());
+        counters.putInt((int) lnet.messagesInUse())
+                .putInt((int) lnet.messagesMax())
+                .putInt((int) lnet.errors());
         List<Statistics.Volume> volumes = List.of(lnet.send(), lnet.receive(), lnet.route(), lnet.drop());
         volumes.forEach(volume -> counters.putInt((int) volume.count()));
         volumes.forEach(volume -> counters.putLong(volume.length()));

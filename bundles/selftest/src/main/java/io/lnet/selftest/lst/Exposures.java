@@ -19,7 +19,8 @@ final class Exposures implements PortalHandler {
     private long lastId;
 
     /** Whoever sets {@code claimed} decides its fate: the node by a match, or the call by withdrawing it. */
-    private record Exposure(Nid node, MessageType access, Buffer buffer, Completion completion, AtomicBoolean claimed) {}
+    private record Exposure(
+            Nid node, MessageType access, Buffer buffer, Completion completion, AtomicBoolean claimed) {}
 
     /** The first id differs for each start, so that an answer to an earlier one matches nothing. */
     Exposures(Transport transport, long firstId) {

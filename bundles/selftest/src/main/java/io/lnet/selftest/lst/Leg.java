@@ -125,7 +125,8 @@ final class Leg implements Load.Observer {
             fail(
                     errno == Errno.EBUSY
                             ? "the node is in the session '" + reply.getName(Wire.MakeSession.REPLY_NAME) + "' of "
-                                    + new Nid(reply.getSession(Wire.CURRENT_SESSION).console())
+                                    + new Nid(reply.getSession(Wire.CURRENT_SESSION)
+                                            .console())
                                     + "; --force ends that"
                             : "the node refused a session: " + Errno.describe(errno));
             closed();

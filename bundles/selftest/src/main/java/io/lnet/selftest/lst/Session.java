@@ -64,8 +64,8 @@ final class Session {
 
     void add(TestOrder order, List<Nid> servers) {
         boolean isPing = order.bulk() == null;
-        Load load =
-                new Load(caller, features, order.bulk(), order.stopOnError(), (server, errno) -> count(isPing, server, errno));
+        Load load = new Load(
+                caller, features, order.bulk(), order.stopOnError(), (server, errno) -> count(isPing, server, errno));
         for (Nid server : servers) {
             Destination destination = new Destination(server, Nid.ANY, RPC_TIMEOUT);
             for (int i = 0; i < order.concurrency(); i++) {

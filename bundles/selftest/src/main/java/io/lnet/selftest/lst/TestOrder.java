@@ -70,7 +70,8 @@ record TestOrder(
     /** The console's list of servers, or null if one of them is not a Lustre node. */
     @Nullable
     List<Nid> readList(Buffer list, ByteOrder order) {
-        ByteBuffer entries = ByteBuffer.wrap(list.memory().toArray(ValueLayout.JAVA_BYTE)).order(order);
+        ByteBuffer entries =
+                ByteBuffer.wrap(list.memory().toArray(ValueLayout.JAVA_BYTE)).order(order);
         List<Nid> nids = new ArrayList<>();
         for (int i = 0; i < servers; i++) {
             Nid nid = new Nid(entries.getLong());

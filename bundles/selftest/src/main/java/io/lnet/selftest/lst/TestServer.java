@@ -68,7 +68,11 @@ final class TestServer {
 
     private void conclude(Request request, int errno) {
         if (errno != 0 && limiter.allows(transport.loop.nowNs())) {
-            LOG.warn("A selftest bulk for {} failed: {}{}", request.caller, Errno.describe(errno), limiter.suppressedNote());
+            LOG.warn(
+                    "A selftest bulk for {} failed: {}{}",
+                    request.caller,
+                    Errno.describe(errno),
+                    limiter.suppressedNote());
         }
         request.answer(request.newReply(errno));
     }

@@ -1,6 +1,5 @@
 package io.lnet.selftest.lst;
 
-
 /** The offsets of the fields in a {@link Frame}, and their fixed values. A field has 32 bits unless it says otherwise. */
 final class Wire {
     /** 64 bits, in every request. */

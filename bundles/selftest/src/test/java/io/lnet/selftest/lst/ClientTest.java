@@ -100,7 +100,8 @@ class ClientTest extends LstFixture {
 
         pass(1);
         ByteBuffer stat = console.stat();
-        assertThat(List.of(stat.getInt(48), stat.getInt(PING_ERRORS), stat.getInt(80))).containsExactly(0, 1, 1);
+        assertThat(List.of(stat.getInt(48), stat.getInt(PING_ERRORS), stat.getInt(80)))
+                .containsExactly(0, 1, 1);
     }
 
     @Test
@@ -171,8 +172,20 @@ class ClientTest extends LstFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "64, 5", "64, 13", "68, 0", "72, 0", "72, 1025", "78, 0", "78, -1", "78, 2", "78, 342", "82, 0", "86, 0",
-        "86, 1048584", "86, 4100", "90, 4"
+        "64, 5",
+        "64, 13",
+        "68, 0",
+        "72, 0",
+        "72, 1025",
+        "78, 0",
+        "78, -1",
+        "78, 2",
+        "78, 342",
+        "82, 0",
+        "86, 0",
+        "86, 1048584",
+        "86, 4100",
+        "90, 4"
     })
     void aTestWithABadFieldIsRefused(int field, int value) {
         assertThat(console.status(4, console.brwTest(1, 1, 4096, 1, 1).putInt(field, value)))

@@ -34,7 +34,8 @@ class OwnRunTest extends LstFixture {
     void aCountedRunMovesExactlyThatAndRemovesItsSession(SelftestPlan.Kind kind, int size) {
         enable(0);
 
-        SelftestStatus status = end(node.start(plan(kind, size, 10, false, TARGET))).getFirst();
+        SelftestStatus status =
+                end(node.start(plan(kind, size, 10, false, TARGET))).getFirst();
 
         assertThat(status.failure()).isEmpty();
         assertThat(List.of(status.rpcs(), status.bytes(), status.errors())).containsExactly(10L, 10L * size, 0L);
@@ -82,7 +83,9 @@ class OwnRunTest extends LstFixture {
                 .isEqualTo("the node is in the session 'theirs' of 127.0.3.2@tcp; --force ends that");
         assertThat(console.stat().getInt(24)).isZero();
 
-        assertThat(end(node.start(plan(SelftestPlan.Kind.PING, 0, 1, true, TARGET))).getFirst().rpcs())
+        assertThat(end(node.start(plan(SelftestPlan.Kind.PING, 0, 1, true, TARGET)))
+                        .getFirst()
+                        .rpcs())
                 .isOne();
         assertNoSession();
     }

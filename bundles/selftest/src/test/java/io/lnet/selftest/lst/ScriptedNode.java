@@ -188,11 +188,21 @@ final class ScriptedNode {
     }
 
     ByteBuffer batch(int operation, int testIndex, int force) {
-        return call(3, inSession(3).putLong(48, 9).putInt(56, operation).putInt(60, testIndex).putInt(64, force));
+        return call(
+                3,
+                inSession(3)
+                        .putLong(48, 9)
+                        .putInt(56, operation)
+                        .putInt(60, testIndex)
+                        .putInt(64, force));
     }
 
     ByteBuffer brw(int direction, int check, int length, long bulkId) {
-        return request(BRW).putLong(32, bulkId).putInt(40, direction).putInt(44, length).putInt(48, check);
+        return request(BRW)
+                .putLong(32, bulkId)
+                .putInt(40, direction)
+                .putInt(44, length)
+                .putInt(48, check);
     }
 
     ByteBuffer ping(int sequence) {

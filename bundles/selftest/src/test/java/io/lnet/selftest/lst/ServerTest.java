@@ -23,7 +23,8 @@ class ServerTest extends LstFixture {
 
         ByteBuffer reply = console.call(12, console.ping(41));
 
-        assertThat(List.of(reply.getInt(24), reply.getInt(28), reply.getInt(32))).containsExactly(0, 0xBABEFACE, 41);
+        assertThat(List.of(reply.getInt(24), reply.getInt(28), reply.getInt(32)))
+                .containsExactly(0, 0xBABEFACE, 41);
     }
 
     @ParameterizedTest
@@ -41,11 +42,20 @@ class ServerTest extends LstFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "3, 0, 74", "3, 5000, 74", "3, 8215, 74", "2, 0, 74", "2, 4095, 74", "2, 4096, 74", "2, 8215, 74", "2, 8, 0",
-        "2, 8200, 0", "1, 0, 0"
+        "3, 0, 74",
+        "3, 5000, 74",
+        "3, 8215, 74",
+        "2, 0, 74",
+        "2, 4095, 74",
+        "2, 4096, 74",
+        "2, 8215, 74",
+        "2, 8, 0",
+        "2, 8200, 0",
+        "1, 0, 0"
     })
     void aWriteIsCheckedWhereItsModeSays(int check, int spoiledByte, int status) {
-        assertThat(write(check, console.pattern(8216).put(spoiledByte, (byte) 0))).isEqualTo(status);
+        assertThat(write(check, console.pattern(8216).put(spoiledByte, (byte) 0)))
+                .isEqualTo(status);
     }
 
     @Test
@@ -64,14 +74,22 @@ class ServerTest extends LstFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "1, 0, 1, 8, 22", "1, 3, 1, 8, 22", "1, 1, 0, 8, 22", "1, 1, 4, 8, 22", "1, 1, 1, 0, 22", "1, 1, 1, -8, 22",
-        "1, 2, 1, 1048577, 22", "0, 1, 1, 8, 22", "2, 1, 1, 4096, 71"
+        "1, 0, 1, 8, 22",
+        "1, 3, 1, 8, 22",
+        "1, 1, 0, 8, 22",
+        "1, 1, 4, 8, 22",
+        "1, 1, 1, 0, 22",
+        "1, 1, 1, -8, 22",
+        "1, 2, 1, 1048577, 22",
+        "0, 1, 1, 8, 22",
+        "2, 1, 1, 4096, 71"
     })
     void aBadBrwIsRefusedWithNoBulk(int features, int direction, int check, int length, int status) {
         console.features = features;
         long bulk = console.expose(new byte[4096]);
 
-        assertThat(console.status(11, console.brw(direction, check, length, bulk))).isEqualTo(status);
+        assertThat(console.status(11, console.brw(direction, check, length, bulk)))
+                .isEqualTo(status);
         assertThat(console.arrived).doesNotContainKey(bulk);
     }
 
@@ -96,7 +114,10 @@ class ServerTest extends LstFixture {
     @Test
     void moreWritesThanSinksWaitTheirTurn() {
         List<Long> replies = IntStream.range(0, 300)
-                .mapToObj(i -> console.send(11, console.brw(2, 3, 8192, console.expose(console.pattern(8192).array()))))
+                .mapToObj(i -> console.send(
+                        11,
+                        console.brw(
+                                2, 3, 8192, console.expose(console.pattern(8192).array()))))
                 .toList();
         pass(5);
 

@@ -93,7 +93,8 @@ class SessionTest extends LstFixture {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 5})
     void aRequestWithNoSessionIdIsInvalid(int service) {
-        assertThat(console.status(service, console.request(service).putLong(32, -1).putLong(40, -1)))
+        assertThat(console.status(
+                        service, console.request(service).putLong(32, -1).putLong(40, -1)))
                 .isEqualTo(Errno.EINVAL);
     }
 
@@ -104,9 +105,11 @@ class SessionTest extends LstFixture {
         assertThat(console.call(0, console.request(0).putInt(0, 5))).isNull();
         assertThat(console.call(0, console.request(5))).isNull();
         assertThat(console.call(12, console.request(12))).isNull();
-        assertThat(console.call(0, ByteBuffer.wrap(Arrays.copyOf(console.request(0).array(), 159))))
+        assertThat(console.call(
+                        0, ByteBuffer.wrap(Arrays.copyOf(console.request(0).array(), 159))))
                 .isNull();
-        assertThat(console.call(0, ByteBuffer.wrap(Arrays.copyOf(console.request(0).array(), 161))))
+        assertThat(console.call(
+                        0, ByteBuffer.wrap(Arrays.copyOf(console.request(0).array(), 161))))
                 .isNull();
         assertThat(console.call(6, console.frame(16))).isNull();
         console.put(NODE, 51, 12, console.ping(1).array());

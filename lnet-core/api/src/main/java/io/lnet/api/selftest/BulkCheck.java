@@ -1,6 +1,5 @@
 package io.lnet.api.selftest;
 
-
 /** How much of a bulk transfer its receiver compares with the pattern. */
 public enum BulkCheck {
     NONE,

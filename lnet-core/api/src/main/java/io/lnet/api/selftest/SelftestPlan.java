@@ -63,7 +63,8 @@ public record SelftestPlan(
 
     private static void require(String what, long value, long min, long max) {
         if (value < min || value > max) {
-            throw new IllegalArgumentException(what + " must be " + (max == Long.MAX_VALUE ? "at least " + min : "from " + min + " to " + max) + ", not " + value);
+            throw new IllegalArgumentException(what + " must be "
+                    + (max == Long.MAX_VALUE ? "at least " + min : "from " + min + " to " + max) + ", not " + value);
         }
     }
 }
