@@ -116,6 +116,7 @@ class SelftestCommandsTest {
             ping --size 8 127.0.3.2@tcp          | unexpected '--size'
             ping -c 1025 127.0.3.2@tcp           | from 1 to 1024
             ping -c 1024 127.0.3.[1-65]@tcp      | the concurrency times the targets
+            ping fd00::2@tcp                    | no room for IPv6
             ping -n 0 127.0.3.2@tcp              | at least 1
             ping -d 0 127.0.3.2@tcp              | --duration takes 1
             ping -s 127.0.3.7@tcp 127.0.3.2@tcp   | no local NI

@@ -60,8 +60,8 @@ final class Callee implements PortalHandler {
     @Override
     public void completed(Header header, Buffer buffer, int errno, int length) {
         Service service = Objects.requireNonNull(Service.of(header.matchBits()));
-        Nid caller = new Nid(header.source());
-        Nid calledAs = new Nid(header.destination());
+        Nid caller = header.source().toNid();
+        Nid calledAs = header.destination().toNid();
         transport
                 .onLoop((error, moved) -> {
                     if (error == 0 && stopServing != null) {

@@ -47,7 +47,7 @@ final class Exposures implements PortalHandler {
         boolean invited = exposure != null
                 && request.type() == exposure.access()
                 && request.offset() == 0
-                && transport.endpoint.isSameNode(exposure.node(), new Nid(request.source()));
+                && transport.endpoint.isSameNode(exposure.node(), request.source().toNid());
         return exposure != null && invited && !exposure.claimed().getAndSet(true) ? exposure.buffer() : null;
     }
 

@@ -102,7 +102,7 @@ public final class LstNode implements Selftest {
     private void open(List<Leg> legs, @Nullable List<NiStatus> nis) {
         Nid console = Objects.requireNonNullElse(nis, List.<NiStatus>of()).stream()
                 .map(NiStatus::nid)
-                .filter(Objects::nonNull)
+                .filter(nid -> nid != null && !nid.isLarge())
                 .findFirst()
                 .orElse(Nid.LOOPBACK);
         lastStamp = Math.max(lastStamp + 1, platform.wallClockNs());

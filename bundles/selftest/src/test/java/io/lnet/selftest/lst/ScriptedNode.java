@@ -71,7 +71,7 @@ final class ScriptedNode {
 
             @Override
             public void completed(Header header, Buffer buffer, int errno, int length) {
-                answeredBy.add(new Nid(header.source()));
+                answeredBy.add(header.source().toNid());
                 arrived.put(header.matchBits(), bytesOf(buffer, length));
             }
         });
@@ -85,7 +85,7 @@ final class ScriptedNode {
             public void completed(Header header, Buffer buffer, int errno, int length) {
                 requests.add(bytesOf(buffer, length));
                 if (!silent) {
-                    answer(new Nid(header.source()), requests.getLast());
+                    answer(header.source().toNid(), requests.getLast());
                 }
             }
         });

@@ -48,6 +48,9 @@ public record SelftestPlan(
     public SelftestPlan {
         targets = targets.stream().distinct().toList();
         require("the number of targets", targets.size(), 1, MAX_TARGETS);
+        if (source.isLarge() || targets.stream().anyMatch(Nid::isLarge)) {
+            throw new IllegalArgumentException("lnet_selftest has no room for IPv6 NIDs");
+        }
         require("the concurrency", concurrency, 1, MAX_CONCURRENCY);
         require("the concurrency times the targets", (long) concurrency * targets.size(), 1, MAX_UNITS);
         require("the count", count, 1, Long.MAX_VALUE);
