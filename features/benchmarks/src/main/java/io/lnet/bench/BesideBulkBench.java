@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 /** The round trip of small messages while 1 MiB ones cross the same relay, for the router and for HAProxy. */
 final class BesideBulkBench {
     private static final int BULK_IN_FLIGHT = 8;
+    private static final int BULK_SENDERS = 4;
+    private static final long RAIL_BYTES_PER_SECOND = 100_000_000;
     private static final Workload BULK = Workload.of(Operation.PUT, Header.MTU)
             .withConcurrency(BULK_IN_FLIGHT)
             .unchecked();
@@ -52,7 +54,29 @@ final class BesideBulkBench {
                     compare(name, "p99 us", runs, both -> both.small().latency().p99Ns() / 1e3));
             figures.add(compare("that bulk", "MB/s", runs, both -> both.bulk().bytesPerSecond() / 1e6));
         }
+        figures.add(behindABacklog(testbed, options));
         return figures;
+    }
+
+    /** Bulk messages queue in the router for a slow server. In that queue, a small one would take as long as they do. */
+    private static Figure behindABacklog(Testbed testbed, BenchOptions options) throws IOException {
+        RailNetwork network = RailNetwork.start(testbed, 1);
+        network.rails().forEach(rail -> network.relay().cableAt(rail).limitTo(RAIL_BYTES_PER_SECOND));
+        List<Node> senders = new ArrayList<>();
+        for (int i = 0; i < BULK_SENDERS; i++) {
+            senders.add(network.router().addNode("tcp"));
+        }
+        network.send(SMALL.withDuration(options.sampleTime()));
+        List<Both> rounds = new ArrayList<>();
+        for (int round = 0; round < options.longRounds(); round++) {
+            List<SelftestClient> bulk = senders.stream().map(node -> node.begin(network.server(), BULK)).toList();
+            Waits.pause(options.sampleTime().dividedBy(2));
+            SelftestClient small = network.client().begin(network.server(), SMALL);
+            Waits.pause(options.sampleTime().multipliedBy(2));
+            rounds.add(new Both(Node.end(small), bulk.stream().map(Node::end).toList().getFirst()));
+        }
+        return Figure.of("256 bytes to a backlogged server", "p50 ms", rounds, both -> both.small().latency().p50Ns() / 1e6)
+                .against(Figure.of("the bulk", "p50 ms", rounds, both -> both.bulk().latency().p50Ns() / 1e6));
     }
 
     private static Both measure(Contender bulkPair, Contender smallPair, Duration time) {

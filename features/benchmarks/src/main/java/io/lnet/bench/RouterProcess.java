@@ -80,7 +80,8 @@ final class RouterProcess {
                 .orElseThrow();
         RouteConfig[] routes = nids.stream()
                 .filter(other -> !other.equals(gateway))
-                .map(other -> RouteConfig.of(other.net(), gateway))
+                .map(Nid::net).distinct()
+.map(other -> RouteConfig.of(other, gateway))
                 .toArray(RouteConfig[]::new);
         return Node.start(testbed, nodeTuning, nid, routes);
     }

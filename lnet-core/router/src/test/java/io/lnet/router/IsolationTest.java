@@ -72,6 +72,26 @@ class IsolationTest extends NetworkFixture {
     }
 
     @Test
+    void aSmallMessagePassesTheBulkThatWaitsForTheSameServer() {
+        NiConfig tcp = NiConfig.of(Nid.parse(ROUTER_TCP)).withTunables(new NiTunables(180, 32, 0, 256));
+        start(RouterConfig.of(tcp, NiConfig.of(Nid.parse(ROUTER_IB)).withTunables(new NiTunables(180, 1, 0, 256)))
+                .withRouting(true));
+        TestNode server = start(serverConfig());
+        TestNode client = start(clientConfig());
+        client.put(SERVER, 1);
+        fabric.stall(SERVER);
+        for (int size : List.of(5000, 5001, 5002, 256)) {
+            client.startPut(SERVER, size);
+            network.runUntilIdle();
+        }
+
+        fabric.unstall();
+        network.runUntilIdle();
+
+        assertThat(server.received).extracting(payload -> payload.length).containsExactly(1, 5000, 256, 5001, 5002);
+    }
+
+    @Test
     void unsentResponsesAreLimitedForEachNeighbourWhateverSourceItNames() {
         TestNode router = start(routerConfig());
         fabric.stall("127.0.1.99@tcp");

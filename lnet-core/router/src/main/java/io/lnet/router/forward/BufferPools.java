@@ -8,7 +8,7 @@ import io.lnet.api.message.Header;
 
 /** One loop's share of the three pools, which do not lend to each other. */
 public final class BufferPools {
-    private static final int SMALL_BYTES = 4096;
+    static final int SMALL_BYTES = 4096;
     private static final int SMALL_PER_SLAB = 256;
     private static final int LARGE_PER_SLAB = 8;
 

@@ -174,6 +174,11 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     }
 
     @Override
+    public boolean isBulk() {
+        return header.payloadLength() > BufferPools.SMALL_BYTES;
+    }
+
+    @Override
     public Header header() {
         return header;
     }

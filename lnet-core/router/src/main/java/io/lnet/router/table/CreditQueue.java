@@ -1,14 +1,18 @@
 package io.lnet.router.table;
 
 import io.lnet.api.admin.Credits;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** A stock of credits and those who wait for one, first come first served. One loop owns it; others may glance. */
+/** A stock of credits and those who wait for one, in the order of a {@link WaitingLine}. One loop owns it; others may glance. */
 public final class CreditQueue {
     /** Is handed a credit that it waited for. */
     public interface Waiter {
         void granted();
+
+        /** Whether it will hold the credit for long, so that others should go first. */
+        default boolean isBulk() {
+            return false;
+        }
     }
 
     private int max;
@@ -17,7 +21,7 @@ public final class CreditQueue {
     private int min;
 
     // Made on first need, since most of 10,000 peers never wait.
-    private @Nullable ArrayDeque<Waiter> waiters;
+    private @Nullable WaitingLine waiters;
 
     public CreditQueue(int max) {
         this.max = max;
@@ -32,13 +36,9 @@ public final class CreditQueue {
             return true;
         }
         if (waiters == null) {
-            waiters = new ArrayDeque<>();
+            waiters = new WaitingLine();
         }
-        if (urgent) {
-            waiters.addFirst(waiter);
-        } else {
-            waiters.addLast(waiter);
-        }
+        waiters.add(waiter, urgent);
         waiting++;
         return false;
     }
@@ -81,7 +81,7 @@ public final class CreditQueue {
         while (waiting > 0 && held < max && waiters != null) {
             waiting--;
             held++;
-            waiters.removeFirst().granted();
+            waiters.next().granted();
         }
     }
 }
