@@ -147,8 +147,11 @@ public final class Bench {
             series.add(new Comparison.Series(contender.name(), contender.kind(), new ArrayList<>()));
         }
         for (Contender contender : contenders) {
+            if (contender.kind() == Contender.Kind.ROUTER) {
+                contender.measure(scenario.rehearsal().withDuration(options.warmUpTime()));
+            }
             Duration time = contender.kind() == Contender.Kind.ROUTER
-                    ? options.warmUpTime()
+                    ? options.sampleTime().multipliedBy(2)
                     : options.sampleTime().dividedBy(2);
             contender.measure(unchecked.withDuration(time));
         }

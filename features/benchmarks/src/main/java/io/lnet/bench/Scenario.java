@@ -7,6 +7,7 @@ import java.util.List;
 
 /** A kind of traffic, and the figures to take of it. */
 record Scenario(String title, Workload workload, List<Metric> metrics) {
+    private static final int SMALLEST_SPLICED_BYTES = 128 * 1024;
     private static final List<Metric> BULK = List.of(Metric.THROUGHPUT, Metric.CPU_PER_BYTE);
 
     static final List<Scenario> ALL = List.of(
@@ -26,4 +27,11 @@ record Scenario(String title, Workload workload, List<Metric> metrics) {
                     "256-byte PUTs, one at a time",
                     Workload.of(Operation.PUT, 256),
                     List.of(Metric.P50, Metric.P99, Metric.CPU_PER_MESSAGE)));
+
+    /** The same code at a higher rate, so that the JVM's compiler has finished before its time would be counted. */
+    Workload rehearsal() {
+        return Workload.of(workload.operation(), Math.min(workload.sizes().getFirst(), SMALLEST_SPLICED_BYTES))
+                .withConcurrency(workload.concurrency())
+                .unchecked();
+    }
 }

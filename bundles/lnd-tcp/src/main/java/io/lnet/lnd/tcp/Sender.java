@@ -12,11 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's outgoing half. Frames queue until the loop's batch ends, and then leave in one gathering write, each
- * payload from the router's own memory. Headers are laid out afresh for every write, so none are stored.
+ * payload but the smallest from the router's own memory. Headers are laid out afresh for every write, so none are stored.
  */
 final class Sender {
     /** Far more zero-copy ACKs than a peer's credits could make it wait for. */
     static final int MAX_QUEUED_NOOPS = 4096;
+
+    /** Up to this size, copying a payload behind its headers costs less than the kernel takes for another range. */
+    private static final int INLINE_BYTES = 512;
+
+    static final int SCRATCH_BYTES = TcpLane.FRAMES_PER_WRITE * (Frame.MAX_LNET_BYTES + INLINE_BYTES);
 
     private static final int BYTES_PER_WRITE = 2 * Header.MTU;
     private static final int WRITES_PER_FLUSH = 2;
@@ -157,24 +162,31 @@ final class Sender {
     /** Fills the lane's vector. If the last frame's payload is in a pipe, it is left out, and the pipe is returned. */
     private @Nullable Pipe gather() {
         IoVector vector = lane.vector.clear();
-        MemorySegment headers = lane.headerScratch.memory();
+        MemorySegment scratch = lane.headerScratch.memory();
+        int used = 0;
         int skip = firstWritten;
         Transmit transmit = queue.first();
         for (int frames = 0;
                 transmit != null && frames < TcpLane.FRAMES_PER_WRITE && vector.totalBytes() < BYTES_PER_WRITE;
                 frames++) {
             int headerSkip = Math.min(skip, transmit.headerBytes());
-            long headerOffset = (long) frames * Frame.MAX_LNET_BYTES;
-            transmit.writeHeaders(headers, headerOffset);
-            vector.add(headers, headerOffset + headerSkip, transmit.headerBytes() - headerSkip);
+            transmit.writeHeaders(scratch, used);
+            vector.add(scratch, (long) used + headerSkip, transmit.headerBytes() - headerSkip);
+            used += transmit.headerBytes();
             Message message = transmit.message;
             if (message != null && message.pipe() != null) {
                 return message.pipe();
             }
             if (message != null && transmit.payloadBytes() > 0) {
                 int payloadSkip = skip - headerSkip;
-                vector.add(
-                        message.slab().memory(), message.offset() + payloadSkip, transmit.payloadBytes() - payloadSkip);
+                int left = transmit.payloadBytes() - payloadSkip;
+                if (left > INLINE_BYTES) {
+                    vector.add(message.slab().memory(), message.offset() + payloadSkip, left);
+                } else {
+                    MemorySegment.copy(message.slab().memory(), message.offset() + payloadSkip, scratch, used, left);
+                    vector.add(scratch, used, left);
+                    used += left;
+                }
             }
             skip = 0;
             transmit = transmit.next;

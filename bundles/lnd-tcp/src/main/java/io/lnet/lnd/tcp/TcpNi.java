@@ -45,7 +45,7 @@ final class TcpNi implements NiDriver {
             newLane(
                     index,
                     new HandshakeIo(memory),
-                    memory.allocate((long) TcpLane.FRAMES_PER_WRITE * Frame.MAX_LNET_BYTES));
+                    memory.allocate(Sender.SCRATCH_BYTES));
         }
     }
 

@@ -27,6 +27,15 @@ class BatchingTests extends ProtocolFixture {
     }
 
     @Test
+    void laterBurstsAreTakenInPartsSoThatTheNextHopCanStart() {
+        RawPeer link = open(HIGHER, Wire.CONTROL);
+        link.send(HIGHER.put(256));
+        link.send(repeat(64, HIGHER.put(256)));
+        assertThat(node.arrivals).hasSize(65).allMatch(Transfer::isIntact);
+        assertThat(node.counted(Counter.READS)).isEqualTo(1 + 2);
+    }
+
+    @Test
     void aStreamOfPagesOnABulkConnectionIsReadAheadToo() {
         open(HIGHER, Wire.BULK_OUT).send(repeat(200, HIGHER.put(4096)));
         assertThat(node.arrivals).hasSize(200).allMatch(Transfer::isIntact);

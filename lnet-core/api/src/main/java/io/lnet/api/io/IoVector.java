@@ -27,7 +27,10 @@ public final class IoVector {
         return this;
     }
 
-    /** Appends a range after checking it, since the kernel will not. An empty range is skipped. */
+    /**
+     * Appends a range after checking it, since the kernel will not. An empty one is skipped, and one that continues the
+     * last joins it.
+     */
     public IoVector add(MemorySegment segment, long offset, int length) {
         if (length == 0) {
             return this;
@@ -36,12 +39,21 @@ public final class IoVector {
         if (!segment.isNative() || !segment.scope().isAlive()) {
             throw new IllegalArgumentException("a socket needs live off-heap memory");
         }
-        segments[count] = segment;
-        offsets[count] = offset;
-        lengths[count] = length;
-        count++;
         totalBytes = Math.addExact(totalBytes, length);
+        if (continuesLast(segment, offset)) {
+            lengths[count - 1] += length;
+        } else {
+            segments[count] = segment;
+            offsets[count] = offset;
+            lengths[count] = length;
+            count++;
+        }
         return this;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Segments that start at one address are equal whatever their sizes.
+    private boolean continuesLast(MemorySegment segment, long offset) {
+        return count > 0 && segments[count - 1] == segment && offsets[count - 1] + lengths[count - 1] == offset;
     }
 
     public int count() {

@@ -83,6 +83,6 @@ final class Probe implements SocketHandler {
     private IoVector split(MemorySegment memory) {
         int length = (int) memory.byteSize();
         int first = Math.min(SPLIT, length);
-        return vector.clear().add(memory, 0, first).add(memory, first, length - first);
+        return vector.clear().add(memory, 0, first).add(memory.asSlice(first), 0, length - first);
     }
 }
