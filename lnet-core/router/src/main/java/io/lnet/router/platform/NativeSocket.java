@@ -105,8 +105,12 @@ final class NativeSocket implements StreamSocket {
         }
         NativePipe pipe = (NativePipe) into;
         int result = pipe.takeFrom(fd, bytes);
-        // The kernel gives one answer for an empty socket and a full pipe. Bytes may have come since.
-        if (result == -Errno.EAGAIN && syscalls.queuedBytes(fd, Libc.SIOCINQ) > 0) {
+        // The kernel gives one answer for an empty socket, a full pipe and urgent data. Bytes may have come since.
+        if (result == -Errno.EAGAIN) {
+            int waiting = syscalls.peek(fd);
+            if (waiting <= 0) {
+                return received(waiting);
+            }
             result = pipe.takeFrom(fd, bytes);
             return result == -Errno.EAGAIN ? Pipe.FULL : received(result);
         }

@@ -129,6 +129,11 @@ final class Syscalls {
                 : Libc.sendmsg(state, fd, encode(from), flags);
     }
 
+    /** Like a read of one byte, which stays in the socket. */
+    int peek(int fd) {
+        return Libc.recv(state, fd, value.address(), 1, Libc.MSG_PEEK);
+    }
+
     void discardUnread(int fd) {
         Libc.recv(state, fd, 0, Integer.MAX_VALUE, Libc.MSG_TRUNC);
     }

@@ -1,5 +1,6 @@
 package io.lnet.router.platform;
 
+import java.net.Socket;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.Listener;
 import java.nio.file.Files;
@@ -80,6 +81,20 @@ class NativePlatformTest extends PipeContract {
         assertThat(readAll(await(accepted), openPipe())).isEqualTo(Pipe.FULL);
         run(listener::close);
         run(await(accepted)::close);
+    }
+
+    /** A splice stops at the urgent byte for ever, while the socket stays readable. */
+    @Test
+    void urgentDataSendsAPayloadOutOfItsPipe() throws IOException {
+        CompletableFuture<StreamSocket> accepted = new CompletableFuture<>();
+        Listener listener = listen(ANY_PORT, accepted::complete);
+        try (Socket peer = new Socket()) {
+            peer.connect(listener.address());
+            peer.sendUrgentData(1);
+            peer.getOutputStream().write(new byte[10]);
+
+            assertThat(readAll(await(accepted), openPipe())).isEqualTo(Pipe.FULL);
+        }
     }
 
     @Test
