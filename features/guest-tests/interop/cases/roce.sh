@@ -1,0 +1,29 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # It changes what router.sh and steps.sh set.
+# Soft-RoCE, with the router in the gateway guest. It starts slowly there, so these cases come last and share one start.
+
+add_case lst-roce "ping, read and write at the boundary sizes, tcp to o2ib on Soft-RoCE" on_roce lst_o2ib
+add_case unequal-kernel-dials-roce "unequal credits and connections on Soft-RoCE; the kernel dials" on_roce unequal kernel
+add_case unequal-router-dials-roce "the same; the router dials" on_roce unequal router
+add_case no-listener-roce "a server without LNet on Soft-RoCE" on_roce no_listener
+add_case reload-roce "each LND is reloaded under load on Soft-RoCE" on_roce reload 1
+
+on_roce() {
+    driver=rxe front=$GATEWAY_FRONT back=$GATEWAY_BACK
+    "$@"
+}
+
+keep_roce_router() {
+    local options="$JVM_OPTIONS -XX:-UseG1GC -XX:+UseSerialGC -Xms256m"
+    ! on gateway test -e /run/router.pid || return 0
+    # Karaf's first start is the slowest, so the host makes it.
+    if [[ ! -d $router_data/karaf ]]; then
+        start_router "$(net tcp front0)"
+        driver=siw await_router
+        driver=siw stop_router
+    fi
+    printf 'net:\n%s\nrouting:\n  enable: 1\n' "$(net tcp eth0 "${MIDDLING[@]}" && net o2ib eth1 "${MIDDLING[@]}")" \
+        >"$work/guests/gateway/lnet.conf"
+    rm -f -- "$(router_log)"
+    on gateway start_router env "LNET_DATA=$router_data" "JAVA_HOME=$JAVA_HOME" "LNET_JAVA_OPTS=$options" \
+        "$dist/bin/lnet-router" --config /share/lnet.conf
+}

@@ -1,0 +1,167 @@
+# shellcheck shell=bash disable=SC2154 # The script "node" sets the paths and addresses.
+# In a guest: its interfaces and its kernel LNet.
+
+# rail INTERFACE up|down
+rail() {
+    if [[ $2 == up ]]; then raise_rail "$1" "${address_of[$1]}"; else ip link set "$1" down; fi
+}
+
+# add_rdma siw|rxe INTERFACE
+add_rdma() {
+    if [[ $1 == rxe ]]; then
+        is_loaded rdma_rxe || modprobe -a crc32_generic rdma_rxe rdma_ucm
+    elif ! is_loaded siw; then
+        modprobe -a crc32c_generic libcrc32c
+        insmod "$modules/siw.ko"
+    fi
+    [[ -d /sys/class/infiniband/$1_$2 ]] || rdma link add "$1_$2" type "$1" netdev "$2"
+}
+
+is_loaded() {
+    [[ -d /sys/module/$1 ]]
+}
+
+unload() {
+    local module
+    for module; do
+        ! is_loaded "$module" || rmmod "$module"
+    done
+}
+
+# load MODULE OPTIONS: loading is slow, so a module stays for as long as its options do.
+load() {
+    if ! is_loaded "$1" || [[ $(<"/run/$1.options") != "$2" ]]; then
+        [[ $1 != lnet ]] || unload ko2iblnd ksocklnd
+        unload "$1"
+        insmod "$modules/$1.ko" "$2"
+        echo "$2" >"/run/$1.options"
+    fi
+}
+
+# start_lnet siw|rxe NETWORKS [MODULE.OPTION=VALUE]...: NETWORKS is such as 'tcp(eth0,eth1) o2ib(eth1)'.
+start_lnet() {
+    local driver=$1 networks=$2 option network interface module
+    # That is the default of Lustre 2.17. With the 50 s of 2.15, two guests on a busy host time each other out.
+    local -A options=([lnet]=lnet_transaction_timeout=150)
+    for option in "${@:3}"; do
+        options[${option%%.*}]+=" ${option#*.}"
+    done
+    for module in lnet ksocklnd ko2iblnd; do
+        load $module "${options[$module]:-}"
+    done
+    check_gateways_every 3
+    echo +neterror >/sys/kernel/debug/lnet/printk
+    lnetctl lnet configure
+    for network in $networks; do
+        for interface in eth0 eth1; do
+            [[ $network == *$interface* ]] || continue
+            [[ $network != o2ib* ]] || add_rdma "$driver" $interface
+            lnetctl net add --net "${network%(*}" --if $interface --skip-mr-route-setup
+        done
+    done
+    insmod "$modules/lnet_selftest.ko"
+}
+
+check_gateways_every() {
+    echo "$1" >/sys/module/lnet/parameters/alive_router_check_interval
+}
+
+# The node's own connections on the rail end at once. Their timeout would take its gateway down at some later moment.
+lose_second_rail() {
+    rail eth1 down
+    ss -Ktn src "${address_of[eth1]}" >/dev/null
+}
+
+stop_lnet() {
+    unload lnet_selftest
+    ! is_loaded lnet || lnetctl lnet unconfigure
+}
+
+# Undoes what a case did, and prints the kernel's log.
+reset_node() {
+    local device log
+    if is_loaded lnet; then
+        ! is_loaded sch_plug || tc qdisc del dev eth0 root 2>/dev/null || true
+        [[ $(</sys/class/net/eth1/operstate) != down ]] || rail eth1 up
+        stop_lnet
+        ip -6 address flush scope global
+    fi
+    if [[ ! -e /run/router.pid ]]; then
+        for device in /sys/class/infiniband/*; do
+            [[ ! -e $device ]] || rdma link delete "${device##*/}"
+        done
+    fi
+    log=$(dmesg --read-clear)
+    echo "$log"
+    [[ ! $log =~ LBUG|ASSERTION|Oops|BUG: ]] || failed "the kernel's log has '${BASH_REMATCH[0]}'"
+}
+
+show_state() {
+    is_loaded lnet_selftest || return 0
+    lnetctl export || true
+    lnetctl net show -v 3 && lnetctl peer show -v 3 && lnetctl route show -v && lnetctl stats show
+    ss -tan
+}
+
+# hold_packets ADDRESS: nothing leaves eth0 until dial_and_release.
+hold_packets() {
+    pin_neighbour "$1" eth0
+    tc qdisc add dev eth0 root plug limit 1000000
+}
+
+dial_and_release() {
+    answers "$1" &
+    eventually "this node dials $1" is_dialling "$1"
+    tc qdisc change dev eth0 root plug release_indefinite
+    expect "$1 answers" wait $!
+    tc qdisc del dev eth0 root
+}
+
+answers() {
+    [[ $(lnetctl ping --timeout 20 "$@" 2>&1) == *'primary nid'* ]]
+}
+
+is_silent() {
+    [[ $(lnetctl ping --timeout 2 "$1" 2>&1) == *errno* ]]
+}
+
+route_state() {
+    lnetctl route show -v --gateway "$1" | awk '$1 == "state:" { print $2 }'
+}
+
+route_is() {
+    [[ $(route_state "$2") == "$1" ]]
+}
+
+# await_route up|down GATEWAY
+await_route() {
+    eventually "the route through $2 is $1" route_is "$@"
+}
+
+peer_is() {
+    [[ $(lnetctl peer show --nid "$2" | value_for_nid "$2" state) == "$1" ]]
+}
+
+# await_peer up|down NID
+await_peer() {
+    eventually "$2 is seen as $1" peer_is "$@"
+}
+
+await_answer() {
+    eventually "${*: -1} answers" answers "$@"
+}
+
+# add_routes NET HOPS GATEWAY...
+add_routes() {
+    local gateway
+    for gateway in "${@:3}"; do
+        lnetctl route add --net "$1" --hop "$2" --gateway "$gateway"
+    done
+}
+
+# start_router COMMAND...: this project's router, where it needs the guest's RDMA device.
+start_router() {
+    add_rdma rxe eth1
+    "$@" &>/share/router.log &
+    echo $! >/run/router.pid
+}
