@@ -17,17 +17,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The lines of {@code top}: the state now, and the rates since an earlier sample. */
 public final class TopView {
     private static final double MIB = 1 << 20;
     private static final int FULL_HEALTH = 1000;
     private static final int BAR_WIDTH = 20;
-    private static final String NI_COLUMNS = "%-23s %-7s %6s %9s %9s %7s %6s %6s";
+    private static final int MIN_NID_WIDTH = 23;
 
     private final Sample before;
     private final Sample now;
     private final Rates rates;
+    private final String niColumns;
     private final List<Line> lines = new ArrayList<>();
 
     /** The router's state at one time. */
@@ -53,6 +55,11 @@ public final class TopView {
         this.before = before;
         this.now = now;
         this.rates = new Rates(now.atNs() - before.atNs());
+        int nidWidth = Stream.concat(now.nis().stream().map(NiStatus::nid), now.peerNis().stream().map(PeerNiStatus::nid))
+                .filter(nid -> nid != null && nid.isLarge())
+                .mapToInt(nid -> String.valueOf(nid).length())
+                .reduce(MIN_NID_WIDTH, Math::max);
+        this.niColumns = "%-" + nidWidth + "s %-7s %6s %9s %9s %7s %6s %6s";
     }
 
     public static List<Line> lines(Sample before, Sample now, int mostPeers) {
@@ -164,14 +171,14 @@ public final class TopView {
     }
 
     private void addNiHeading(String name) {
-        addHeading(String.format(NI_COLUMNS, name, "STATE", "HEALTH", "SEND/S", "RECV/S", "CREDITS", "MIN", "MAX"));
+        addHeading(String.format(niColumns, name, "STATE", "HEALTH", "SEND/S", "RECV/S", "CREDITS", "MIN", "MAX"));
     }
 
     private void addNi(String name, String state, Health health, Traffic old, Traffic traffic, Credits credits) {
         add(
                 state.equals("up") && health.value() == FULL_HEALTH ? Style.PLAIN : Style.ALARM,
                 String.format(
-                        NI_COLUMNS,
+                        niColumns,
                         name,
                         state,
                         health.value(),

@@ -11,6 +11,7 @@ import io.lnet.api.admin.DropReason;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.api.admin.PeerStatus;
+import io.lnet.api.admin.RouteStatus;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
@@ -139,6 +140,21 @@ class Ipv6Test {
 
         assertThat(List.of(gateway, client, server))
                 .allMatch(node -> statistics(node).drops().isEmpty());
+    }
+
+    @Test
+    void aGatewaysRailOfTheOtherFamilyIsNotPingedAndKeepsNoRouteAlive() {
+        start(node(NEAR, "10.0.1.2@tcp1", "10.0.2.2@tcp2").withRouting(true));
+        Router client = start(node("10.0.1.1@tcp1").withRoutes(route("tcp2", "10.0.1.2@tcp1")));
+        site.network.advance(Duration.ofMinutes(3));
+        assertThat(statistics(client).drops()).isEmpty();
+        assertThat(site.network.await(client.administration().routes())).allMatch(RouteStatus::up);
+
+        site.network.blackHole("10.0.1.2");
+        site.network.advance(Duration.ofMinutes(5));
+
+        assertThat(site.network.await(client.administration().routes())).noneMatch(RouteStatus::up);
+        site.network.restore("10.0.1.2");
     }
 
     @Test

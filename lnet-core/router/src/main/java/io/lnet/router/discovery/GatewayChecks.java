@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,7 +73,7 @@ public final class GatewayChecks {
         for (Gateway gateway : gateways) {
             LocalNet net = tables.topology().net(gateway.ni.net());
             if (intervalNs > 0 && net != null && net.isUsable() && isDue(gateway, intervalNs)) {
-                check(gateway);
+                check(gateway, net);
             }
         }
     }
@@ -90,12 +89,17 @@ public final class GatewayChecks {
     }
 
     /** Pings each of its NIs on the route's own net, since an answer by another net says nothing about that one. */
-    private void check(Gateway gateway) {
+    private void check(Gateway gateway, LocalNet net) {
         long startNs = control.nowNs();
         gateway.checkedNs = startNs;
         gateway.checksWhileDown++;
         for (PeerNi rail : gateway.ni.peer().nis()) {
             if (rail.net() != gateway.ni.net() || gateway.pinged.contains(rail)) {
+                continue;
+            }
+            if (!net.hasUsable(rail.nid().isLarge())) {
+                // A rail that this node cannot dial must not keep the route alive.
+                rail.failedCheck();
                 continue;
             }
             gateway.pinged.add(rail);

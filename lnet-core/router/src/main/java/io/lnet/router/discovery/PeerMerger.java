@@ -5,6 +5,7 @@ import io.lnet.api.Nid;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.router.health.HealthRules;
+import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Route;
@@ -29,7 +30,8 @@ final class PeerMerger {
             PeerNi ni = tables.peers().find(listed.nid());
             if (ni != null && ni.peer() == peer) {
                 // Only a neighbour can be pinged back to health.
-                if (ni.isUp() && !listed.up() && tables.topology().net(ni.net()) != null) {
+                LocalNet net = tables.topology().net(ni.net());
+                if (ni.isUp() && !listed.up() && net != null && net.hasUsable(ni.nid().isLarge())) {
                     health.lowerPeer(ni);
                 }
                 ni.listed(listed.up());

@@ -1,20 +1,20 @@
 package io.lnet.router.discovery;
 
-import java.util.HashMap;
-import java.util.SequencedMap;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.router.table.HealthScore;
+import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -113,7 +113,9 @@ public final class Recovery {
     private boolean isWorthPinging(PeerNi ni) {
         long heardNs = ni.peer().heardNs();
         long limitNs = tables.settings().nanos(GlobalKey.RECOVERY_LIMIT);
-        return heardNs != PeerNi.NEVER && (limitNs == 0 || control.nowNs() - heardNs <= limitNs);
+        LocalNet net = tables.topology().net(ni.net());
+        boolean otherFamily = net != null && !net.hasUsable(ni.nid().isLarge());
+        return !otherFamily && heardNs != PeerNi.NEVER && (limitNs == 0 || control.nowNs() - heardNs <= limitNs);
     }
 
     /** Pinging its own NID would not leave the host, so a local NI proves itself on a healthy neighbour. */

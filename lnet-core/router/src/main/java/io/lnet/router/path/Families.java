@@ -25,18 +25,8 @@ final class Families {
         return preferred == UP || preferred >= links(net, source, node, !preferLarge) ? preferLarge : !preferLarge;
     }
 
-    static boolean hasUsable(LocalNet net, boolean large) {
-        for (int i = 0; i < net.nis().size(); i++) {
-            Ni ni = net.nis().get(i);
-            if (ni.isUsable() && ni.nid().isLarge() == large) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private static int links(LocalNet net, @Nullable Ni source, Peer node, boolean large) {
-        if (source == null ? !hasUsable(net, large) : source.nid().isLarge() != large) {
+        if (source == null ? !net.hasUsable(large) : source.nid().isLarge() != large) {
             return NO_LINK;
         }
         int best = NO_LINK;

@@ -15,6 +15,16 @@ public record LocalNet(int id, List<Ni> nis) {
         return best;
     }
 
+    /** Whether a usable NI has a large NID, or else one that is not. An NI dials only NIDs of its own kind. */
+    public boolean hasUsable(boolean large) {
+        for (int i = 0; i < nis.size(); i++) {
+            if (nis.get(i).isUsable() && nis.get(i).nid().isLarge() == large) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean isUsable() {
         return health() >= 0;
     }
