@@ -1,5 +1,6 @@
 package io.lnet.config;
 
+import io.lnet.api.InputLimit;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.Origin;
 import java.io.IOException;
@@ -13,10 +14,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A file's text, free of the marks that editors leave. Every line keeps its number. */
 record ConfigText(String file, String text) {
-    static final int MAX_BYTES = 16 << 20;
+    
     static final int MAX_LINE_LENGTH = 64 << 10;
 
     ConfigText {
@@ -36,8 +38,8 @@ record ConfigText(String file, String text) {
                 throw unreadable(file, "not a regular file");
             }
             try (InputStream in = Files.newInputStream(path)) {
-                byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-                if (bytes.length > MAX_BYTES) {
+                byte[] bytes = in.readNBytes(maxBytes() + 1);
+                if (bytes.length > maxBytes()) {
                     throw tooLarge(file);
                 }
                 return new ConfigText(file, new String(bytes, charsetOf(bytes)));
@@ -51,8 +53,18 @@ record ConfigText(String file, String text) {
         }
     }
 
+    /** Every file meets this limit first, so a bad value of any limit is reported here. */
+    static int maxBytes() {
+        try {
+            Stream.of(InputLimit.values()).forEach(InputLimit::value);
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException(Origin.PROGRAM, "environment", String.valueOf(e.getMessage()));
+        }
+        return InputLimit.CONFIG_MIB.value() << 20;
+    }
+
     static ConfigException tooLarge(String file) {
-        return unreadable(file, "larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+        return unreadable(file, "larger than the limit of " + (maxBytes() >> 20) + " MiB" + InputLimit.CONFIG_MIB.remedy());
     }
 
     Origin at(int line) {

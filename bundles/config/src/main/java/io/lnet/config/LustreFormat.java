@@ -113,7 +113,7 @@ public final class LustreFormat implements ConfigFormat {
     }
 
     private static ConfigText textOf(ConfigSource source) {
-        if (source.text().length() > ConfigText.MAX_BYTES + 1) {
+        if (source.text().length() > ConfigText.maxBytes() + 1) {
             throw ConfigText.tooLarge(source.name());
         }
         return new ConfigText(source.name(), source.text());

@@ -1,8 +1,9 @@
 package io.lnet.config;
 
+import io.lnet.api.InputLimit;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.NidRange;
+
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.Setting;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ final class RoutesOption {
         if (!parts.matches()) {
             return List.of(nets);
         }
+        int limit = InputLimit.RANGE_NIDS.value();
         List<String> items = new ArrayList<>();
         for (String item : parts.group(2).split(",", -1)) {
             Matcher span = SPAN.matcher(item);
@@ -61,8 +63,8 @@ final class RoutesOption {
             } else {
                 items.add(item);
             }
-            if (items.size() > NidRange.MAX_NIDS) {
-                throw setting.refuse("'" + nets + "' stands for more than " + NidRange.MAX_NIDS + " nets");
+            if (items.size() > limit) {
+                throw setting.refuse("'" + nets + "' stands for more than " + limit + " nets" + InputLimit.RANGE_NIDS.remedy());
             }
         }
         return items.stream()

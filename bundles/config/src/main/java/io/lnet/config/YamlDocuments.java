@@ -1,5 +1,6 @@
 package io.lnet.config;
 
+import io.lnet.api.InputLimit;
 import io.lnet.api.config.ConfigException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,12 +21,13 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Composes a file's YAML into nodes, within limits that keep the stack and the heap safe. */
 final class YamlDocuments extends Composer {
-    static final int MAX_DEPTH = 32;
-    static final int MAX_NODES = 1_500_000;
+    
 
     private static final Pattern KEY = Pattern.compile("[\\s-]*+([\\w][\\w ()-]{0,40}):");
 
     private final ConfigText text;
+    private final int maxDepth = InputLimit.CONFIG_DEPTH.value();
+    private final int maxNodes = InputLimit.CONFIG_NODES.value();
     private int depth;
     private int nodes;
 
@@ -36,7 +38,7 @@ final class YamlDocuments extends Composer {
 
     static List<Entry> of(ConfigText text) {
         LoadSettings settings = LoadSettings.builder()
-                .setCodePointLimit(ConfigText.MAX_BYTES + 1)
+                .setCodePointLimit(ConfigText.maxBytes() + 1)
                 .build();
         StreamReader reader = new StreamReader(settings, text.text());
         List<Entry> documents = new ArrayList<>();
@@ -82,14 +84,14 @@ final class YamlDocuments extends Composer {
 
     private void descend() {
         count();
-        if (++depth > MAX_DEPTH) {
-            throw refuseHere("nested deeper than the limit of " + MAX_DEPTH + " levels");
+        if (++depth > maxDepth) {
+            throw refuseHere("nested deeper than the limit of " + maxDepth + " levels" + InputLimit.CONFIG_DEPTH.remedy());
         }
     }
 
     private void count() {
-        if (++nodes > MAX_NODES) {
-            throw refuseHere("the file has more than the limit of " + MAX_NODES + " keys and values");
+        if (++nodes > maxNodes) {
+            throw refuseHere("the file has more than the limit of " + maxNodes + " keys and values" + InputLimit.CONFIG_NODES.remedy());
         }
     }
 

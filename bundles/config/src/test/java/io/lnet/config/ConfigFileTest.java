@@ -60,9 +60,9 @@ class ConfigFileTest {
     void refusesAHugeFile() throws IOException {
         String huge = directory.resolve("huge").toString();
         try (RandomAccessFile file = new RandomAccessFile(huge, "rw")) {
-            file.setLength(ConfigText.MAX_BYTES + 1L);
+            file.setLength(ConfigText.maxBytes() + 1L);
         }
 
-        assertThatThrownBy(() -> LnetConf.read(huge)).hasMessageEndingWith("larger than the limit of 16 MiB");
+        assertThatThrownBy(() -> LnetConf.read(huge)).hasMessageEndingWith("larger than the limit of 16 MiB; LNET_MAX_CONFIG_MIB raises it");
     }
 }

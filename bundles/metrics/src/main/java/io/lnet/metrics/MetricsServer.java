@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,12 +20,17 @@ final class MetricsServer implements AutoCloseable {
     private static final Pattern LISTEN = Pattern.compile("(?:(.+):)?([0-9]{1,5})");
     private static final int MAX_PORT = 65_535;
     private static final int PATIENCE_SECONDS = 3;
+    private static final int REQUEST_SECONDS = 10;
 
     private final Scrape.Sources sources;
     private final HTTPServer server;
     private @Nullable Scrape scrape;
 
     MetricsServer(InetSocketAddress address, Scrape.Sources sources) throws IOException {
+        this(address, sources, CompletableFuture.delayedExecutor(REQUEST_SECONDS, TimeUnit.SECONDS, Runnable::run));
+    }
+
+    MetricsServer(InetSocketAddress address, Scrape.Sources sources, Executor atDeadline) throws IOException {
         this.sources = sources;
         PrometheusRegistry registry = new PrometheusRegistry();
         registry.register((MultiCollector) this::collect);
@@ -31,6 +38,7 @@ final class MetricsServer implements AutoCloseable {
                 .inetAddress(address.getAddress())
                 .port(address.getPort())
                 .registry(registry)
+                .executorService(new RequestThreads(atDeadline))
                 .buildAndStart();
     }
 

@@ -3,6 +3,7 @@ package io.lnet.metrics;
 import static io.lnet.metrics.Site.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
@@ -14,10 +15,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -103,6 +110,49 @@ class MetricsTest {
                         .openStream()) {
             assertThat(value(new String(body.readAllBytes(), StandardCharsets.UTF_8), "lnet_loops_responding"))
                     .isZero();
+        }
+    }
+
+    @Test
+    void aRequestThatIsNeverFinishedIsClosedAtItsDeadline() throws Exception {
+        BlockingQueue<Runnable> deadlines = new LinkedBlockingQueue<>();
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (Site site = new Site(config -> config);
+                MetricsServer server =
+                        new MetricsServer(new InetSocketAddress(loopback, 0), site.sources(), deadlines::add);
+                Socket client = new Socket(loopback, server.port())) {
+            // The server's own start ran on those threads too.
+            deadlines.clear();
+            client.setSoTimeout(60_000);
+            client.getOutputStream().write('G');
+
+            deadlines.take().run();
+
+            assertThat(endOf(client)).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aRequestBeyondTheLimitGetsNoThread() {
+        Semaphore finish = new Semaphore(0);
+        try (RequestThreads threads = new RequestThreads(deadline -> {})) {
+            for (int i = 0; i < 32; i++) {
+                threads.execute(finish::acquireUninterruptibly);
+            }
+
+            Throwable refusal = catchThrowable(() -> threads.execute(() -> {}));
+            finish.release(32);
+
+            assertThat(refusal).isInstanceOf(RejectedExecutionException.class);
+        }
+    }
+
+    /** A close over unread bytes comes as a reset. */
+    private static int endOf(Socket client) throws IOException {
+        try {
+            return client.getInputStream().read();
+        } catch (SocketException reset) {
+            return -1;
         }
     }
 

@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 
 /** Lustre's NID ranges, such as {@code 10.0.[1-3,7].[2-254/2]@o2ib1} and {@code fd00::10/126@tcp}. */
 public final class NidRange {
-    /** The most NIDs that one text may stand for. */
-    public static final int MAX_NIDS = 1024;
+    
 
     private static final Pattern ITEM = Pattern.compile("(?:[^\\s,\\[]++|\\[[^\\]]*+]?)++");
 
     private final String text;
+    private final int limit = InputLimit.RANGE_NIDS.value();
 
     private NidRange(String text) {
         this.text = text;
@@ -60,8 +60,8 @@ public final class NidRange {
     }
 
     private void requireWithinLimit(long count) {
-        if (count > MAX_NIDS) {
-            throw new IllegalArgumentException("'" + text + "' stands for more than " + MAX_NIDS + " NIDs");
+        if (count > limit) {
+            throw new IllegalArgumentException("'" + text + "' stands for more than " + limit + " NIDs" + InputLimit.RANGE_NIDS.remedy());
         }
     }
 }

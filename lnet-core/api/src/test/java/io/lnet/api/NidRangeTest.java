@@ -21,7 +21,7 @@ class NidRangeTest {
 
     @Test
     void expandsUpToTheLimit() {
-        assertThat(NidRange.expand("10.0.[0-3].*@tcp")).hasSize(NidRange.MAX_NIDS);
+        assertThat(NidRange.expand("10.0.[0-3].*@tcp")).hasSize(1024);
     }
 
     @ParameterizedTest

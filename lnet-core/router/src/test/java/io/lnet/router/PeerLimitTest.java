@@ -11,11 +11,14 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.endpoint.Target;
+import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
+import io.lnet.api.message.HealthStatus;
 import io.lnet.router.discovery.PingCodec;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -165,5 +168,24 @@ class PeerLimitTest extends NetworkFixture {
                         .withPeers(peer)
                         .peers())
                 .hasSize(1);
+    }
+
+    @Test
+    void pushesThatOutrunTheControlLoopAreNotTaken() {
+        TestNode router = start(routerConfig());
+        LaneHost lane = fabric.ni(ROUTER_TCP).laneHost(0);
+        Header push = new Header()
+                .asPut(0, PING_BITS, 0, 0, 0)
+                .source(Nid.parse(CLIENT))
+                .destination(Nid.parse(ROUTER_TCP));
+
+        network.call(lane.loop(), () -> {
+            for (int i = 0; i < 16_384 + 7; i++) {
+                lane.received(lane.arrive(Nid.parse(CLIENT), push, 0), 0, HealthStatus.OK);
+            }
+            return true;
+        });
+
+        assertThat(router.statistics().drops()).containsExactly(Map.entry(DropReason.NO_MATCH, 7L));
     }
 }

@@ -214,6 +214,6 @@ final class Dialler {
     boolean hasNothingToRemember() {
         return state == State.IDLE
                 && peer.isDue(mayDialOldUntilNs)
-                && (backOffNs == 0 || peer.isDue(notBeforeNs + lane.tunables.maxReconnectNs()));
+                && (backOffNs == 0 || lane.isCrowded() || peer.isDue(notBeforeNs + lane.tunables.maxReconnectNs()));
     }
 }

@@ -159,6 +159,11 @@ final class TcpLane implements Lane {
         return peer;
     }
 
+    /** Whether it has its share of max_peer_nids, and so keeps no peer just for its back-off. */
+    boolean isCrowded() {
+        return peers.size() > router.global().get(GlobalKey.MAX_PEER_NIDS) / router.platform().loops().size();
+    }
+
     void forget(Peer peer) {
         peers.remove(peer.nid);
         count(Counter.PEERS, -1);

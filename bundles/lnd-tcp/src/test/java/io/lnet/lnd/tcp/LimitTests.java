@@ -94,4 +94,17 @@ class LimitTests extends ProtocolFixture {
 
         assertEnded(send, Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT);
     }
+
+    @Test
+    void peersThatCannotBeDialledAreNotRememberedBeyondTheLimit() {
+        node.global = node.global.with(GlobalKey.MAX_PEER_NIDS, 16);
+        node.start(SELF);
+        for (int host = 1; host <= 100; host++) {
+            node.send(Wire.of("127.0.2." + host + "@tcp").nid(), 1);
+        }
+
+        passSeconds(1);
+
+        assertThat(node.counted(Counter.PEERS)).isEqualTo(16);
+    }
 }

@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.client;
 
+import io.lnet.api.InputLimit;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,9 @@ public interface Console {
     /** The file name that stands for standard input. */
     String STANDARD_INPUT = "-";
 
-    int MAX_FILE_BYTES = 16 << 20;
+    static int maxFileBytes() {
+        return InputLimit.CONFIG_MIB.value() << 20;
+    }
 
     /** The size of a terminal. */
     record Size(int rows, int columns) {}

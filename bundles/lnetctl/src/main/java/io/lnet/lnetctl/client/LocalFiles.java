@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.client;
 
+import io.lnet.api.InputLimit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -55,9 +56,9 @@ public final class LocalFiles {
     }
 
     private static byte[] readWithinLimit(InputStream in) throws IOException {
-        byte[] bytes = in.readNBytes(Console.MAX_FILE_BYTES + 1);
-        if (bytes.length > Console.MAX_FILE_BYTES) {
-            throw new IOException("it is larger than " + (Console.MAX_FILE_BYTES >> 20) + " MiB");
+        byte[] bytes = in.readNBytes(Console.maxFileBytes() + 1);
+        if (bytes.length > Console.maxFileBytes()) {
+            throw new IOException("it is larger than " + (Console.maxFileBytes() >> 20) + " MiB" + InputLimit.CONFIG_MIB.remedy());
         }
         return bytes;
     }

@@ -114,8 +114,8 @@ public final class Protocol {
 
     public static byte[] readFile(DataInputStream in) throws IOException {
         int length = in.readInt();
-        if (length > Console.MAX_FILE_BYTES) {
-            throw new ProtocolException("the client sent more than " + Console.MAX_FILE_BYTES + " bytes");
+        if (length > Console.maxFileBytes()) {
+            throw new ProtocolException("the client sent more than " + Console.maxFileBytes() + " bytes");
         }
         return readBytes(in, length);
     }

@@ -33,7 +33,7 @@ final class Peers {
     @Nullable
     Peer findOrCreate(Nid nid) {
         Peer peer = byNid.get(nid);
-        if (peer == null && !isFull() && lane.ni.sharesNetWith(nid.value())) {
+        if (peer == null && !lane.ni.hasReached(Counter.PEERS, limit()) && lane.ni.sharesNetWith(nid.value())) {
             peer = new Peer(nid, lane.tunables.peerCredits(), lane);
             byNid.put(nid, peer);
             lane.counters.add(Counter.PEERS, 1);
@@ -41,8 +41,8 @@ final class Peers {
         return peer;
     }
 
-    private boolean isFull() {
-        return lane.ni.hasReached(Counter.PEERS, lane.tunables.host().global().get(GlobalKey.MAX_PEER_NIDS));
+    private int limit() {
+        return lane.tunables.host().global().get(GlobalKey.MAX_PEER_NIDS);
     }
 
     void send(Nid neighbour, Transmit transmit) {
@@ -133,7 +133,8 @@ final class Peers {
         Transmit oldest = peer.waiting.first();
         peer.reconnecting &= oldest != null;
         if (oldest == null && peer.connections.isEmpty()) {
-            peer.forgetAtNs = nowNs + IDLE_LIFETIME_NS;
+            // Idle records must not use up the room of those that are needed.
+            peer.forgetAtNs = lane.ni.hasReached(Counter.PEERS, limit() / 2) ? nowNs : nowNs + IDLE_LIFETIME_NS;
             peer.timer.scheduleAt(peer.forgetAtNs);
             return;
         }

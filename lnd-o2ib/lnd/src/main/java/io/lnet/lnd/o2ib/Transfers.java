@@ -8,8 +8,6 @@ import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QueuePair;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 
 /**
  * The PUT and GET sequences.
@@ -24,9 +22,6 @@ import java.lang.foreign.ValueLayout;
  */
 final class Transfers {
     private static final int MAX_ERRNO = 4095;
-
-    /** Copied from, because filling a slice would allocate. */
-    private static final byte[] ZEROS = new byte[16 << 10];
 
     private final O2ibLane lane;
 
@@ -100,7 +95,8 @@ final class Transfers {
         Connection connection = transmit.connection();
         Message message = transmit.message();
         if (lane.tunables.scrubBuffers()) {
-            scrub(message);
+            // An adapter cannot tell what the peer leaves unwritten, which would still hold an earlier message.
+            message.slab().zero(message.offset(), message.length());
         }
         long key = connection.queuePair().openKey(message.slab(), message.offset(), message.length());
         if (key >= 0) {
@@ -121,14 +117,6 @@ final class Transfers {
         }
         lane.transmits.end(transmit);
         return false;
-    }
-
-    /** An adapter cannot tell what a peer left unwritten, which would still hold an earlier message. */
-    private static void scrub(Message sink) {
-        for (int done = 0; done < sink.length(); done += ZEROS.length) {
-            int bytes = Math.min(ZEROS.length, sink.length() - done);
-            MemorySegment.copy(ZEROS, 0, sink.slab().memory(), ValueLayout.JAVA_BYTE, sink.offset() + done, bytes);
-        }
     }
 
     /** Takes a PUT_ACK, PUT_NAK, PUT_DONE or GET_DONE. */

@@ -120,4 +120,15 @@ class LimitTest extends SceneTest {
 
         assertThat(node.counter("connections")).isZero();
     }
+
+    @Test
+    void peersThatCannotBeDialledLeaveRoomForOneThatCan() {
+        start(GlobalKey.MAX_PEER_NIDS, 16);
+        for (int host = 100; host < 130; host++) {
+            node.await(node.put(Scene.nid(host), 1));
+        }
+
+        assertThat(node.counter("peers")).isLessThanOrEqualTo(8);
+        node.put(scene.node(2).start().nid, 1).assertOk();
+    }
 }

@@ -32,7 +32,11 @@ final class Scene implements AutoCloseable {
 
     /** A node that is not yet started. */
     TestNode node(int host) {
-        nodes.add(new TestNode(network, loops, nid(host)));
+        return node(nid(host));
+    }
+
+    TestNode node(Nid nid) {
+        nodes.add(new TestNode(network, loops, nid));
         return nodes.getLast();
     }
 

@@ -27,6 +27,10 @@ public final class Slab {
         return memory;
     }
 
+    public void zero(long offset, int length) {
+        memory.asSlice(offset, length).fill((byte) 0);
+    }
+
     void close() {
         arena.close();
     }

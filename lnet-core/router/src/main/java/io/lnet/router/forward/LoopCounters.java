@@ -18,7 +18,9 @@ public final class LoopCounters {
     private static final Logger LOG = LoggerFactory.getLogger(LoopCounters.class);
 
     private final EventLoop loop;
-    private final LogLimiter dropLog = new LogLimiter();
+    /** One for each reason, so that a flood of one does not hide another. */
+    private final Map<DropReason, LogLimiter> dropLogs = new EnumMap<>(DropReason.class);
+
     private final Tally send = new Tally();
     private final Tally receive = new Tally();
     private final Tally route = new Tally();
@@ -117,6 +119,7 @@ public final class LoopCounters {
     void dropped(Header header, DropReason reason) {
         drop.add(header.payloadLength());
         drops.merge(reason, 1L, Long::sum);
+        LogLimiter dropLog = dropLogs.computeIfAbsent(reason, first -> new LogLimiter());
         if (reason != DropReason.NO_MATCH && dropLog.allows(loop.nowNs())) {
             LOG.warn(
                     "Dropped a {}: {}{}",
