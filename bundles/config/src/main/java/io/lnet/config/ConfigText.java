@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A file's text, free of the marks that editors leave. Every line keeps its number. */
 record ConfigText(String file, String text) {
-    
+
     static final int MAX_LINE_LENGTH = 64 << 10;
 
     ConfigText {
@@ -64,7 +64,8 @@ record ConfigText(String file, String text) {
     }
 
     static ConfigException tooLarge(String file) {
-        return unreadable(file, "larger than the limit of " + (maxBytes() >> 20) + " MiB" + InputLimit.CONFIG_MIB.remedy());
+        return unreadable(
+                file, "larger than the limit of " + (maxBytes() >> 20) + " MiB" + InputLimit.CONFIG_MIB.remedy());
     }
 
     Origin at(int line) {

@@ -15,7 +15,8 @@ final class NidBudget {
         used += nids.size();
         int limit = InputLimit.CONFIG_NIDS.value();
         if (used > limit) {
-            throw setting.refuse("the file names more than the limit of " + limit + " gateway and peer NIDs" + InputLimit.CONFIG_NIDS.remedy());
+            throw setting.refuse("the file names more than the limit of " + limit + " gateway and peer NIDs"
+                    + InputLimit.CONFIG_NIDS.remedy());
         }
         return nids;
     }

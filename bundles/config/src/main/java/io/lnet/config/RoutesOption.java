@@ -3,7 +3,6 @@ package io.lnet.config;
 import io.lnet.api.InputLimit;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.Setting;
 import java.util.ArrayList;
@@ -64,7 +63,8 @@ final class RoutesOption {
                 items.add(item);
             }
             if (items.size() > limit) {
-                throw setting.refuse("'" + nets + "' stands for more than " + limit + " nets" + InputLimit.RANGE_NIDS.remedy());
+                throw setting.refuse(
+                        "'" + nets + "' stands for more than " + limit + " nets" + InputLimit.RANGE_NIDS.remedy());
             }
         }
         return items.stream()

@@ -21,7 +21,6 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Composes a file's YAML into nodes, within limits that keep the stack and the heap safe. */
 final class YamlDocuments extends Composer {
-    
 
     private static final Pattern KEY = Pattern.compile("[\\s-]*+([\\w][\\w ()-]{0,40}):");
 
@@ -85,13 +84,15 @@ final class YamlDocuments extends Composer {
     private void descend() {
         count();
         if (++depth > maxDepth) {
-            throw refuseHere("nested deeper than the limit of " + maxDepth + " levels" + InputLimit.CONFIG_DEPTH.remedy());
+            throw refuseHere(
+                    "nested deeper than the limit of " + maxDepth + " levels" + InputLimit.CONFIG_DEPTH.remedy());
         }
     }
 
     private void count() {
         if (++nodes > maxNodes) {
-            throw refuseHere("the file has more than the limit of " + maxNodes + " keys and values" + InputLimit.CONFIG_NODES.remedy());
+            throw refuseHere("the file has more than the limit of " + maxNodes + " keys and values"
+                    + InputLimit.CONFIG_NODES.remedy());
         }
     }
 

@@ -63,6 +63,7 @@ class ConfigFileTest {
             file.setLength(ConfigText.maxBytes() + 1L);
         }
 
-        assertThatThrownBy(() -> LnetConf.read(huge)).hasMessageEndingWith("larger than the limit of 16 MiB; LNET_MAX_CONFIG_MIB raises it");
+        assertThatThrownBy(() -> LnetConf.read(huge))
+                .hasMessageEndingWith("larger than the limit of 16 MiB; LNET_MAX_CONFIG_MIB raises it");
     }
 }

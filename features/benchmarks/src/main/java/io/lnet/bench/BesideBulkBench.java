@@ -69,14 +69,25 @@ final class BesideBulkBench {
         network.send(SMALL.withDuration(options.sampleTime()));
         List<Both> rounds = new ArrayList<>();
         for (int round = 0; round < options.longRounds(); round++) {
-            List<SelftestClient> bulk = senders.stream().map(node -> node.begin(network.server(), BULK)).toList();
+            List<SelftestClient> bulk = senders.stream()
+                    .map(node -> node.begin(network.server(), BULK))
+                    .toList();
             Waits.pause(options.sampleTime().dividedBy(2));
             SelftestClient small = network.client().begin(network.server(), SMALL);
             Waits.pause(options.sampleTime().multipliedBy(2));
-            rounds.add(new Both(Node.end(small), bulk.stream().map(Node::end).toList().getFirst()));
+            rounds.add(new Both(
+                    Node.end(small), bulk.stream().map(Node::end).toList().getFirst()));
         }
-        return Figure.of("256 bytes to a backlogged server", "p50 ms", rounds, both -> both.small().latency().p50Ns() / 1e6)
-                .against(Figure.of("the bulk", "p50 ms", rounds, both -> both.bulk().latency().p50Ns() / 1e6));
+        return Figure.of(
+                        "256 bytes to a backlogged server",
+                        "p50 ms",
+                        rounds,
+                        both -> both.small().latency().p50Ns() / 1e6)
+                .against(Figure.of(
+                        "the bulk",
+                        "p50 ms",
+                        rounds,
+                        both -> both.bulk().latency().p50Ns() / 1e6));
     }
 
     private static Both measure(Contender bulkPair, Contender smallPair, Duration time) {

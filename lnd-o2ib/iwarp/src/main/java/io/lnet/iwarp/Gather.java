@@ -42,7 +42,9 @@ final class Gather {
     }
 
     boolean hasRoom() {
-        return pipe == null && workspace.vector.room() >= RANGES_PER_FPDU && position + OUTBOX_BYTES_PER_FPDU <= Workspace.OUTBOX_BYTES;
+        return pipe == null
+                && workspace.vector.room() >= RANGES_PER_FPDU
+                && position + OUTBOX_BYTES_PER_FPDU <= Workspace.OUTBOX_BYTES;
     }
 
     /** Adds the FPDU that carries this part of the work's bytes. */

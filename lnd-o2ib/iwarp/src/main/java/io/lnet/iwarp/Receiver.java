@@ -1,7 +1,7 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.io.Pipe;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -212,7 +212,8 @@ final class Receiver {
             Pipe pipe = placement.pipe();
             if (pipe == null || !pipe.add(workspace.inbox, at, count)) {
                 placement.leavePipe();
-                MemorySegment.copy(workspace.inbox, at, placement.target(), placement.targetOffset() + payloadDone, count);
+                MemorySegment.copy(
+                        workspace.inbox, at, placement.target(), placement.targetOffset() + payloadDone, count);
             }
         }
         sum(workspace.inbox, at, count);

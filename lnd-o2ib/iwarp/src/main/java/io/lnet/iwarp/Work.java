@@ -1,9 +1,9 @@
 package io.lnet.iwarp;
 
 import io.lnet.api.io.Pipe;
-import org.jspecify.annotations.Nullable;
 import io.lnet.verbs.CompletionQueue;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A posted send, write or receive. Its bytes are the head's range and then the body's. */
 final class Work {

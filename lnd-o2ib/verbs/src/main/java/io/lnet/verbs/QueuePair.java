@@ -1,11 +1,11 @@
 package io.lnet.verbs;
 
-import io.lnet.api.Errno;
-import io.lnet.api.io.Pipe;
-import io.lnet.api.message.Message;
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQP;
+import io.lnet.api.Errno;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Message;
 import java.io.IOException;
 
 /**

@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 
 /** Lustre's NID ranges, such as {@code 10.0.[1-3,7].[2-254/2]@o2ib1} and {@code fd00::10/126@tcp}. */
 public final class NidRange {
-    
 
     private static final Pattern ITEM = Pattern.compile("(?:[^\\s,\\[]++|\\[[^\\]]*+]?)++");
 
@@ -61,7 +60,8 @@ public final class NidRange {
 
     private void requireWithinLimit(long count) {
         if (count > limit) {
-            throw new IllegalArgumentException("'" + text + "' stands for more than " + limit + " NIDs" + InputLimit.RANGE_NIDS.remedy());
+            throw new IllegalArgumentException(
+                    "'" + text + "' stands for more than " + limit + " NIDs" + InputLimit.RANGE_NIDS.remedy());
         }
     }
 }

@@ -19,7 +19,8 @@ class IoVectorTest {
                 .add(Arena.ofAuto().allocate(100), 20, 1);
 
         assertThat(vector.count()).isEqualTo(3);
-        assertThat(new int[] {vector.length(0), vector.length(1), vector.length(2)}).containsExactly(15, 4, 1);
+        assertThat(new int[] {vector.length(0), vector.length(1), vector.length(2)})
+                .containsExactly(15, 4, 1);
         assertThat(vector.totalBytes()).isEqualTo(20);
     }
 }

@@ -1,7 +1,7 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.api.io.Pipe;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;

@@ -161,7 +161,9 @@ final class TcpLane implements Lane {
 
     /** Whether it has its share of max_peer_nids, and so keeps no peer just for its back-off. */
     boolean isCrowded() {
-        return peers.size() > router.global().get(GlobalKey.MAX_PEER_NIDS) / router.platform().loops().size();
+        return peers.size()
+                > router.global().get(GlobalKey.MAX_PEER_NIDS)
+                        / router.platform().loops().size();
     }
 
     void forget(Peer peer) {

@@ -42,10 +42,7 @@ final class TcpNi implements NiDriver {
     void openLanes() {
         Memory memory = host.platform().memory();
         for (int index = 0; index < lanes.length; index++) {
-            newLane(
-                    index,
-                    new HandshakeIo(memory),
-                    memory.allocate(Sender.SCRATCH_BYTES));
+            newLane(index, new HandshakeIo(memory), memory.allocate(Sender.SCRATCH_BYTES));
         }
     }
 

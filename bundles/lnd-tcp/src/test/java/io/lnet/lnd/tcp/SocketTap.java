@@ -1,9 +1,9 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.api.io.Pipe;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;

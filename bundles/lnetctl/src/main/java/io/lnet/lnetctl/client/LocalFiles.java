@@ -58,7 +58,8 @@ public final class LocalFiles {
     private static byte[] readWithinLimit(InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(Console.maxFileBytes() + 1);
         if (bytes.length > Console.maxFileBytes()) {
-            throw new IOException("it is larger than " + (Console.maxFileBytes() >> 20) + " MiB" + InputLimit.CONFIG_MIB.remedy());
+            throw new IOException(
+                    "it is larger than " + (Console.maxFileBytes() >> 20) + " MiB" + InputLimit.CONFIG_MIB.remedy());
         }
         return bytes;
     }

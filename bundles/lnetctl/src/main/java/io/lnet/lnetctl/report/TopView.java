@@ -55,7 +55,9 @@ public final class TopView {
         this.before = before;
         this.now = now;
         this.rates = new Rates(now.atNs() - before.atNs());
-        int nidWidth = Stream.concat(now.nis().stream().map(NiStatus::nid), now.peerNis().stream().map(PeerNiStatus::nid))
+        int nidWidth = Stream.concat(
+                        now.nis().stream().map(NiStatus::nid),
+                        now.peerNis().stream().map(PeerNiStatus::nid))
                 .filter(nid -> nid != null && nid.isLarge())
                 .mapToInt(nid -> String.valueOf(nid).length())
                 .reduce(MIN_NID_WIDTH, Math::max);

@@ -68,7 +68,9 @@ final class Crowd {
             write(sockets.get(i * CONNECTION_TYPES), ping(peer(i)));
         }
         network.runUntilIdle();
-        long answered = sockets.stream().filter(socket -> read(socket) > HELLO_BYTES + FRAME_BYTES).count();
+        long answered = sockets.stream()
+                .filter(socket -> read(socket) > HELLO_BYTES + FRAME_BYTES)
+                .count();
         System.out.println(counters().get("connections") + " connections, " + answered + " pings answered");
     }
 

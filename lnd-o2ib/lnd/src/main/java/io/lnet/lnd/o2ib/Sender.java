@@ -1,14 +1,14 @@
 package io.lnet.lnd.o2ib;
 
-import io.lnet.api.io.Pipe;
-import io.lnet.verbs.QueuePair;
 import io.lnet.api.Errno;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.QueuePair;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -183,7 +183,8 @@ final class Sender {
             int length = transmit.fragmentLengths[i];
             long address = transmit.fragmentAddresses[i];
             int result = pipe == null
-                    ? pair.postWrite(id, message.slab(), message.offset() + done, length, address, transmit.remoteKey, false)
+                    ? pair.postWrite(
+                            id, message.slab(), message.offset() + done, length, address, transmit.remoteKey, false)
                     : pair.postWrite(id, pipe, done, length, address, transmit.remoteKey);
             if (result < 0) {
                 return result;

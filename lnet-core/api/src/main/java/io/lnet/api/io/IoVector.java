@@ -51,7 +51,8 @@ public final class IoVector {
         return this;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Segments that start at one address are equal whatever their sizes.
+    /** Segments that start at one address are equal whatever their sizes. */
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
     private boolean continuesLast(MemorySegment segment, long offset) {
         return count > 0 && segments[count - 1] == segment && offsets[count - 1] + lengths[count - 1] == offset;
     }

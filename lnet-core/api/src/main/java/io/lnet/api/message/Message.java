@@ -1,9 +1,9 @@
 package io.lnet.api.message;
 
-import io.lnet.api.io.Pipe;
-import org.jspecify.annotations.Nullable;
 import io.lnet.api.Nid;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An LNet message while an LND has it. The router owns and reuses the object, so an LND must not touch it after it

@@ -31,7 +31,10 @@ final class PeerMerger {
             if (ni != null && ni.peer() == peer) {
                 // Only a neighbour can be pinged back to health.
                 LocalNet net = tables.topology().net(ni.net());
-                if (ni.isUp() && !listed.up() && net != null && net.hasUsable(ni.nid().isLarge())) {
+                if (ni.isUp()
+                        && !listed.up()
+                        && net != null
+                        && net.hasUsable(ni.nid().isLarge())) {
                     health.lowerPeer(ni);
                 }
                 ni.listed(listed.up());

@@ -58,7 +58,9 @@ public final class Recovery {
     public void tick() {
         // The round stops where the pings run out, so that the limit starves nobody.
         List<PeerNi> strangers = new ArrayList<>();
-        for (int left = Math.min(peerPatients.size(), PEERS_PER_TICK); left > 0 && pingsInFlight < Pings.MAX_UNASKED; left--) {
+        for (int left = Math.min(peerPatients.size(), PEERS_PER_TICK);
+                left > 0 && pingsInFlight < Pings.MAX_UNASKED;
+                left--) {
             Map.Entry<PeerNi, Patient> next = peerPatients.pollFirstEntry();
             PeerNi ni = next.getKey();
             Patient patient = next.getValue();
@@ -93,7 +95,8 @@ public final class Recovery {
 
     private void pingIfDue(NetInterface unhealthy, Patient patient) {
         HealthScore health = unhealthy.health();
-        long backOffNs = BackOff.afterNs(health.pingCount(), tables.settings().nanos(GlobalKey.MAX_RECOVERY_PING_INTERVAL));
+        long backOffNs =
+                BackOff.afterNs(health.pingCount(), tables.settings().nanos(GlobalKey.MAX_RECOVERY_PING_INTERVAL));
         long dueNs = health.pingCount() == 0 ? control.nowNs() : patient.pingedNs + backOffNs;
         health.nextPingAt(dueNs);
         if (patient.pinging || control.nowNs() < dueNs) {

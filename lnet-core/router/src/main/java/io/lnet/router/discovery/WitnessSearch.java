@@ -1,10 +1,11 @@
 package io.lnet.router.discovery;
 
-import java.util.Comparator;
 import io.lnet.api.Nid;
-import java.util.Optional;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.PeerTable;
+import java.util.Comparator;
+import java.util.Optional;
+
 /** Looks for a healthy neighbour of a local NI, in a stretch of the peer table at a time. Only the control loop may call. */
 final class WitnessSearch {
     private static final int SLOTS_PER_STEP = 1024;

@@ -156,7 +156,9 @@ final class Inbound {
         }
         if (message.step == Transit.Step.TAKE_BUFFER) {
             BufferPool wanted = pools.forPayload(message.header.payloadLength());
-            if (wanted.rations().apply() && message.ration == null && !wanted.rations().take(message, rationKey(message))) {
+            if (wanted.rations().apply()
+                    && message.ration == null
+                    && !wanted.rations().take(message, rationKey(message))) {
                 return false;
             }
             message.step = Transit.Step.RESUME;

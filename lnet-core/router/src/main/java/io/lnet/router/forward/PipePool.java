@@ -1,14 +1,14 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.ErrnoException;
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.Sockets;
 import io.lnet.api.lnd.Lane;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Route;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.Topology;
-import io.lnet.api.ErrnoException;
-import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Pipe;
-import io.lnet.api.io.Sockets;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,8 @@ final class PipePool {
 
     @Nullable
     Pipe takeFor(Transit arrival) {
-        if (arrival.length < MIN_PIPED_BYTES || !leadsToPipes(arrival.header.destination().netValue())) {
+        if (arrival.length < MIN_PIPED_BYTES
+                || !leadsToPipes(arrival.header.destination().netValue())) {
             return null;
         }
         Pipe pipe = free.pollLast();
@@ -62,7 +63,8 @@ final class PipePool {
                 net = topology.net(route.gateway().net());
             }
         }
-        Lane lane = net == null ? null : net.nis().getFirst().share(loop.index()).lane();
+        Lane lane =
+                net == null ? null : net.nis().getFirst().share(loop.index()).lane();
         return lane != null && lane.takesPipes();
     }
 

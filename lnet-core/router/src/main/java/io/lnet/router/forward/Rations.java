@@ -1,9 +1,9 @@
 package io.lnet.router.forward;
 
-import java.util.ArrayDeque;
 import io.lnet.router.table.CreditQueue;
 import io.netty.util.collection.LongObjectHashMap;
 import io.netty.util.collection.LongObjectMap;
+import java.util.ArrayDeque;
 
 /**
  * Shares out the second half of one pool by destination. Buffer credits limit each sender, but many senders could still

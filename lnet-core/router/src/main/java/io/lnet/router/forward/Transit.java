@@ -1,7 +1,7 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.io.Pipe;
 import io.lnet.api.Nid;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;

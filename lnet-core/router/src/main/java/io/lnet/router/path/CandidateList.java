@@ -114,8 +114,7 @@ final class CandidateList implements Candidates {
     @Override
     public long standing(int index) {
         NetInterface offer = get(index);
-        return Candidates.standingOf(
-                false, offer.health().glance(), offer.priority(), isPreferred(index));
+        return Candidates.standingOf(false, offer.health().glance(), offer.priority(), isPreferred(index));
     }
 
     @Override

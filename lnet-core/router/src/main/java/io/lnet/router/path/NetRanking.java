@@ -41,7 +41,7 @@ final class NetRanking {
             PeerNi ni = peer.ni(i);
             if (ni.net() == net.id()
                     && path.mayEndAt(ni)
-                    && net.hasUsable( ni.nid().isLarge())) {
+                    && net.hasUsable(ni.nid().isLarge())) {
                 return true;
             }
         }

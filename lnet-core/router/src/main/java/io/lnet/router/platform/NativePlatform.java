@@ -1,12 +1,12 @@
 package io.lnet.router.platform;
 
-import java.nio.file.Path;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.memory.Memory;
 import io.netty.channel.epoll.Epoll;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package io.lnet.router.platform;
 
-import io.lnet.api.io.Pipe;
-import io.lnet.api.io.Timer;
-import java.util.concurrent.TimeUnit;
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.io.Timer;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

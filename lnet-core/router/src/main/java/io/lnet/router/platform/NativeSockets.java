@@ -1,17 +1,17 @@
 package io.lnet.router.platform;
 
-import io.lnet.api.io.Pipe;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.IpText;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;

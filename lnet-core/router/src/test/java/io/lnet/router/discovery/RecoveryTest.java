@@ -1,22 +1,22 @@
 package io.lnet.router.discovery;
 
-import io.lnet.api.admin.Health;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.lnet.router.local.LocalEndpoint;
-import java.util.Map;
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.Nid;
-import io.lnet.router.table.PeerNi;
-import io.lnet.router.local.Responses;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.testkit.sim.SimulatedNetwork;
-import io.lnet.testkit.sim.SimulatedPlatform;
-import io.lnet.router.table.Tables;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.api.Nid;
+import io.lnet.api.admin.Health;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.router.local.LocalEndpoint;
+import io.lnet.router.local.Responses;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.sim.SimulatedPlatform;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** With 10,000 peers, no tick goes through them all. */
 class RecoveryTest {

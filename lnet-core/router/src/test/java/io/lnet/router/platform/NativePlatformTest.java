@@ -1,17 +1,13 @@
 package io.lnet.router.platform;
 
-import java.net.Socket;
-import io.lnet.api.io.Pipe;
-import io.lnet.api.io.Listener;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Listener;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
@@ -23,9 +19,12 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -34,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class NativePlatformTest extends PipeContract {
     private final NativePlatform platform = NativePlatform.start("contract", 2);

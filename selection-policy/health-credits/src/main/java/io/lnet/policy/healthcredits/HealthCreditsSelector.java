@@ -25,7 +25,9 @@ final class HealthCreditsSelector implements Selector {
             long distance = byNuma ? candidates.numaDistance(i) : 0;
             long rank = (distance << Integer.SIZE) - candidates.availableCredits(i);
             long use = candidates.lastUse(i);
-            if (standing != bestStanding ? standing < bestStanding : rank != bestRank ? rank < bestRank : use < bestUse) {
+            if (standing != bestStanding
+                    ? standing < bestStanding
+                    : rank != bestRank ? rank < bestRank : use < bestUse) {
                 best = i;
                 bestStanding = standing;
                 bestRank = rank;
