@@ -14,7 +14,7 @@ import org.osgi.service.component.annotations.Component;
  * The provider for RDMA adapters. It loads the libraries on first use, so it also starts on a host without them.
  * {@code -Dlnet.rdma.windows=false} keeps it from using memory windows.
  */
-@Component(service = VerbsProvider.class)
+@Component(service = VerbsProvider.class, immediate = true)
 public final class RdmaCoreProvider implements VerbsProvider {
     static final String VERBS_LIBRARY = "libibverbs.so.1";
     static final String CM_LIBRARY = "librdmacm.so.1";

@@ -4,7 +4,10 @@ import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.NiUnavailableException;
 import java.net.Inet4Address;
 
-/** An implementation of verbs, published as a service. One instance serves any number of platforms. */
+/**
+ * An implementation of verbs, published as a service. One instance serves any number of platforms. Its component must be
+ * immediate: a delayed one is discarded while no LND runs, and the next LND would take its NIs' provider for gone.
+ */
 public interface VerbsProvider {
     /** What an NI's {@code provider} tunable selects: {@code iwarp} or {@code rdma-core}. */
     String name();
