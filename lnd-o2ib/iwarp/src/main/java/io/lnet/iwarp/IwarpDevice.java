@@ -14,6 +14,7 @@ import java.net.Inet4Address;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** One local address. Slabs need no registration, since the sockets read and write them directly. */
 final class IwarpDevice extends Device {
@@ -26,12 +27,12 @@ final class IwarpDevice extends Device {
     private static final RdmaVerbs VERBS = new IwarpVerbs();
 
     private final Inet4Address address;
-    private final IwarpSettings settings;
+    private final Supplier<IwarpSettings> settings;
     private final DeviceAttributes attributes;
     private final AtomicInteger lastQpNumber = new AtomicInteger();
     private final Map<EventLoop, Workspace> workspaces = new ConcurrentHashMap<>();
 
-    IwarpDevice(Platform platform, HostInterface device, IwarpSettings settings) throws IOException {
+    IwarpDevice(Platform platform, HostInterface device, Supplier<IwarpSettings> settings) throws IOException {
         super(platform);
         this.settings = settings;
         address = (Inet4Address) device.address();
@@ -55,7 +56,8 @@ final class IwarpDevice extends Device {
 
     @Override
     public boolean takesPipes() {
-        return !settings.crc() && settings.segmentBytes() >= MIN_PIPED_SEGMENT_BYTES;
+        IwarpSettings now = settings();
+        return !now.crc() && now.segmentBytes() >= MIN_PIPED_SEGMENT_BYTES;
     }
 
     @Override
@@ -86,8 +88,9 @@ final class IwarpDevice extends Device {
         return address;
     }
 
+    /** Those for a new connection. They may change at any moment. */
     IwarpSettings settings() {
-        return settings;
+        return settings.get();
     }
 
     int nextQpNumber() {

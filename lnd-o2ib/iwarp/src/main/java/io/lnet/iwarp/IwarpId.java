@@ -122,9 +122,8 @@ final class IwarpId extends CmId {
             return;
         }
         MpaExchange started = startExchange(MpaExchange.ANSWER_TIMEOUT_NS);
-        started.send(
-                MpaFrame.request(device.settings(), privateData),
-                () -> started.receive(true, reply -> replied(started, qp, reply)));
+        MpaFrame request = MpaFrame.request(device.settings(), privateData);
+        started.send(request, () -> started.receive(true, reply -> replied(started, qp, request, reply)));
     }
 
     void sendAcceptance(byte[] privateData) throws ErrnoException {
@@ -231,7 +230,7 @@ final class IwarpId extends CmId {
         answerDeadline.scheduleAt(loop.nowNs() + MpaExchange.ANSWER_TIMEOUT_NS);
     }
 
-    private void replied(MpaExchange finished, IwarpQueuePair qp, MpaFrame reply) {
+    private void replied(MpaExchange finished, IwarpQueuePair qp, MpaFrame request, MpaFrame reply) {
         String problem = reply.unsupported();
         if (reply.has(MpaFrame.REJECT)) {
             end();
@@ -247,7 +246,7 @@ final class IwarpId extends CmId {
         } else {
             qp.start(
                     finished.release(),
-                    reply.has(MpaFrame.CRC) || device.settings().crc(),
+                    reply.has(MpaFrame.CRC) || request.has(MpaFrame.CRC),
                     true,
                     false);
             TerminateCode demand = reply.unmetDemand();

@@ -11,11 +11,16 @@ import java.net.Inet4Address;
 import java.util.Map;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Modified;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** iWARP in Java, for hosts with no RDMA adapter. Any address of the host is a device. */
 @Component(service = VerbsProvider.class, configurationPid = "io.lnet.iwarp", immediate = true)
 public final class IwarpProvider implements VerbsProvider {
-    private final IwarpSettings settings;
+    private static final Logger LOG = LoggerFactory.getLogger(IwarpProvider.class);
+
+    private volatile IwarpSettings settings;
 
     public IwarpProvider() {
         this(IwarpSettings.DEFAULTS);
@@ -28,6 +33,16 @@ public final class IwarpProvider implements VerbsProvider {
     @Activate
     public IwarpProvider(Map<String, Object> properties) {
         this(IwarpSettings.from(properties));
+    }
+
+    /** Without this, new settings would replace the provider, and every iWARP connection would close. */
+    @Modified
+    void reconfigure(Map<String, Object> properties) {
+        try {
+            settings = IwarpSettings.from(properties);
+        } catch (IllegalArgumentException e) {
+            LOG.error("{}. The earlier settings stay.", e.getMessage());
+        }
     }
 
     public static IwarpProvider with(IwarpSettings settings) {
@@ -46,7 +61,7 @@ public final class IwarpProvider implements VerbsProvider {
                 .orElseThrow(() -> NiUnavailableException.hostNotReady("no network interface has the address "
                         + address.getHostAddress() + "; add it with 'ip address add', or name another interface"));
         try {
-            return new IwarpDevice(platform, device, settings);
+            return new IwarpDevice(platform, device, () -> settings);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -317,6 +317,9 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
 
     /** Posted memory was freed. Readiness is level-triggered, so going on would fail for ever. */
     private void failLocally(RuntimeException cause) {
+        if (stream != null && stream.sender.isBetweenFpdus()) {
+            stream.sender.sendTerminate(TerminateCode.LOCAL_FAILURE.payload(new byte[0]));
+        }
         fail(AsyncEvent.QP_FATAL, "a local failure: " + cause);
     }
 

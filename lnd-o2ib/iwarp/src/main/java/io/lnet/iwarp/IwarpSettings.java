@@ -10,8 +10,8 @@ import java.util.Map;
  * @param segmentBytes the most payload in one segment that is sent; any size is accepted
  */
 public record IwarpSettings(boolean crc, int mpaRevision, int segmentBytes) {
-    /** The largest payload that fits MPA's 16-bit length under either header, with no padding. */
-    public static final int MAX_SEGMENT_BYTES = 65_516;
+    /** The largest payload that keeps a segment within RFC 5044's 64,768 bytes under either header, with no padding. */
+    public static final int MAX_SEGMENT_BYTES = 64_748;
 
     public static final int MIN_SEGMENT_BYTES = 128;
     public static final IwarpSettings DEFAULTS = new IwarpSettings(false, 2, MAX_SEGMENT_BYTES);

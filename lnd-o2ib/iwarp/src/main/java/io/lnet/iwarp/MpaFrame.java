@@ -115,7 +115,13 @@ record MpaFrame(boolean reply, int flags, int revision, int ird, int ord, byte[]
                 replyOrd = ORD_READY_BY_WRITE;
             }
         }
-        return answer(wantCrc || has(CRC) ? CRC : 0, replyIrd, replyOrd, data);
+        return answer(
+                wantCrc || has(CRC) ? CRC : 0, replyIrd | depthAgainst(ord), replyOrd | depthAgainst(ird), data);
+    }
+
+    /** No READs, unless the initiator leaves its depth to the applications, which the reply must confirm. */
+    private static int depthAgainst(int word) {
+        return (word & DEPTH_MASK) == DEPTH_MASK ? DEPTH_MASK : 0;
     }
 
     MpaFrame rejection(byte[] data) {

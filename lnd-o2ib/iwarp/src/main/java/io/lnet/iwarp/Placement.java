@@ -202,7 +202,7 @@ final class Placement {
 
     private @Nullable TerminateCode finishSend() {
         if (invalidates) {
-            KeyTable.Key key = keys.find(stag);
+            KeyTable.Key key = keys.findWritable(stag);
             if (key == null) {
                 return TerminateCode.CANNOT_INVALIDATE;
             }

@@ -79,6 +79,11 @@ final class Sender {
         }
     }
 
+    /** Whether a Terminate can go without touching the memory of any work. */
+    boolean isBetweenFpdus() {
+        return fpduSent == 0;
+    }
+
     /** Sends a Terminate behind the rest of the FPDU under way, as far as the socket takes it without waiting. */
     void sendTerminate(byte[] payload) {
         Work terminate = new Work().set(0, Fpdu.TERMINATE, MemorySegment.ofArray(payload), 0, payload.length);

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 
 /** Why a stream is terminated: the layer, the error type and the error code, as they lie in a Terminate's first 16 bits. */
 enum TerminateCode {
+    LOCAL_FAILURE(0x0000, "a local failure"),
     CANNOT_INVALIDATE(0x0109, "a SEND invalidates a key that is not open"),
     RDMAP_VERSION(0x0205, "wrong RDMAP version"),
     UNEXPECTED_OPCODE(0x0206, "unexpected RDMAP opcode"),

@@ -69,7 +69,7 @@ class CodecTest {
     void aWriteAndASendSurviveAnySegmentingAndAnyCutsInTheStream(
             @ForAll long seed,
             @ForAll boolean crc,
-            @ForAll @IntRange(min = 128, max = 65_516) int segmentBytes,
+            @ForAll @IntRange(min = 128, max = IwarpSettings.MAX_SEGMENT_BYTES) int segmentBytes,
             @ForAll @IntRange(min = 1, max = 150_000) int written,
             @ForAll @IntRange(max = 5000) int sent) {
         try (Wire wire = new Wire(new IwarpSettings(crc, 2, segmentBytes), seed)) {

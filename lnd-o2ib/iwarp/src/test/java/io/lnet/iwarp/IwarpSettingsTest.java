@@ -17,7 +17,7 @@ class IwarpSettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"crc, yes", "mpa_revision, 3", "segment_bytes, 65517", "segment_bytes, 127", "segment_bytes, 32k"})
+    @CsvSource({"crc, yes", "mpa_revision, 3", "segment_bytes, 64749", "segment_bytes, 127", "segment_bytes, 32k"})
     void aBadValueIsRefusedByName(String key, String value) {
         assertThatThrownBy(() -> IwarpSettings.from(Map.of(key, value))).hasMessageContainingAll(key, value, "use ");
     }

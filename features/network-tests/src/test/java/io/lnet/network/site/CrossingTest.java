@@ -36,7 +36,7 @@ class CrossingTest {
      * Either side of: tiny and small buffers, socklnd's bulk connection (1024 with its 96 bytes of headers), o2iblnd's
      * IMMEDIATE, small and large buffers, socklnd's zero-copy size, an iWARP segment, 64 KiB, and the MTU.
      */
-    private static final int[] SIZES = IntStream.of(1, 928, 3976, 4096, 16_384, 65_516, 65_536, Header.MTU)
+    private static final int[] SIZES = IntStream.of(1, 928, 3976, 4096, 16_384, 64_748, 65_536, Header.MTU)
             .flatMap(size -> IntStream.of(size - 1, size, size + 1))
             .filter(size -> size <= Header.MTU)
             .toArray();

@@ -105,7 +105,7 @@ public abstract class VerbsContract extends ConnectionContract {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 4097, 65_516, 65_517, MIB})
+    @ValueSource(ints = {1, 4097, 64_748, 64_749, MIB})
     final void aWriteIsInPlaceWhenTheSendBehindItArrives(int length) {
         Link link = connect();
         Slab from = rig.payload(length + 3);
