@@ -14,6 +14,7 @@ import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,9 +48,19 @@ public final class ConfigPublisher {
         }
     }
 
+    /** Without this, any configuration of the PID would restart the router, even one that the properties overrule. */
+    @Modified
+    void modified(BundleContext context, Map<String, Object> settings) {
+        if (context.getProperty(FILE_PROPERTY) == null) {
+            deactivate();
+            activate(context, settings);
+        }
+    }
+
     @Deactivate
     void deactivate() {
         registrations.reversed().forEach(ServiceRegistration::unregister);
+        registrations.clear();
     }
 
     private static List<String> filesOf(BundleContext context, Map<String, Object> settings) {
