@@ -27,7 +27,10 @@ final class Failures {
 
     int ofUsage(ParameterException e) {
         CommandLine command = e.getCommandLine();
-        String cause = e.getMessage();
+        // Picocli fails when it tries an argument with no letters as an abbreviation.
+        String cause = e.getCause() instanceof IndexOutOfBoundsException
+                ? "an argument is empty, or only a dash"
+                : e.getMessage();
         if (e instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
             cause = "unexpected '" + unmatched.getUnmatched().getFirst() + "'";

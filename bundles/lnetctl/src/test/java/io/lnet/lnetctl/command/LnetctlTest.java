@@ -76,6 +76,11 @@ class LnetctlTest {
     }
 
     @Test
+    void anEmptyArgumentIsNamedAsTheCause() {
+        assertThat(router.run("").err()).contains("an argument is empty").doesNotContain("Exception");
+    }
+
+    @Test
     void anErrorHasLustresLayout() {
         assertThat(run("net show -n tcp5").err()).isEqualTo("""
                 ---
