@@ -57,7 +57,8 @@ final class Node implements AutoCloseable {
         return start(testbed, nids.getFirst(), tuning.configuration(nids, ""), routes);
     }
 
-    private static Node start(Testbed testbed, Nid nid, String text, RouteConfig... routes) throws IOException {
+    /** The same, with the text of its lnet.conf. */
+    static Node start(Testbed testbed, Nid nid, String text, RouteConfig... routes) throws IOException {
         RouterConfig config = LnetConf.parse(nid.toString(), text).config().withRoutes(routes);
         Node node = testbed.start(() -> new Node(nid, config));
         node.awaitUp();
@@ -66,6 +67,14 @@ final class Node implements AutoCloseable {
 
     Nid nid() {
         return nid;
+    }
+
+    ServerReport served() {
+        return server.report();
+    }
+
+    SelftestClient startClient(Nid target, Workload workload) {
+        return SelftestClient.start(router.endpoint(), System::nanoTime, target, workload);
     }
 
     /** Runs the workload against the other node, and fails unless both ends saw the same messages and no error. */
@@ -99,7 +108,7 @@ final class Node implements AutoCloseable {
 
     /** Starts a run that lasts until {@link #end}. Several may share a target, whose counts are then not compared. */
     SelftestClient begin(Node target, Workload workload) {
-        return SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload.withMaxErrors(1));
+        return startClient(target.nid, workload.withMaxErrors(1));
     }
 
     /** Fails unless every message succeeded. */

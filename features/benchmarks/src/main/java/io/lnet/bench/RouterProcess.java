@@ -2,11 +2,16 @@ package io.lnet.bench;
 
 import io.lnet.api.Nid;
 import io.lnet.api.config.RouteConfig;
+import io.lnet.lnetctl.client.Client;
+import io.lnet.lnetctl.client.ProcessConsole;
+import io.lnet.lnetctl.client.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The distribution that {@code -Dlnet.dist} names, running in its own process with an NI on each given net. */
 final class RouterProcess {
@@ -21,25 +26,42 @@ final class RouterProcess {
     private final Child child;
 
     RouterProcess(Testbed testbed, Tuning tuning, String... nets) throws IOException {
-        this(testbed, tuning, List.of(nets), Map.of());
+        this(testbed, tuning, Stream.of(nets).map(testbed::newNid).toList(), Map.of());
         child.awaitReady(() -> child.output().contains(READY));
     }
 
+    /** The prefix is a command that runs the launcher in its own place, such as {@code nsenter}. */
+    RouterProcess(Testbed testbed, Tuning tuning, List<Nid> nids, String configuration, List<String> prefix)
+            throws IOException {
+        this(testbed, tuning, nids, configuration, prefix, Map.of());
+        child.awaitReady(() -> child.output().contains(READY));
+    }
+
+    private RouterProcess(Testbed testbed, Tuning tuning, List<Nid> nids, Map<String, String> etc) throws IOException {
+        this(testbed, tuning, nids, tuning.configuration(nids, ""), List.of(), etc);
+    }
+
     /** It does not wait for the start. The files, by their names, replace those of the distribution's etc/. */
-    private RouterProcess(Testbed testbed, Tuning tuning, List<String> nets, Map<String, String> etc)
+    private RouterProcess(
+            Testbed testbed,
+            Tuning tuning,
+            List<Nid> nids,
+            String configuration,
+            List<String> prefix,
+            Map<String, String> etc)
             throws IOException {
         this.testbed = testbed;
         this.tuning = tuning;
+        this.nids = nids;
         home = findHome();
-        nids = nets.stream().map(testbed::newNid).toList();
         directory = testbed.newDirectory("router-");
         Path config = Files.writeString(
-                directory.resolve("lnet.conf"), tuning.configuration(nids, "") + "routing:\n    - enable: 1\n");
+                directory.resolve("lnet.conf"), configuration + "routing:\n    - enable: 1\n");
         for (Map.Entry<String, String> file : etc.entrySet()) {
             Files.writeString(
                     Files.createDirectories(instance().resolve("etc")).resolve(file.getKey()), file.getValue());
         }
-        child = launch("lnet-router", "--config", config.toString());
+        child = launch(prefix, "lnet-router", "--config", config.toString());
     }
 
     /** The same launcher, JVM options and Karaf, with the router's feature left out. */
@@ -49,7 +71,7 @@ final class RouterProcess {
         if (others.equals(features)) {
             throw new Failure(FEATURES + " does not list the feature lnet as expected");
         }
-        RouterProcess bare = new RouterProcess(testbed, tuning, List.of("tcp"), Map.of(FEATURES, others));
+        RouterProcess bare = new RouterProcess(testbed, tuning, List.of(testbed.newNid("tcp")), Map.of(FEATURES, others));
         Path state = bare.instance().resolve("karaf/data/cache");
         bare.child.awaitReady(() -> Files.exists(state));
         return bare.child;
@@ -92,7 +114,23 @@ final class RouterProcess {
     }
 
     String lnetctl(String... arguments) throws IOException {
-        return launch("lnetctl", arguments).finish();
+        return launch(List.of(), "lnetctl", arguments).finish();
+    }
+
+    /** Sends the command as lnetctl does, but from this process, which spares the processors a JVM's start. */
+    String call(String... arguments) {
+        List<String> command = List.of(arguments);
+        String what = "lnetctl " + String.join(" ", command);
+        try (ProcessConsole console = new ProcessConsole(command, false)) {
+            Reply reply = Client.call(instance().toString(), command, console, Duration.ofMinutes(1));
+            if (reply.status() != 0) {
+                throw new Failure(what + " failed:\n" + reply.err());
+            }
+            return reply.out();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(what + " was interrupted", e);
+        }
     }
 
     /** Puts a file in the instance's deploy folder. */
@@ -100,9 +138,10 @@ final class RouterProcess {
         Files.writeString(directory.resolve("data").resolve("deploy").resolve(name), text);
     }
 
-    private Child launch(String program, String... arguments) throws IOException {
+    private Child launch(List<String> prefix, String program, String... arguments) throws IOException {
         ProcessBuilder command =
                 new ProcessBuilder(home.resolve("bin").resolve(program).toString());
+        command.command().addAll(0, prefix);
         command.command().addAll(List.of(arguments));
         command.environment().put("LNET_DATA", instance().toString());
         command.environment().put("JAVA_HOME", System.getProperty("java.home"));

@@ -1,0 +1,89 @@
+package io.lnet.bench;
+
+import io.lnet.api.NetType;
+import io.lnet.api.Nid;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A namespace with a bridge for each type of net, into which hosts are plugged. The faults of links are made here. */
+final class Switchboard {
+    /** Shaping paces the load, and unlike pauses it keeps transfers in flight at every moment. */
+    private static final String SHAPER = "tbf rate 80mbit burst 256k latency 100ms";
+
+    private static final int MTU = 9000;
+    private static final int FIRST_ROUTING_TABLE = 100;
+
+    private final Testbed testbed;
+    private final Namespace namespace;
+    private final List<Nid> ports = new ArrayList<>();
+
+    Switchboard(Testbed testbed) throws IOException {
+        this.testbed = testbed;
+        namespace = new Namespace(testbed);
+        namespace.run("""
+                for net in tcp o2ib; do ip link add name $net up mtu %d type bridge; done
+                nft 'add table bridge loss; add counter bridge loss lost'
+                nft 'add chain bridge loss crossing { type filter hook forward priority 0; }'
+                """.formatted(MTU));
+    }
+
+    /** A host with a link for each NID. Each address keeps to its own link, as multi-rail needs. */
+    Namespace addHost(List<Nid> nids, boolean shaped) throws IOException {
+        Namespace host = new Namespace(testbed);
+        host.run("""
+                echo 1 > /proc/sys/net/ipv4/conf/all/arp_ignore
+                echo 2 > /proc/sys/net/ipv4/conf/all/arp_announce
+                """);
+        for (Nid nid : nids) {
+            ports.add(nid);
+            String link = linkOf(nid);
+            String bridge = nid.net().type() == NetType.O2IB ? "o2ib" : "tcp";
+            namespace.run("ip link add name %1$s up mtu %2$d master %3$s type veth peer name %1$s mtu %2$d netns %4$d"
+                    .formatted(link, MTU, bridge, host.pid()));
+            host.run("""
+                    ip address add %2$s/24 dev %1$s
+                    ip link set %1$s up
+                    ip rule add from %2$s table %3$d
+                    ip route add default dev %1$s table %3$d
+                    """.formatted(link, nid.toString().split("@", -1)[0], FIRST_ROUTING_TABLE + ports.size()));
+            if (shaped) {
+                host.run("tc qdisc add dev " + link + " root " + SHAPER);
+            }
+        }
+        return host;
+    }
+
+    /** The host loses its carrier, or gets it back. */
+    void setPlugged(Nid nid, boolean plugged) throws IOException {
+        namespace.run("ip link set " + linkOf(nid) + (plugged ? " up" : " down"));
+    }
+
+    /** Drops that share of all packets, at random. */
+    void losePercent(int percent) throws IOException {
+        lose("numgen random mod 100 lt " + percent);
+    }
+
+    /** Drops every packet from and to that NID, which keeps its carrier. */
+    void silence(Nid nid) throws IOException {
+        lose("iifname " + linkOf(nid));
+        lose("oifname " + linkOf(nid));
+    }
+
+    void loseNothing() throws IOException {
+        namespace.run("nft flush chain bridge loss crossing");
+    }
+
+    long lostPackets() throws IOException {
+        String shown = namespace.run("nft list counter bridge loss lost");
+        return Long.parseLong(shown.replaceAll("(?s).*packets (\\d+).*", "$1"));
+    }
+
+    private void lose(String match) throws IOException {
+        namespace.run("nft add rule bridge loss crossing " + match + " counter name lost drop");
+    }
+
+    private String linkOf(Nid nid) {
+        return "link" + ports.indexOf(nid);
+    }
+}

@@ -1,0 +1,35 @@
+package io.lnet.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class HoldingsTest {
+    private final Holdings start = holdings(100, 20, 20_000, 8);
+
+    @Test
+    void growthThatAPeakOfDemandExplainsIsNoLeak() {
+        assertThat(holdings(150, 70, 20_000 + 8192, 9).grownSince(start, 0)).isEmpty();
+    }
+
+    @Test
+    void growthOutsideThePoolsIsALeak() {
+        assertThat(holdings(150, 20, 20_000 + 8192, 8).grownSince(start, 0))
+                .containsExactly("descriptors", "native memory");
+    }
+
+    @Test
+    void morePipesThanALoopMayOpenAreALeak() {
+        assertThat(holdings(300, 220, 20_000, 8).grownSince(start, 0)).containsExactly("pipes");
+    }
+
+    private static Holdings holdings(long descriptors, long ofPipes, long nativeKb, int peakBuffers) {
+        return Holdings.of(new Footprint(37, 44, descriptors, 30_000, nativeKb, 14_000, 230_000), ofPipes, """
+                large:
+                    npages: 256
+                    nbuffers: 1024
+                    credits: 1024
+                    mincredits: %d
+                """.formatted(1024 - peakBuffers));
+    }
+}
