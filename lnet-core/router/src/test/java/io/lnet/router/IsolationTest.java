@@ -17,7 +17,9 @@ import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -59,7 +61,8 @@ class IsolationTest extends NetworkFixture {
         List<TestNode> senders = IntStream.range(100, 100 + 8 * loops)
                 .mapToObj(host -> start(config("127.0.1." + host + "@tcp").withRoutes(route("o2ib", ROUTER_TCP))))
                 .toList();
-        senders.forEach(sender -> IntStream.range(0, 8).forEach(i -> sender.startPut(SERVER, 5000)));
+        List<CompletableFuture<?>> puts = new ArrayList<>();
+        senders.forEach(sender -> IntStream.range(0, 8).forEach(i -> puts.add(sender.startPut(SERVER, 5000))));
         network.runUntilIdle();
 
         assertThat(network.await(router.router.administration().routing()).loops())
@@ -69,6 +72,7 @@ class IsolationTest extends NetworkFixture {
         fabric.unstall();
         network.runUntilIdle();
         assertThat(stalled.received).hasSize(8 * senders.size());
+        assertThat(puts).allMatch(CompletableFuture::isDone);
     }
 
     @Test
@@ -80,8 +84,9 @@ class IsolationTest extends NetworkFixture {
         TestNode client = start(clientConfig());
         client.put(SERVER, 1);
         fabric.stall(SERVER);
+        List<CompletableFuture<?>> puts = new ArrayList<>();
         for (int size : List.of(5000, 5001, 5002, 256)) {
-            client.startPut(SERVER, size);
+            puts.add(client.startPut(SERVER, size));
             network.runUntilIdle();
         }
 
@@ -89,6 +94,7 @@ class IsolationTest extends NetworkFixture {
         network.runUntilIdle();
 
         assertThat(server.received).extracting(payload -> payload.length).containsExactly(1, 5000, 256, 5001, 5002);
+        assertThat(puts).allMatch(CompletableFuture::isDone);
     }
 
     @Test

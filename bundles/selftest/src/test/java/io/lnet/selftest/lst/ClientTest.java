@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The node as the client of a console's batch. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array.
 class ClientTest extends LstFixture {
     private static final int BRW_ERRORS = 56;
     private static final int PING_ERRORS = 60;

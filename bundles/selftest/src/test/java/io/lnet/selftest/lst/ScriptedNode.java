@@ -25,6 +25,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The other end of the wire. It spells out every offset and number, so that it shares no mistake with the product. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array.
 final class ScriptedNode {
     static final int MAGIC = 0xEEB0F00D;
     static final long PATTERN = 0xEEB0EEB1EEB2EEB3L;

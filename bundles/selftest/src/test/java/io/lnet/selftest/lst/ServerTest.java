@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array.
 class ServerTest extends LstFixture {
     @Test
     void aPingIsEchoedWithNoSession() {

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Thousands of tcp peers of one router on a simulated network. It prints what became of them. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array.
 final class Crowd {
     private static final Nid ROUTER = Nid.parse("127.0.0.1@tcp");
     private static final int HELLO_BYTES = 56;

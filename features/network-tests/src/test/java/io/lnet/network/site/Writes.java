@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 /** Finds the objects that change, among all that can be reached from a root, by comparing their fields between looks. */
 final class Writes {
     private final Object root;
-    private final Map<Object, String> written = new IdentityHashMap<>();
-    private Map<Object, List<Object>> last;
+    private final IdentityHashMap<Object, String> written = new IdentityHashMap<>();
+    private IdentityHashMap<Object, List<Object>> last;
 
     /** Compares by identity, as a field does. */
     private static final class Reference {
@@ -34,6 +34,7 @@ final class Writes {
         }
 
         @Override
+        @SuppressWarnings("ReferenceEquality")
         public boolean equals(Object other) {
             return other instanceof Reference reference && reference.target == target;
         }
@@ -65,17 +66,17 @@ final class Writes {
 
     Writes(Object root) {
         this.root = root;
-        last = Map.of();
+        last = new IdentityHashMap<>();
         look();
     }
 
     /** Each object that differed between two looks, with the name of a field that leads to it. */
-    Map<Object, String> written() {
+    IdentityHashMap<Object, String> written() {
         return written;
     }
 
     void look() {
-        Map<Object, List<Object>> now = new IdentityHashMap<>();
+        IdentityHashMap<Object, List<Object>> now = new IdentityHashMap<>();
         ArrayDeque<Reached> queue = new ArrayDeque<>(List.of(new Reached(root, "root")));
         while (!queue.isEmpty()) {
             Reached next = queue.removeFirst();

@@ -22,7 +22,8 @@ final class Families {
     /** Whether to use large NIDs. The preference holds unless the other family has a better link. */
     static boolean choose(LocalNet net, @Nullable Ni source, Peer node, boolean preferLarge) {
         int preferred = links(net, source, node, preferLarge);
-        return preferred == UP || preferred >= links(net, source, node, !preferLarge) ? preferLarge : !preferLarge;
+        boolean isAsGood = preferred == UP || preferred >= links(net, source, node, !preferLarge);
+        return isAsGood ? preferLarge : !preferLarge;
     }
 
     private static int links(LocalNet net, @Nullable Ni source, Peer node, boolean large) {
