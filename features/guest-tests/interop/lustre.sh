@@ -22,6 +22,10 @@ lustre_version() {
     sed -En 's/^LUSTRE_VERSION = ([0-9][0-9A-Za-z._-]*)$/\1/p' "$LUSTRE_BUILD/LUSTRE-VERSION-FILE" 2>/dev/null
 }
 
+lustre_is_at_least() {
+    printf '%s\n' "$1" "$(lustre_version)" | sort --check=quiet --version-sort
+}
+
 check_module_release() {
     local module release
     for module in "${modules[@]}"; do

@@ -5,6 +5,7 @@
 readonly JVM_OPTIONS="-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dlnet.reload.activationSeconds=$PATIENCE"
 driver=siw
 router_pid=
+relay_pid=
 
 # net NET INTERFACES [KEY=VALUE]...: prints an item of lnet.conf's net block.
 net() {
@@ -41,6 +42,7 @@ router_has_started() {
 await_router() {
     eventually "the router has started" router_has_started
     expect "the router is ready" grep -q 'LNet router ready' "$(router_log)"
+    [[ $driver == siw ]] || eventually "lnetctl is answered" ctl lnet configure
 }
 
 has_ended() {
@@ -60,11 +62,9 @@ stop_router() {
 
 # The router's lnetctl.
 ctl() {
-    if [[ $driver == rxe ]]; then
-        on gateway env "LNET_DATA=$router_data" "JAVA_HOME=$JAVA_HOME" "$dist/bin/lnetctl" "$@"
-    else
-        LNET_DATA=$router_data "$dist/bin/lnetctl" "$@"
-    fi
+    local control=$router_data
+    [[ $driver == siw ]] || control+=/relay
+    LNET_DATA=$control "$dist/bin/lnetctl" "$@"
 }
 
 routed() {

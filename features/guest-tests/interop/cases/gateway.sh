@@ -7,7 +7,7 @@ add_case gateway-kernel-undiscovered "the same, with discovery off on the kernel
 add_case gateway-router-undiscovered "the same, with discovery off on the router" gateway_checks 1 0
 
 kernel_knows() {
-    contains "$(on "$1" lnetctl peer show --nid "$2" | tr '[:upper:]' '[:lower:]')" "primary nid: $front" 'multi-rail: true' "${@:3}"
+    contains "$(on "$1" lnetctl peer show --nid "$2" | tr '[:upper:]' '[:lower:]')" 'multi-rail: true' "${@:3}"
 }
 
 discovery() {
@@ -17,6 +17,7 @@ discovery() {
     connect
     eventually "the client knows the router's NIDs" kernel_knows client "$front" "$back"
     eventually "the server knows the router's NIDs" kernel_knows server "$back" "$front"
+    expect "the router keeps its primary NID" kernel_knows server "$back" "primary nid: $front"
     eventually "the router knows the client's NIDs" router_knows "$CLIENT" "$CLIENT_RAIL"
 
     ctl net add --net tcp --if front1

@@ -6,10 +6,6 @@ add_case series-over-tcp "client, this router, a tcp net, a kernel router, serve
 add_case series-over-iwarp "client, a kernel router, an o2ib net, this router, server" series_over_iwarp
 add_case drain "under load it drains, restarts and returns, and the kernel router stands in with no error" drain
 
-start_kernel_router() {
-    start_node gateway "$1" lnet.forwarding=enabled lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
-}
-
 kernel_routed() {
     on gateway lnetctl stats show | total route_count
 }
@@ -29,7 +25,7 @@ await_routing() {
 start_side_by_side() {
     start_plain_router
     start_plain_nodes
-    start_kernel_router 'tcp(eth0) o2ib(eth1)'
+    meanwhile on gateway start_kernel_router tcp o2ib
     connect
     on client add_routes o2ib 1 "$GATEWAY_FRONT"
     on server add_routes tcp 1 "$GATEWAY_BACK"
@@ -80,7 +76,7 @@ expect_both_to_route() {
 series_over_tcp() {
     start_router "$(net tcp front0 && net tcp1 front1)" "$(route_to o2ib 10.77.1.40@tcp1)"
     start_plain_nodes
-    start_kernel_router 'tcp1(eth0) o2ib(eth1)'
+    meanwhile on gateway start_kernel_router tcp1 o2ib
     await_starts
     on gateway add_routes tcp 1 10.77.1.110@tcp1
     on client add_routes o2ib 2 "$front"
@@ -91,7 +87,7 @@ series_over_tcp() {
 series_over_iwarp() {
     start_router "$(net o2ib back0 && net o2ib1 back1)" "$(route_to tcp 10.77.2.40@o2ib1)"
     start_plain_nodes
-    start_kernel_router 'tcp(eth0) o2ib1(eth1)'
+    meanwhile on gateway start_kernel_router tcp o2ib1
     await_starts
     on gateway add_routes o2ib 1 10.77.2.110@o2ib1
     on client add_routes o2ib 2 "$GATEWAY_FRONT"

@@ -58,7 +58,7 @@ carries() {
 
 # peer_rail GUEST NID OTHER_GUEST
 peer_rail() {
-    start_router "$(net tcp front0 timeout=15 && net o2ib back0 timeout=15)"
+    start_router "$(net tcp front0 timeout=15 && net o2ib back0 timeout=15)" 'global: {max_recovery_ping_interval: 2}'
     start_node client 'tcp(eth0,eth1)'
     start_node server 'o2ib(eth0,eth1)'
     connect

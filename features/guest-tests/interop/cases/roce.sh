@@ -7,8 +7,14 @@ add_case unequal-router-dials-roce "the same; the router dials" on_roce unequal 
 add_case no-listener-roce "a server without LNet on Soft-RoCE" on_roce no_listener
 add_case reload-roce "each LND is reloaded under load on Soft-RoCE" on_roce reload 1
 
+readonly RELAY_PORT=7000
+
 on_roce() {
     driver=rxe front=$GATEWAY_FRONT back=$GATEWAY_BACK
+    # lnetctl runs on the host, where a JVM starts many times faster.
+    mkdir -p -- "$router_data/relay"
+    socat -t 3600 "UNIX-LISTEN:$router_data/relay/lnetctl.sock,fork,unlink-early" "TCP:${front%@*}:$RELAY_PORT" &
+    relay_pid=$!
     "$@"
 }
 
@@ -26,4 +32,5 @@ keep_roce_router() {
     rm -f -- "$(router_log)"
     on gateway start_router env "LNET_DATA=$router_data" "JAVA_HOME=$JAVA_HOME" "LNET_JAVA_OPTS=$options" \
         "$dist/bin/lnet-router" --config /share/lnet.conf
+    on gateway relay $RELAY_PORT "$router_data/lnetctl.sock"
 }

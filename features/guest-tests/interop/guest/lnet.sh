@@ -38,19 +38,33 @@ load() {
     fi
 }
 
-# start_lnet siw|rxe NETWORKS [MODULE.OPTION=VALUE]...: NETWORKS is such as 'tcp(eth0,eth1) o2ib(eth1)'.
-start_lnet() {
-    local driver=$1 networks=$2 option network interface module
+# load_lnet [MODULE.OPTION=VALUE]...
+load_lnet() {
+    local option module
     # That is the default of Lustre 2.17. With the 50 s of 2.15, two guests on a busy host time each other out.
     local -A options=([lnet]=lnet_transaction_timeout=150)
-    for option in "${@:3}"; do
+    for option; do
         options[${option%%.*}]+=" ${option#*.}"
     done
     for module in lnet ksocklnd ko2iblnd; do
         load $module "${options[$module]:-}"
     done
-    check_gateways_every 3
     echo +neterror >/sys/kernel/debug/lnet/printk
+}
+
+# Routes between eth0 and eth1 on siw. Only a router that module options set up forwards without a delay.
+start_kernel_router() {
+    add_rdma siw eth1
+    load_lnet "lnet.networks=$1(eth0),$2(eth1)" lnet.forwarding=enabled \
+        lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
+    lnetctl lnet configure --all
+}
+
+# start_lnet siw|rxe NETWORKS [MODULE.OPTION=VALUE]...: NETWORKS is such as 'tcp(eth0,eth1) o2ib(eth1)'.
+start_lnet() {
+    local driver=$1 networks=$2 network interface
+    load_lnet "${@:3}"
+    check_gateways_every 3
     lnetctl lnet configure
     for network in $networks; do
         for interface in eth0 eth1; do
@@ -60,6 +74,12 @@ start_lnet() {
         done
     done
     insmod "$modules/lnet_selftest.ko"
+}
+
+start_ipv6_lnet() {
+    ip address add "${1%@*}/64" dev eth0 nodad
+    start_lnet siw ''
+    lnetctl net add --nid "$1" --skip-mr-route-setup
 }
 
 check_gateways_every() {
@@ -97,7 +117,7 @@ reset_node() {
 }
 
 show_state() {
-    is_loaded lnet_selftest || return 0
+    is_loaded lnet || return 0
     lnetctl export || true
     lnetctl net show -v 3 && lnetctl peer show -v 3 && lnetctl route show -v && lnetctl stats show
     ss -tan
@@ -164,4 +184,9 @@ start_router() {
     add_rdma rxe eth1
     "$@" &>/share/router.log &
     echo $! >/run/router.pid
+}
+
+# relay PORT SOCKET
+relay() {
+    socat -t 3600 "TCP-LISTEN:$1,fork,reuseaddr" "UNIX-CONNECT:$2" &>/dev/null &
 }
