@@ -23,6 +23,7 @@ public final class Discovery {
     private final EventLoop control;
     private final Tables tables;
     private final Pings pings;
+    private final HealthRules health;
     private final PeerMerger merger;
     private final Map<Nid, Integer> acknowledgedSequence = new HashMap<>();
     private final Set<Nid> pushing = new HashSet<>();
@@ -33,6 +34,7 @@ public final class Discovery {
         this.control = control;
         this.tables = tables;
         this.pings = pings;
+        this.health = health;
         this.merger = new PeerMerger(tables, health);
     }
 
@@ -84,6 +86,8 @@ public final class Discovery {
 
     /** Tells every multi-rail peer if this node's NIs have changed. */
     public void localNisChanged() {
+        // A rail may have gone down while its net was not local, or before the administrator gave it siblings.
+        tables.peers().all().forEach(health::watchIfShunned);
         if (pings.refresh()) {
             // Those heard from last are the likeliest to be alive, and to be relying on this node.
             control.execute(() -> tables.peers().peers().stream()
