@@ -41,7 +41,7 @@ record AdminChanges(Episode episode) {
             episode.begin(new TreeMap<>(plan.settings.global().given()));
         } else {
             Rail rail = episode.anyRail();
-            rail.config = tuning().ni(rail.nid);
+            rail.config = episode.world.blueprint().ni(tuning(), rail.nid);
             episode.begin(rail.nid + " " + rail.config.tunables());
         }
         episode.node.reconfigure();
@@ -141,7 +141,7 @@ record AdminChanges(Episode episode) {
         @Override
         public Selector newSelector() {
             return candidates -> {
-                if (!candidates.nid(0).toString().startsWith("10.")) {
+                if (candidates.nid(0).toString().startsWith("192.0.2.")) {
                     return 0;
                 }
                 if (throwsUp) {

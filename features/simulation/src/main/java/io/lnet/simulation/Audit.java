@@ -1,7 +1,6 @@
 package io.lnet.simulation;
 
 import io.lnet.api.NetType;
-import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;

@@ -1,13 +1,16 @@
 package io.lnet.simulation;
 
 import io.lnet.api.NetId;
+import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.testkit.sim.Dice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * The network that a seed picks: a row of zones with one or two nets each, and between each two of them a tier of routers
@@ -25,6 +28,7 @@ final class Blueprint {
 
     final List<NodePlan> nodes = new ArrayList<>();
     final List<List<NetId>> zones = new ArrayList<>();
+    private final List<NetId> ipv6Nets = new ArrayList<>();
     private final int scarceTier;
     private final Dice dice;
     private final Tuning tuning;
@@ -39,6 +43,11 @@ final class Blueprint {
         scarceTier = dice.between(0, Math.max(0, tiers - 1));
         for (int zone = 0; zone <= tiers; zone++) {
             zones.add(dice.oneIn(8) ? List.of(newNet(2 * zone), newNet(2 * zone + 1)) : List.of(newNet(2 * zone)));
+        }
+        List<NetId> nets = zones.stream().flatMap(List::stream).toList();
+        // An o2ib header has no room for an IPv6 NID.
+        if (nets.stream().allMatch(net -> net.type() == NetType.TCP) && dice.oneIn(2)) {
+            nets.stream().filter(net -> !dice.oneIn(3)).forEach(ipv6Nets::add);
         }
         for (int zone = 0; zone <= tiers; zone++) {
             int ends = zone == 0 || zone == tiers ? someOf(tiers == 0 ? 2 : 1) : dice.among(0, 0, 0, 1);
@@ -57,6 +66,12 @@ final class Blueprint {
         return node.isRouter && (!lossless || node.zone == scarceTier);
     }
 
+    /** Where a site has IPv6, its IPv4 links must carry those NIDs too. */
+    NiConfig ni(Tuning picker, Nid nid) {
+        NiConfig config = picker.ni(nid);
+        return ipv6Nets.isEmpty() ? config : config.withLndTunable("large_nids", "1");
+    }
+
     private int someOf(int least) {
         return least + (large ? dice.between(0, 2) : dice.among(0, 0, 1));
     }
@@ -71,10 +86,8 @@ final class Blueprint {
         for (int each = zone; node.isIn(each); each++) {
             for (NetId net : zones.get(each)) {
                 for (int i = someOf(1); i > 0; i--) {
-                    // The leading number decides who wins a connection race.
-                    Nid nid = Nid.parse("10." + dice.between(0, 3) + "." + node.rails.size() + "." + (nodes.size() + 1)
-                            + "@" + net);
-                    node.rails.add(new Rail(tuning.ni(nid), nid, Duration.ofNanos(dice.between(1000, 100_000))));
+                    Nid nid = newNid(net, node);
+                    node.rails.add(new Rail(ni(tuning, nid), nid, Duration.ofNanos(dice.between(1000, 100_000))));
                 }
             }
         }
@@ -82,6 +95,13 @@ final class Blueprint {
             node.settings = node.settings.withBuffers(tuning.scarceBuffers());
         }
         nodes.add(node);
+    }
+
+    /** The random part decides who wins a connection race. */
+    private Nid newNid(NetId net, NodePlan node) {
+        String format = ipv6Nets.contains(net) ? "fd00::%d:%d:%d@%s" : "10.%d.%d.%d@%s";
+        return Nid.parse(
+                String.format(Locale.ROOT, format, dice.between(0, 3), node.rails.size(), nodes.size() + 1, net));
     }
 
     private void addRoutes(NodePlan node) {

@@ -11,6 +11,7 @@ import io.lnet.testkit.sim.RecycledMemory;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -107,14 +108,19 @@ final class Simulation {
                 .limit(dice.between(2, 8))
                 .toList();
         long horizonNs = TimeUnit.SECONDS.toNanos(blueprint.lossless ? 2 : blueprint.large ? 30 : 6);
+        List<Long> burstsNs = new ArrayList<>();
         long burstNs = dice.oneIn(2) ? 0 : NEAR_A_BURST_NS;
         for (int bursts = dice.between(2, blueprint.large ? 10 : 5); bursts > 0; bursts--) {
             traffic.planBurst(burstNs);
+            burstsNs.add(burstNs);
             for (int i = dice.between(0, blueprint.large ? 8 : 5); i > 0; i--) {
                 long offsetNs = dice.anyScale(dice.oneIn(4) ? horizonNs : NEAR_A_BURST_NS);
                 planEpisode(Math.max(0, dice.oneIn(3) ? burstNs - offsetNs : burstNs + offsetNs), dice.pick(kinds));
             }
             burstNs = horizonNs / 1000 * dice.between(0, 1000) + (dice.oneIn(4) ? 0 : dice.between(0, 1_000_000));
+        }
+        if (dice.oneIn(8)) {
+            traffic.planBulk(dice.pick(burstsNs));
         }
     }
 

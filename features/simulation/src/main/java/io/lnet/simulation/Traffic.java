@@ -7,10 +7,12 @@ import io.lnet.testkit.invariants.Ledger;
 import io.lnet.testkit.sim.Dice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /** Who talks to whom, and the bursts in which they do. */
 final class Traffic {
     private static final long MOST_SPACING_NS = 300_000;
+    private static final int SMALLEST_SPLICED = 128 * 1024;
 
     /** Either side of what changes a message's way: no payload, the bulk connection, IMMEDIATE, and a small buffer. */
     private static final int[] BOUNDARIES = {0, 1, 927, 928, 3976, 3977, 4096, 4097};
@@ -74,16 +76,27 @@ final class Traffic {
         long spacingNs = dice.oneIn(2) ? 0 : dice.anyScale(MOST_SPACING_NS);
         int count = dice.oneIn(8) ? dice.between(10, 30) : dice.between(1, 5);
         for (int i = 0; i < count; i++) {
-            Ledger.Kind kind = dice.pick(KINDS);
-            Nid to = dice.pick(conversation.nidsOfOther());
-            int length = length();
-            world.agenda().after(atNs + i * spacingNs, () -> {
-                Node from = site.node(conversation.one());
-                if (from.isRunning()) {
-                    from.party.send(kind, to, length);
-                }
-            });
+            plan(atNs + i * spacingNs, conversation, this::length);
         }
+    }
+
+    /** Two payloads across the whole network that are just large enough to be spliced. */
+    void planBulk(long atNs) {
+        for (int i = 0; i < 2; i++) {
+            plan(atNs, conversations.getFirst(), () -> SMALLEST_SPLICED + dice.between(0, 5000));
+        }
+    }
+
+    private void plan(long atNs, Conversation conversation, IntSupplier lengths) {
+        Ledger.Kind kind = dice.pick(KINDS);
+        Nid to = dice.pick(conversation.nidsOfOther());
+        int length = lengths.getAsInt();
+        world.agenda().after(atNs, () -> {
+            Node from = site.node(conversation.one());
+            if (from.isRunning()) {
+                from.party.send(kind, to, length);
+            }
+        });
     }
 
     private int length() {

@@ -13,6 +13,9 @@ import io.lnet.testkit.sim.Dice;
 
 /** Picks settings. Where faults may lose messages the timeouts are short, so that they pass in few ticks. */
 record Tuning(Dice dice, boolean lossless) {
+    /** From 16 buffers on, a pool rations them by destination. */
+    private static final int[] FEW = {1, 2, 3, 16};
+
     RouterConfig settings() {
         RouterConfig config = RouterConfig.of()
                 .with(GlobalKey.DISCOVERY, dice.oneIn(4) ? 0 : 1)
@@ -29,7 +32,7 @@ record Tuning(Dice dice, boolean lossless) {
     }
 
     BufferCounts scarceBuffers() {
-        return new BufferCounts(dice.between(1, 4), dice.between(1, 4), dice.between(1, 4));
+        return new BufferCounts(dice.among(FEW), dice.among(FEW), dice.among(FEW));
     }
 
     NiConfig ni(Nid nid) {

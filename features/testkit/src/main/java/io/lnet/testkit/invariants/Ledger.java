@@ -68,7 +68,8 @@ public final class Ledger {
                 journal.violated(Invariant.INTACT, "nobody sent the " + request);
                 return null;
             }
-            if (!nids.contains(entry.to) || !entry.from.nids.contains(request.source().toNid())) {
+            if (!nids.contains(entry.to)
+                    || !entry.from.nids.contains(request.source().toNid())) {
                 journal.violated(Invariant.RIGHT_PEER, entry + " reached " + nids + " as a " + request);
             }
             Buffer buffer =

@@ -183,6 +183,11 @@ public final class WatchedLnd implements Lnd {
         }
 
         @Override
+        public boolean takesPipes() {
+            return part.takesPipes();
+        }
+
+        @Override
         public void resume(Message message) {
             part.resume(message);
         }

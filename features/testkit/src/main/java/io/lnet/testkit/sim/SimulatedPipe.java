@@ -1,11 +1,11 @@
 package io.lnet.testkit.sim;
 
-import java.util.Objects;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /** Like the kernel's, it has so many slots, and a read takes one however little it brings. */
 final class SimulatedPipe implements Pipe {
@@ -67,7 +67,9 @@ final class SimulatedPipe implements Pipe {
 
     private boolean makeRoom(int more) {
         if (bytes.byteSize() < size + more) {
-            bytes = Arena.ofAuto().allocate(Math.max(size + more, 2 * bytes.byteSize())).copyFrom(bytes);
+            bytes = Arena.ofAuto()
+                    .allocate(Math.max(size + more, 2 * bytes.byteSize()))
+                    .copyFrom(bytes);
         }
         return slotsUsed < SLOTS;
     }

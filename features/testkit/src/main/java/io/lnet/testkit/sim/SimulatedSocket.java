@@ -1,11 +1,11 @@
 package io.lnet.testkit.sim;
 
-import io.lnet.api.io.Pipe;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.MemorySegment;

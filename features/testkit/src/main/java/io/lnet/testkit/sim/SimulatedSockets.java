@@ -1,11 +1,11 @@
 package io.lnet.testkit.sim;
 
-import io.lnet.api.io.Pipe;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.IpText;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;
 import java.net.Inet6Address;
