@@ -62,6 +62,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- The first logger settles the provider, whichever test asks for it. -->
+            <slf4j.provider>io.lnet.simulation.LogProvider</slf4j.provider>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- ./run starts the simulation on this class path. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
