@@ -5,7 +5,6 @@
 readonly JVM_OPTIONS="-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dlnet.reload.activationSeconds=$PATIENCE"
 driver=siw
 router_pid=
-relay_pid=
 
 # net NET INTERFACES [KEY=VALUE]...: prints an item of lnet.conf's net block.
 net() {

@@ -8,6 +8,7 @@ add_case no-listener-roce "a server without LNet on Soft-RoCE" on_roce no_listen
 add_case reload-roce "each LND is reloaded under load on Soft-RoCE" on_roce reload 1
 
 readonly RELAY_PORT=7000
+relay_pid=
 
 on_roce() {
     driver=rxe front=$GATEWAY_FRONT back=$GATEWAY_BACK

@@ -73,7 +73,7 @@ start_lnet() {
             lnetctl net add --net "${network%(*}" --if $interface --skip-mr-route-setup
         done
     done
-    insmod "$modules/lnet_selftest.ko"
+    insmod "$modules/lnet_selftest.ko" "rpc_timeout=$((PATIENCE / 2))"
 }
 
 start_ipv6_lnet() {
