@@ -72,6 +72,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theLstProtocolDoesNotUseTheTrafficGenerator() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.lnet.selftest.lst")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.lnet.selftest")
+                .check(PRODUCT);
+    }
+
+    @Test
     void onlyTheRouterUsesNetty() {
         noClasses()
                 .that()

@@ -44,11 +44,12 @@ final class Exposures implements PortalHandler {
     @Override
     public @Nullable Buffer match(Header request) {
         Exposure exposure = byId.get(request.matchBits());
-        boolean invited = exposure != null
-                && request.type() == exposure.access()
-                && request.offset() == 0
-                && transport.endpoint.isSameNode(exposure.node(), request.source().toNid());
-        return exposure != null && invited && !exposure.claimed().getAndSet(true) ? exposure.buffer() : null;
+        if (exposure == null || request.type() != exposure.access() || request.offset() != 0) {
+            return null;
+        }
+        Nid sender = request.source().toNid();
+        boolean invited = transport.endpoint.isSameNode(exposure.node(), sender);
+        return invited && !exposure.claimed().getAndSet(true) ? exposure.buffer() : null;
     }
 
     @Override

@@ -43,6 +43,14 @@ class OwnRunTest extends LstFixture {
     }
 
     @Test
+    void aNodeCanTestItself() {
+        SelftestStatus status = end(node.start(plan(SelftestPlan.Kind.WRITE, 4096, 10, false, NODE))).getFirst();
+
+        assertThat(status.failure()).isEmpty();
+        assertThat(status.rpcs()).isEqualTo(10);
+    }
+
+    @Test
     void aTimedRunOutlastsTheSessionTimeout() {
         network.delay("127.0.3.9", Duration.ofMillis(500));
 
