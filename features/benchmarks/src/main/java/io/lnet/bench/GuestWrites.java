@@ -31,10 +31,10 @@ public final class GuestWrites {
     private static final int IN_FLIGHT = 8;
     private static final int WRITES = 128;
     private static final String PERFTEST_COMMAND =
-            "ib_write_bw -d rxe0 -R -F -N --report_gbits -Q 1 -s " + Header.MTU + " -t " + IN_FLIGHT + " -n " + WRITES;
+            "ib_write_bw -d rxe0 -R -F -N -Q 1 -s " + Header.MTU + " -t " + IN_FLIGHT + " -n " + WRITES;
 
-    /** The row's last figure is in millions of messages a second, which has the most digits. */
-    private static final Pattern PERFTEST_ROW = Pattern.compile("(?m)^ *" + Header.MTU + "\\s.*\\s([\\d.]+)\\s*$");
+    /** Size, count, peak and average, the last two in MiB/s. */
+    private static final Pattern PERFTEST_ROW = Pattern.compile("(?m)^ *" + Header.MTU + "\\s+\\d+\\s+[\\d.]+\\s+([\\d.]+)\\s");
 
     private final VerbsEnd writer;
     private final QueuePair pair;
@@ -138,7 +138,7 @@ public final class GuestWrites {
         if (!row.find()) {
             throw new Failure("ib_write_bw gave no figure:\n" + output);
         }
-        return Double.parseDouble(row.group(1)) * Header.MTU;
+        return Double.parseDouble(row.group(1)) * Header.MTU / 1e6;
     }
 
     private static String shell(Testbed testbed, String script) throws IOException {

@@ -1,5 +1,8 @@
 package io.lnet.bench;
 
+import io.lnet.api.config.NiTunables;
+import io.lnet.selftest.Operation;
+import io.lnet.selftest.Workload;
 import io.lnet.api.Nid;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,7 +45,24 @@ final class PeersBench {
         bench.sites.stream()
                 .skip(1)
                 .forEach(site -> figures.add(bench.heap(site).against(least)));
+        figures.add(o2ibHeap(testbed, options));
         return figures;
+    }
+
+    /** These are whole nodes, so there are few. */
+    private static Figure o2ibHeap(Testbed testbed, BenchOptions options) throws IOException {
+        Tuning tuning = Tuning.withFreePorts(testbed, NiTunables.DEFAULT.peerCredits());
+        RouterProcess router = new RouterProcess(testbed, tuning, "tcp", "o2ib");
+        Jvm jvm = new Jvm(testbed, router.child());
+        Node client = router.addNode("tcp");
+        Workload few = Workload.of(Operation.PUT, BYTES).withCount(8);
+        client.send(router.addNode("o2ib"), few);
+        long before = jvm.liveHeapBytes();
+        int count = options.brief() ? 20 : SIZES.getFirst();
+        for (int i = 0; i < count; i++) {
+            client.send(router.addNode("o2ib"), few);
+        }
+        return Figure.of(count + " o2ib peers on iWARP", "heap bytes/peer", (double) (jvm.liveHeapBytes() - before) / count);
     }
 
     private Site start(Testbed testbed, int size) throws IOException {
