@@ -52,3 +52,29 @@ has_received() {
 await_messages() {
     eventually "$1 more messages have come" has_received $(($(received) + $1))
 }
+
+# Prints the time, and what this node has moved so far: the payload in MB, or for pings the RPCs.
+lst_progress() {
+    lnetctl stats show | awk -v test="$1" -v now="$EPOCHREALTIME" '
+        $1 ~ /^(send|recv)_length:/ { megabytes += $2 / 1e6 }
+        $1 == "recv_count:" { replies = $2 }
+        END { printf "%s %.1f\n", now, test == "ping" ? replies : megabytes }'
+}
+
+# lst_rates FROM TO TEST SAMPLES SECONDS: runs the test 8 at a time, unchecked, and prints each sample's rate.
+lst_rates() {
+    local arguments=(brw "${3%:*}" "size=${3#*:}") sample
+    [[ $3 != ping ]] || arguments=(ping)
+    {
+        lst new_session --force --timeout 3600 speed
+        lst add_group from "$1"
+        lst add_group to "$2"
+        lst add_test --batch batch --concurrency 8 --from from --to to "${arguments[@]}"
+        lst run batch
+    } >/dev/null
+    for ((sample = 0; sample <= $4; sample++)); do
+        sleep "$5"
+        lst_progress "$3"
+    done | awk 'NR > 1 { printf "%.1f\n", ($2 - moved) / ($1 - time) } { time = $1; moved = $2 }'
+    lst_stop >&2
+}

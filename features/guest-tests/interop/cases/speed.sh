@@ -1,0 +1,52 @@
+# shellcheck shell=bash disable=SC2154 # steps.sh sets the NIDs.
+# A benchmark, which runs only if it is named: the kernel's router and then this one, in the same guest on Soft-RoCE.
+
+if [[ " $* " == *' speed '* || ${1:-} == --list ]]; then
+    add_case speed "only if named: lst's rates through this router and the kernel's, on Soft-RoCE" on_roce speed
+fi
+
+readonly SPEED_TESTS=(write:1048576 read:1048576 ping)
+
+# sample_rates NAME SECONDS: leaves a line "TEST RATE" for each of five samples of each test.
+sample_rates() {
+    local test
+    say "measuring $1"
+    for test in "${SPEED_TESTS[@]}"; do
+        on client lst_rates "$CLIENT" "$SERVER" "$test" 5 "$2" | sed "s/^/$test /"
+    done >"$logs/$1.rates"
+    say "measured $1"
+}
+
+# Prints the median, the least and the greatest of a test's samples.
+spread_of() {
+    awk -v test="$2" '$1 == test { print $2 }' "$logs/$1.rates" | sort -g | sed -n '1p; 3p; 5p' | xargs |
+        awk '{ print $2, $1, $3 }'
+}
+
+report_rates() {
+    local test
+    echo '| lst, MB/s or RPCs/s | Kernel | This router | Ratio |'
+    for test in "${SPEED_TESTS[@]}"; do
+        echo "$test $(spread_of kernel "$test") $(spread_of router "$test")" |
+            awk '{ printf "| %s | %s (%s-%s) | %s (%s-%s) | %.2f |\n", $1, $2, $3, $4, $5, $6, $7, $5 / $2 }'
+    done
+}
+
+speed() {
+    expect "speed runs by itself" on gateway test ! -e /run/router.pid
+    start_plain_nodes
+    start_node gateway 'tcp(eth0) o2ib(eth1)' lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
+    finish
+    on gateway lnetctl set routing 1
+    add_routes
+    await_path
+    sample_rates kernel 3
+    on gateway stop_lnet
+    keep_roce_router
+    await_router
+    await_routes up
+    await_path
+    sample_rates warm-up 6
+    sample_rates router 3
+    report_rates | tee "$work/speed.md"
+}
