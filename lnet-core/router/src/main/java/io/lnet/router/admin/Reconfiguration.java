@@ -38,7 +38,7 @@ public record Reconfiguration(
             RouterConfig before = current();
             RouterConfig next = change.apply(before);
             refuseFixedKeys(before, next);
-            return nis.reconfigure(next.nis(), () -> commit(before, next))
+            return nis.reconfigure(next, () -> commit(before, next))
                     .thenCompose(done -> new EachLoop(loops).run(RouterLoop::resize))
                     .thenApply(done -> next);
         });

@@ -8,6 +8,7 @@ import io.lnet.api.admin.Reload;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.Lnd;
@@ -20,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -32,7 +33,7 @@ public final class LocalNis implements LndAdministration {
     private final Tables tables;
     private final Runnable onChange;
     private final Changes changes;
-    private final Function<NiConfig, NiSlot> newSlot;
+    private final BiFunction<NiConfig, GlobalSettings, NiSlot> newSlot;
     private final List<NiSlot> slots = new ArrayList<>();
     private final Map<NetType, LndSeat> seats = new EnumMap<>(NetType.class);
     private final CompletableFuture<Void> started = new CompletableFuture<>();
@@ -57,8 +58,8 @@ public final class LocalNis implements LndAdministration {
         this.tables = tables;
         this.onChange = onChange;
         this.changes = new Changes(platform.control(), this::refresh);
-        this.newSlot = config -> new NiSlot(config, platform, tables, loops, this::publish, this::refresh);
-        configs.forEach(config -> slots.add(newSlot.apply(config)));
+        this.newSlot = (config, global) -> new NiSlot(config, global, platform, loops, this::publish, this::refresh);
+        configs.forEach(config -> slots.add(newSlot.apply(config, tables.settings().global())));
     }
 
     public CompletableFuture<Void> started() {
@@ -110,11 +111,11 @@ public final class LocalNis implements LndAdministration {
      * Within {@link #exclusively}: starts the new NIs, and if none is refused, commits the rest of the change with them and
      * stops those that are gone. Otherwise it leaves everything as it was.
      */
-    public CompletableFuture<Void> reconfigure(List<NiConfig> wanted, Runnable commitTheRest) {
+    public CompletableFuture<Void> reconfigure(RouterConfig wanted, Runnable commitTheRest) {
         if (closed) {
             throw new IllegalStateException("the router is stopping");
         }
-        NiUpdate update = new NiUpdate(slots, wanted, newSlot);
+        NiUpdate update = new NiUpdate(slots, wanted.nis(), config -> newSlot.apply(config, wanted.global()));
         try {
             update.added.forEach(this::refresh);
         } catch (ConfigException refusal) {

@@ -5,6 +5,7 @@ import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
@@ -13,7 +14,6 @@ import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Ni;
-import io.lnet.router.table.Tables;
 import java.net.StandardProtocolFamily;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class NiSlot {
     private static final Logger LOG = LoggerFactory.getLogger(NiSlot.class);
 
     private final Platform platform;
-    private final Tables tables;
+    private final boolean prefersIpv6;
     private final List<RouterLoop> loops;
     private final Runnable onChange;
     private final Runnable onLost;
@@ -46,15 +46,15 @@ public final class NiSlot {
 
     NiSlot(
             NiConfig config,
+            GlobalSettings global,
             Platform platform,
-            Tables tables,
             List<RouterLoop> loops,
             Runnable onChange,
             Runnable onLost) {
         this.onLost = onLost;
         this.config = config;
         this.platform = platform;
-        this.tables = tables;
+        this.prefersIpv6 = global.isOn(GlobalKey.PREFER_IPV6);
         this.loops = loops;
         this.onChange = onChange;
         this.interfaceName = config.interfaceName();
@@ -142,7 +142,7 @@ public final class NiSlot {
                     .filter(device -> name.equals(device.name()))
                     .or(ipv6);
         }
-        return tables.settings().global().isOn(GlobalKey.PREFER_IPV6)
+        return prefersIpv6
                 ? ipv6.get().or(ipv4)
                 : ipv4.get().or(ipv6);
     }
