@@ -29,6 +29,7 @@ record CappedJvm(int heapMib, Map<String, String> environment) {
                 "-Xmx" + heapMib + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
                 "-XX:TieredStopAtLevel=1",
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
@@ -38,6 +39,8 @@ record CappedJvm(int heapMib, Map<String, String> environment) {
                 main.getName()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        // Variables such as JAVA_TOOL_OPTIONS would add to the output.
+        builder.environment().clear();
         builder.environment().putAll(environment);
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);

@@ -1,13 +1,13 @@
 package io.lnet.network.limits;
 
 import io.lnet.api.Errno;
+import io.lnet.api.IpText;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Listener;
 import io.lnet.router.platform.NativePlatform;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
+import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -18,20 +18,29 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** A real listener with a caller waiting and no descriptor to spare. It prints what that cost, and whether it recovers. */
+/** A real listener with callers waiting and no descriptor to spare. It prints whether it recovers, and after how many ms. */
 final class Starvation {
+    private static final int CALLERS = 8;
+
     private Starvation() {}
 
     public static void main(String[] arguments) throws Exception {
         InetAddress loopback = InetAddress.getByName("127.0.0.1");
-        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         Semaphore accepted = new Semaphore(0);
+        Semaphore logged = new Semaphore(0);
+        System.setErr(new PrintStream(System.out, true) {
+            @Override
+            public void flush() {
+                super.flush();
+                logged.release();
+            }
+        });
         try (NativePlatform platform = NativePlatform.start("starved", 1)) {
             EventLoop loop = platform.control();
             Listener listener = call(loop, () -> platform.sockets()
                     .listen(loop, new InetSocketAddress(loopback, 0), 16, socket -> accepted.release()));
             // Classes cannot be loaded without a descriptor, so each step runs once beforehand.
-            System.out.println("provoking error " + Errno.EMFILE + ", " + Errno.describe(Errno.EMFILE));
+            System.out.println("Provoking " + Errno.describe(Errno.EMFILE) + " on " + IpText.of(loopback));
             List<AutoCloseable> open = new ArrayList<>();
             open.add(new Socket(loopback, listener.address().getPort()));
             accepted.acquire();
@@ -39,21 +48,25 @@ final class Starvation {
                 listener.pause();
                 return true;
             });
-            open.add(new Socket(loopback, listener.address().getPort()));
+            for (int i = 0; i < CALLERS; i++) {
+                open.add(new Socket(loopback, listener.address().getPort()));
+            }
 
-            long beforeNs = call(loop, threads::getCurrentThreadCpuTime);
             takeEveryDescriptor(open);
+            logged.drainPermits();
+            long startNs = System.nanoTime();
             call(loop, () -> {
                 listener.acceptor(socket -> accepted.release());
                 return true;
             });
-            accepted.release(accepted.tryAcquire(1, TimeUnit.SECONDS) ? 1 : 0);
-            long spentNs = call(loop, threads::getCurrentThreadCpuTime) - beforeNs;
+            System.out.println("complains: " + logged.tryAcquire(1, TimeUnit.MINUTES));
+            // Long enough for a listener that spins to use up its burst of log lines.
+            TimeUnit.MILLISECONDS.sleep(300);
             for (AutoCloseable each : open) {
                 each.close();
             }
-            System.out.println("spins: " + (spentNs > TimeUnit.MILLISECONDS.toNanos(500)));
-            System.out.println("recovers: " + accepted.tryAcquire(1, TimeUnit.MINUTES));
+            System.out.println("recovers: " + accepted.tryAcquire(CALLERS, 1, TimeUnit.MINUTES));
+            System.out.println(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNs));
         }
     }
 

@@ -6,6 +6,7 @@ import io.lnet.config.ConfigCheck;
 import io.lnet.network.limits.CappedJvm.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,14 @@ class UnderCapsTest {
 
     @Test
     void aListenerWithoutDescriptorsRestsAndRecovers() throws Exception {
-        assertThat(new CappedJvm(64).run(Starvation.class).output()).contains("spins: false", "recovers: true");
+        List<String> lines = new CappedJvm(64).run(Starvation.class).output().lines().toList();
+
+        assertThat(lines).contains("recovers: true");
+        // Each of the first 20 attempts is logged, and a rest lasts 100 ms.
+        assertThat(lines)
+                .filteredOn(line -> line.contains("Cannot accept") && line.contains("ulimit -n"))
+                .isNotEmpty()
+                .hasSizeLessThanOrEqualTo(Integer.parseInt(lines.getLast()) / 100 + 2);
     }
 
     static Stream<Arguments> hugeFiles() {
