@@ -47,6 +47,7 @@ class ArchitectureTest {
                 "io.lnet.policy.adaptive..",
                 "io.lnet.config..",
                 "io.lnet.metrics..",
+                "io.lnet.reload..",
                 "io.lnet.lnetctl..",
                 "io.lnet.selftest.."
             })

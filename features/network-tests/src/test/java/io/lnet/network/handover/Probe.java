@@ -32,6 +32,8 @@ final class Probe implements Lnd {
     /** Whether it writes and reads a format that the real LND does not know. */
     boolean newer;
 
+    Runnable onFirstLaneCommit = () -> {};
+
     private final Shapes shapes;
 
     Probe(Lnd real, Shapes shapes) {
@@ -90,6 +92,9 @@ final class Probe implements Lnd {
         @Override
         public void commit() {
             part.commit();
+            if (name.equals("lane 0")) {
+                onFirstLaneCommit.run();
+            }
             failAt("commit " + name);
         }
     }

@@ -7,6 +7,7 @@ import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.admin.Reload;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.io.EventLoop;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.selftest.Operation;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -101,7 +103,7 @@ class UnderTrafficTest {
     }
 
     @Test
-    void aSuccessorThatThrowsAtAnyStepLeavesTheOldLndServing() {
+    void aSuccessorWithANewerFormatThatThrowsAtAnyStepLeavesTheOldLndServing() {
         List<String> parts = new ArrayList<>(List.of("driver", "ni"));
         for (int loop = 0; loop < loops; loop++) {
             parts.add("lane " + loop);
@@ -109,6 +111,7 @@ class UnderTrafficTest {
         for (String part : parts) {
             for (String phase : List.of("inherit ", "commit ")) {
                 Probe successor = gateway.newLnd(kind);
+                successor.newer = true;
                 successor.failingStep = phase + part;
                 assertThatThrownBy(() -> gateway.replace(kind, successor))
                         .hasCauseInstanceOf(HandoverException.class)
@@ -119,6 +122,19 @@ class UnderTrafficTest {
                 rig.step(100);
             }
         }
+        assertNobodyNoticed();
+    }
+
+    @Test
+    void aCommitThatTakesTooLongIsUndone() {
+        Probe successor = gateway.newLnd(kind);
+        successor.newer = true;
+        EventLoop control = gateway.host.control();
+        successor.onFirstLaneCommit = () ->
+                control.execute(() -> control.pauseUntil(new CompletableFuture<>(), Duration.ofSeconds(6), () -> {}));
+
+        assertThatThrownBy(() -> gateway.replace(kind, successor)).hasMessageContaining("more than 5 s to commit");
+
         assertNobodyNoticed();
     }
 

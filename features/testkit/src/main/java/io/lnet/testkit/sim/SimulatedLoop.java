@@ -3,12 +3,14 @@ package io.lnet.testkit.sim;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.api.io.Watch;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A loop that takes one step at a time: a batch of events, timers and tasks, then what they deferred. */
@@ -22,6 +24,7 @@ final class SimulatedLoop implements EventLoop {
     private final Queue<Runnable> deferred = new ArrayDeque<>();
     private final Set<ReadySource> toPoll = new LinkedHashSet<>();
     private final List<SimulatedWatch> watches = new ArrayList<>();
+    private @Nullable CompletableFuture<Runnable> pause;
     private boolean stopped;
 
     SimulatedLoop(String name, int index, Scheduler scheduler, Set<Integer> readableDescriptors) {
@@ -59,6 +62,18 @@ final class SimulatedLoop implements EventLoop {
     public void defer(Runnable task) {
         checkInLoop("defer");
         deferred.add(task);
+    }
+
+    @Override
+    public void pauseUntil(CompletableFuture<?> signal, Duration limit, Runnable first) {
+        checkInLoop("a pause");
+        CompletableFuture<Runnable> over = new CompletableFuture<>();
+        Scheduler.Alarm alarm = scheduler.at(nowNs() + limit.toNanos(), () -> over.complete(first));
+        pause = signal.handle((value, failure) -> first).applyToEither(over, task -> {
+            scheduler.cancel(alarm);
+            scheduler.wake(this);
+            return task;
+        });
     }
 
     @Override
@@ -103,8 +118,14 @@ final class SimulatedLoop implements EventLoop {
 
     /** Returns false if there was nothing to do. */
     boolean step() {
-        if (stopped) {
+        if (stopped || (pause != null && !pause.isDone())) {
             return false;
+        }
+        if (pause != null) {
+            Runnable first = pause.join();
+            pause = null;
+            first.run();
+            return true;
         }
         if (batch.isEmpty() && deferred.isEmpty()) {
             startBatch();

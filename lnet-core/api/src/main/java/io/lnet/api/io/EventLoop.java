@@ -1,5 +1,7 @@
 package io.lnet.api.io;
 
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
@@ -28,6 +30,12 @@ public interface EventLoop extends Executor {
      * gathered and flushed. A deferred task may defer more. It does not allocate.
      */
     void defer(Runnable task);
+
+    /**
+     * Stands still until the signal completes or the limit passes, and then runs the task before any other. It must be the
+     * caller's last act in its own task. It is for the router, which makes the loops agree on a handover this way.
+     */
+    void pauseUntil(CompletableFuture<?> signal, Duration limit, Runnable first);
 
     /** A timer that is not yet scheduled. Any thread may create one. */
     Timer newTimer(Runnable task);

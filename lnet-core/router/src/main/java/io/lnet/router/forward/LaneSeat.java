@@ -8,7 +8,6 @@ import io.lnet.api.memory.Memory;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.router.handover.Custody;
-import io.lnet.router.handover.Estate;
 import io.lnet.router.handover.Moved;
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -67,28 +66,34 @@ public final class LaneSeat {
     }
 
     public void commit() {
-        port.use(custody().commit());
-        unpark();
+        custody().commit();
+    }
+
+    /** The parked messages stay until {@link #unpark}. */
+    public void confirmHeir() {
+        port.use(custody().confirmHeir());
+    }
+
+    public void dropHeir() {
+        custody().dropHeir();
     }
 
     /** Closes the lane, or winds up its handover if it has no LND. */
     public CompletableFuture<Void> close(Memory memory) {
         port.use(null);
-        Handover kept = custody().kept();
-        CompletableFuture<Void> closed;
-        if (kept == null) {
-            CompletableFuture<Void> byLane = new CompletableFuture<>();
-            Objects.requireNonNull(custody().live()).close(() -> byLane.complete(null));
-            closed = byLane;
-        } else {
-            closed = new Estate(kept).windUp(memory, this::abort);
-        }
+        CompletableFuture<Void> closed = custody().close(LaneSeat::closeLive, memory, this::abort);
         unpark();
         return closed;
     }
 
+    private static CompletableFuture<Void> closeLive(Lane lane) {
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        lane.close(() -> closed.complete(null));
+        return closed;
+    }
+
     /** Each parked message takes its step again, and meets the new lane or its absence. */
-    private void unpark() {
+    public void unpark() {
         for (Transit message = parked.pollFirst(); message != null; message = parked.pollFirst()) {
             message.granted();
         }

@@ -2,18 +2,27 @@ package io.lnet.router.handover;
 
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Inheritable;
+import io.lnet.api.memory.Memory;
+import io.lnet.api.message.Message;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One part of an LND, which is either live code or the handover that the code left. Each step either completes or changes
  * nothing, so the part always has exactly one keeper. Only the part's loop may call.
  */
 public final class Custody<T extends Inheritable> {
+    private static final Logger LOG = LoggerFactory.getLogger(Custody.class);
+
     private @Nullable T live;
     private @Nullable Handover kept;
     private @Nullable T heir;
+    private boolean heirCommitted;
 
     public Custody(T live) {
         this.live = live;
@@ -24,14 +33,9 @@ public final class Custody<T extends Inheritable> {
         return live;
     }
 
-    /** Null while it is live. */
-    public @Nullable Handover kept() {
-        return kept;
-    }
-
-    /** Suspends the live part, and drops an heir that was not committed. Returns the handover. */
+    /** Suspends the live part, and drops any heir. Returns the handover. */
     public Handover suspend() {
-        heir = null;
+        dropHeir();
         if (live != null) {
             kept = live.suspend();
             live = null;
@@ -45,21 +49,44 @@ public final class Custody<T extends Inheritable> {
         return inherited;
     }
 
-    public T commit() {
-        T committing = Objects.requireNonNull(heir);
+    /** The heir attaches. The loop must run nothing else before {@link #confirmHeir} or {@link #dropHeir}. */
+    public void commit() {
+        heirCommitted = true;
+        Objects.requireNonNull(heir).commit();
+    }
+
+    public T confirmHeir() {
+        T confirmed = Objects.requireNonNull(heir);
         heir = null;
-        try {
-            committing.commit();
-        } catch (RuntimeException | Error failure) {
-            try {
-                committing.suspend();
-            } catch (RuntimeException | Error undoing) {
-                failure.addSuppressed(undoing);
-            }
-            throw failure;
-        }
-        live = committing;
+        heirCommitted = false;
+        live = confirmed;
         kept = null;
-        return committing;
+        return confirmed;
+    }
+
+    /** The heir has not run, so the handover that it was made from still holds, and what it writes is not needed. */
+    public void dropHeir() {
+        T dropped = heir;
+        boolean attached = heirCommitted;
+        heir = null;
+        heirCommitted = false;
+        try {
+            if (dropped != null && attached) {
+                dropped.suspend();
+            }
+        } catch (RuntimeException | Error failure) {
+            LOG.error("An LND that did not take over also failed to let go: {}", failure.toString());
+        }
+    }
+
+    /** Ends the part: closes it if it is live, and otherwise winds up its handover, ending each message in flight. */
+    public CompletableFuture<Void> close(
+            Function<T, CompletableFuture<Void>> closeLive, Memory memory, Consumer<Message> end) {
+        return live != null ? closeLive.apply(live) : new Estate(Objects.requireNonNull(kept)).windUp(memory, end);
+    }
+
+    /** The same for a part that holds no messages, and closes at once. */
+    public CompletableFuture<Void> close(Consumer<T> closeLive, Memory memory) {
+        return close(part -> CompletableFuture.allOf().thenRun(() -> closeLive.accept(part)), memory, message -> {});
     }
 }

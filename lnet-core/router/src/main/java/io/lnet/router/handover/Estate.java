@@ -16,10 +16,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The live things in a handover, each once. The router winds them up itself when no successor comes. */
-public final class Estate {
+final class Estate {
     private final List<Object> contents = new ArrayList<>();
 
-    public Estate(Handover handover) {
+    Estate(Handover handover) {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         handover.visit(value -> {
             if (!(value instanceof Long) && seen.add(value)) {
@@ -28,12 +28,12 @@ public final class Estate {
         });
     }
 
-    public int messageCount() {
+    int messageCount() {
         return all(Message.class).size();
     }
 
     /** On the part's loop. Memory is let go last, when no device can still touch it. */
-    public CompletableFuture<Void> windUp(Memory memory, Consumer<Message> end) {
+    CompletableFuture<Void> windUp(Memory memory, Consumer<Message> end) {
         // The router ends those that wait, and may have reused them by the time the devices are quiet.
         List<Message> inFlight = all(Message.class).stream()
                 .filter(message -> !message.isWaiting())

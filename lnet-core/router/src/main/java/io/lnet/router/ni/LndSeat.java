@@ -6,13 +6,11 @@ import io.lnet.api.admin.Reload;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
-import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.router.handover.Custody;
-import io.lnet.router.handover.Estate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -136,7 +134,7 @@ final class LndSeat {
             return done();
         }
         return CompletableFuture.allOf(slots.get().stream().map(NiSlot::stop).toArray(CompletableFuture<?>[]::new))
-                .thenComposeAsync(stopped -> release(closing), control);
+                .thenComposeAsync(stopped -> closing.close(LndDriver::close, host.platform().memory()), control);
     }
 
     void withdrawAll() {
@@ -202,7 +200,7 @@ final class LndSeat {
         return takeOver(next).thenAccept(reload -> {}).exceptionallyCompose(failure -> fillVacancy());
     }
 
-    /** On failure every part is suspended again, so that the handover is whole for the next taker. */
+    /** On failure the heirs are dropped, and the handover is whole for the next taker. */
     private CompletableFuture<Reload> takeOver(Offer next) {
         Succession succession = vacancy;
         if (succession == null) {
@@ -265,15 +263,6 @@ final class LndSeat {
         }
         LOG.warn("No {} LND took over within {} s, so its connections are closed", type, graceSeconds());
         return close();
-    }
-
-    private CompletableFuture<Void> release(Custody<LndDriver> closing) {
-        Handover kept = closing.kept();
-        if (kept != null) {
-            return new Estate(kept).windUp(host.platform().memory(), message -> {});
-        }
-        Objects.requireNonNull(closing.live()).close();
-        return done();
     }
 
     private List<StartedNi> startedNis() {

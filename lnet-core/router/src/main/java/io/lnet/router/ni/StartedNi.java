@@ -4,7 +4,6 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.Platform;
-import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.LndDriver;
@@ -15,7 +14,6 @@ import io.lnet.router.forward.LanePort;
 import io.lnet.router.forward.LaneSeat;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.handover.Custody;
-import io.lnet.router.handover.Estate;
 import io.lnet.router.table.Ni;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,7 +88,7 @@ final class StartedNi implements LocalNi {
         }
         return CompletableFuture.allOf(lanes.stream().map(this::close).toArray(CompletableFuture<?>[]::new))
                 .exceptionally(this::survive)
-                .thenComposeAsync(closed -> release(), platform.control())
+                .thenComposeAsync(closed -> custody().close(NiDriver::close, platform.memory()), platform.control())
                 .exceptionally(this::survive);
     }
 
@@ -104,15 +102,6 @@ final class StartedNi implements LocalNi {
         return CompletableFuture.allOf()
                 .thenComposeAsync(
                         now -> seat.close(platform.memory()), seat.port().loop());
-    }
-
-    private CompletableFuture<Void> release() {
-        Handover kept = custody().kept();
-        if (kept != null) {
-            return new Estate(kept).windUp(platform.memory(), message -> {});
-        }
-        Objects.requireNonNull(custody().live()).close();
-        return CompletableFuture.allOf();
     }
 
     @Override

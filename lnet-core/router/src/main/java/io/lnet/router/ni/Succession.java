@@ -62,11 +62,7 @@ final class Succession {
                     nis.forEach(ni -> heirs.put(ni, ni.custody().inherit(handover -> heir.inherit(ni, handover))));
                     return onEachLane((ni, lane) -> lane.inherit(Objects.requireNonNull(heirs.get(ni))));
                 })
-                .thenCompose(prepared -> onEachLane((ni, lane) -> lane.commit()))
-                .thenRun(() -> {
-                    driver.commit();
-                    nis.forEach(ni -> ni.custody().commit());
-                });
+                .thenCompose(prepared -> new JointCommit(host.platform(), driver, nis).run());
     }
 
     private synchronized void count(Moved part) {

@@ -12,7 +12,11 @@ import io.netty.util.internal.PlatformDependent;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,6 +82,17 @@ final class NativeLoop implements EventLoop {
     public void defer(Runnable task) {
         checkInLoop();
         deferred.add(task);
+    }
+
+    @Override
+    public void pauseUntil(CompletableFuture<?> signal, Duration limit, Runnable first) {
+        checkInLoop();
+        try {
+            signal.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException | ExecutionException | TimeoutException e) {
+            LOG.warn("{} goes on without its signal: {}", this, e.toString());
+        }
+        first.run();
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -128,6 +130,30 @@ abstract class PlatformContract {
         });
         settle();
         assertThat(order).containsExactly("task", "deferred", "deferred again");
+    }
+
+    @Test
+    void aPausedLoopRunsNothingUntilItsSignalAndThenTheGivenTaskFirst() {
+        List<String> order = new CopyOnWriteArrayList<>();
+        CompletableFuture<Void> signal = new CompletableFuture<>();
+        loop().execute(() -> {
+            loop().execute(() -> order.add("task"));
+            platform().control().execute(() -> {
+                order.add("signal");
+                signal.complete(null);
+            });
+            loop().pauseUntil(signal, Duration.ofMinutes(1), () -> order.add("first"));
+        });
+        settle();
+        assertThat(order).containsExactly("signal", "first", "task");
+    }
+
+    @Test
+    void aPauseEndsAtItsLimit() {
+        CompletableFuture<Boolean> resumed = new CompletableFuture<>();
+        loop().execute(() ->
+                loop().pauseUntil(new CompletableFuture<>(), Duration.ofMillis(1), () -> resumed.complete(true)));
+        assertThat(await(resumed)).isTrue();
     }
 
     @Test
