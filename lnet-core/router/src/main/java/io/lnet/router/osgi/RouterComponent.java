@@ -13,10 +13,13 @@ import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
@@ -37,13 +40,17 @@ public final class RouterComponent {
     private static final int STOP_SECONDS = 10;
     private static final int MAX_DEFAULT_LOOPS = 8;
 
+    private final BundleContext context;
     private final NativePlatform platform;
     private final Router router;
     private final List<ServiceRegistration<?>> services;
+    private final Map<ServiceReference<Lnd>, Lnd> lnds = new ConcurrentHashMap<>();
+    private final Map<ServiceReference<SelectionPolicy>, SelectionPolicy> policies = new ConcurrentHashMap<>();
     private volatile boolean stopped;
 
     @Activate
     public RouterComponent(BundleContext context, @Reference RouterConfig config) {
+        this.context = context;
         platform = NativePlatform.start("lnet", loopsFor(config));
         router = new Router(platform, config);
         router.timekeeper().watchLoops();
@@ -62,32 +69,55 @@ public final class RouterComponent {
         return asked > 0 ? asked : Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, MAX_DEFAULT_LOOPS);
     }
 
+    /**
+     * It fetches the service itself, as {@link #addPolicy} does: when Felix SCR fetches one whose activation throws, it
+     * keeps this component, and so the router's classes, for good.
+     */
     @Reference(
+            service = Lnd.class,
             cardinality = ReferenceCardinality.MULTIPLE,
             policy = ReferencePolicy.DYNAMIC,
             policyOption = ReferencePolicyOption.GREEDY)
-    void addLnd(Lnd lnd, ServiceReference<Lnd> reference) {
-        router.bind(lnd, reference.getBundle().getVersion().toString());
-    }
-
-    /** Waits, because the LND's classes must not be needed once its bundle has stopped. */
-    void removeLnd(Lnd lnd) {
-        if (!stopped) {
-            await(router.unbind(lnd), "The " + lnd.netType() + " LND");
+    void addLnd(ServiceReference<Lnd> reference) {
+        Lnd lnd = context.getService(reference);
+        if (lnd != null) {
+            lnds.put(reference, lnd);
+            router.bind(lnd, reference.getBundle().getVersion().toString());
         }
     }
 
+    void removeLnd(ServiceReference<Lnd> reference) {
+        release(reference, lnds, router::unbind);
+    }
+
     @Reference(
+            service = SelectionPolicy.class,
             cardinality = ReferenceCardinality.MULTIPLE,
             policy = ReferencePolicy.DYNAMIC,
             policyOption = ReferencePolicyOption.GREEDY)
-    void addPolicy(SelectionPolicy policy) {
-        router.bind(policy);
+    void addPolicy(ServiceReference<SelectionPolicy> reference) {
+        SelectionPolicy policy = context.getService(reference);
+        if (policy != null) {
+            policies.put(reference, policy);
+            router.bind(policy);
+        }
     }
 
-    void removePolicy(SelectionPolicy policy) {
-        if (!stopped) {
-            await(router.unbind(policy), "The policy " + policy.getClass().getName());
+    void removePolicy(ServiceReference<SelectionPolicy> reference) {
+        release(reference, policies, router::unbind);
+    }
+
+    /** Waits, because the service's classes must not be needed once its bundle has stopped. */
+    private <T> void release(
+            ServiceReference<T> reference,
+            Map<ServiceReference<T>, T> bound,
+            Function<T, CompletableFuture<Void>> unbind) {
+        T service = bound.remove(reference);
+        if (service != null) {
+            if (!stopped) {
+                await(unbind.apply(service), service.getClass().getName());
+            }
+            context.ungetService(reference);
         }
     }
 
