@@ -23,7 +23,9 @@ abstract class Interest implements EpollIoHandle {
     final NativeLoop loop;
 
     private final FileDescriptor descriptor;
+    private final Runnable dispatch = () -> onEvents(this.ready);
     private @Nullable IoRegistration registration;
+    private int ready;
     private int wanted = READ;
     private int armed;
     private boolean queued;
@@ -84,8 +86,9 @@ abstract class Interest implements EpollIoHandle {
             rearmLater();
         }
         loop.readClockOnce();
+        ready = events;
         try {
-            onEvents(events);
+            OutOfLine.run(dispatch);
         } catch (Throwable e) {
             loop.report(e);
         }

@@ -43,6 +43,7 @@ final class NativeLoop implements EventLoop {
     private final Queue<Interest> toRearm = new ArrayDeque<>(1024);
     private final TimerHeap timers = new TimerHeap();
     private final LogLimiter logLimiter = new LogLimiter();
+    private final Runnable afterEvents = this::runTimersAndTasks;
     private long nowNs;
     private boolean clockRead;
     private volatile boolean stopping;
@@ -168,6 +169,10 @@ final class NativeLoop implements EventLoop {
         clockRead = false;
         epoll.run(waiting);
         readClockOnce();
+        OutOfLine.run(afterEvents);
+    }
+
+    private void runTimersAndTasks() {
         long mark = timers.mark();
         for (Runnable due = timers.pollDue(nowNs, mark); due != null; due = timers.pollDue(nowNs, mark)) {
             runGuarded(due);
