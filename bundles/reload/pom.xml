@@ -22,6 +22,11 @@
       <artifactId>org.osgi.service.component</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.framework</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -99,7 +99,6 @@
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
-      <version>7.0.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,13 +1,11 @@
 package io.lnet.reload;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
@@ -38,8 +36,10 @@ final class JarStore {
     private final Path root;
     private final Path installed;
     private final @Nullable Path deployFolder;
+    private final Disk disk;
 
-    JarStore(Path root, @Nullable Path deployFolder) {
+    JarStore(Path root, @Nullable Path deployFolder, Disk disk) {
+        this.disk = disk;
         this.root = root.toAbsolutePath();
         installed = this.root.resolve("installed");
         this.deployFolder = deployFolder;
@@ -56,10 +56,10 @@ final class JarStore {
 
     /** Returns the location to install it under. */
     String addOnTrial(LndJar jar, @Nullable String origin) throws IOException {
-        Path file = Files.createTempFile(Files.createDirectories(installed), "lnd-", ".jar");
+        Path file = disk.createUnique(installed, "lnd-", ".jar");
         try {
-            Files.createFile(trialMark(file));
-            write(jar, file);
+            disk.write(trialMark(file), InputStream.nullInputStream());
+            disk.write(file, jar.open());
         } catch (IOException e) {
             delete(file);
             throw e;
@@ -76,7 +76,7 @@ final class JarStore {
     }
 
     void endTrial(String location) throws IOException {
-        Files.delete(trialMark(fileOf(location)));
+        disk.delete(trialMark(fileOf(location)));
     }
 
     void remove(String location) throws IOException {
@@ -90,7 +90,7 @@ final class JarStore {
                 locations.stream().filter(this::holds).map(JarStore::fileOf).toList();
         for (Path file : filesIn(installed)) {
             if (!used.contains(file)) {
-                Files.delete(file);
+                disk.delete(file);
             }
         }
     }
@@ -112,11 +112,10 @@ final class JarStore {
         if (!url.matches()) {
             return;
         }
-        Path directory = Files.createDirectories(
-                root.resolve("repository").resolve(url.group(1).replace('.', '/'), url.group(2), url.group(3)));
+        Path directory = root.resolve("repository").resolve(url.group(1).replace('.', '/'), url.group(2), url.group(3));
         Path partial = directory.resolve("partial");
-        write(jar, partial);
-        Files.move(
+        disk.write(partial, jar.open());
+        disk.move(
                 partial, directory.resolve(url.group(2) + "-" + url.group(3) + ".jar"), StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -124,8 +123,8 @@ final class JarStore {
     void undeploy(String symbolicName) throws IOException {
         for (Path file : deployFolder == null ? List.<Path>of() : filesIn(deployFolder)) {
             if (symbolicName.equals(symbolicNameOf(file))) {
-                Path aside = Files.createDirectories(root.resolve("undeployed")).resolve(file.getFileName());
-                Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
+                Path aside = root.resolve("undeployed").resolve(file.getFileName());
+                disk.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
                 LOG.info("Moved {} to {}, since a reload has replaced it", file, aside);
             }
         }
@@ -148,17 +147,9 @@ final class JarStore {
         }
     }
 
-    private static void write(LndJar jar, Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(
-                file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-            jar.open().transferTo(Channels.newOutputStream(channel));
-            channel.force(false);
-        }
-    }
-
-    private static void delete(Path file) throws IOException {
-        Files.deleteIfExists(file);
-        Files.deleteIfExists(trialMark(file));
+    private void delete(Path file) throws IOException {
+        disk.delete(file);
+        disk.delete(trialMark(file));
     }
 
     private static Path fileOf(String location) {

@@ -17,6 +17,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.BundleListener;
+import org.osgi.framework.Constants;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -50,7 +51,7 @@ public final class ReloadComponent implements LndReloader {
     public ReloadComponent(
             BundleContext context, @Reference LndAdministration router, @Reference ServiceComponentRuntime components) {
         this.context = context;
-        reloader = new Reloader(context, router, components);
+        reloader = new Reloader(context, router, components, new Disk());
         context.addBundleListener(listener);
         later(reloader::recover);
     }
@@ -93,6 +94,8 @@ public final class ReloadComponent implements LndReloader {
             later(() -> reloader.updated(bundleId));
         } else if (event.getType() == BundleEvent.STARTED) {
             later(() -> reloader.started(bundleId));
+        } else if (event.getType() == BundleEvent.UNINSTALLED) {
+            later(() -> Residue.remove(event.getBundle(), context.getBundle(Constants.SYSTEM_BUNDLE_ID)));
         }
     }
 

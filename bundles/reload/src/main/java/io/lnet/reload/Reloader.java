@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
+import org.osgi.framework.startlevel.BundleStartLevel;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,14 +38,14 @@ final class Reloader {
     private final JarStore store;
     private final Set<Long> updatedBundles = new HashSet<>();
 
-    Reloader(BundleContext context, LndAdministration router, ServiceComponentRuntime components) {
+    Reloader(BundleContext context, LndAdministration router, ServiceComponentRuntime components, Disk disk) {
         this.context = context;
         this.router = router;
         this.components = components;
         String karafBase = context.getProperty("karaf.base");
         store = karafBase == null
-                ? new JarStore(context.getDataFile("lnds").toPath(), null)
-                : new JarStore(Path.of(karafBase, "lnds"), Path.of(karafBase, "deploy"));
+                ? new JarStore(context.getDataFile("lnds").toPath(), null, disk)
+                : new JarStore(Path.of(karafBase, "lnds"), Path.of(karafBase, "deploy"), disk);
     }
 
     Reload reload(NetType type, @Nullable Path file) throws IOException, BundleException, InterruptedException {
@@ -91,12 +92,24 @@ final class Reloader {
             if (store.isOnTrial(bundle.getLocation())) {
                 LOG.info("Removing {}, whose reload did not finish", bundle);
                 uninstall(bundle);
+            } else if (isHalfRetired(bundle)) {
+                uninstall(bundle);
             }
         }
         store.keepOnly(Stream.of(context.getBundles()).map(Bundle::getLocation).toList());
         for (NetType type : NetType.values()) {
             settle(type);
         }
+    }
+
+    /** Felix stops a bundle for good before it uninstalls it. After a crash in between, {@link #settle} cannot see it. */
+    private boolean isHalfRetired(Bundle bundle) {
+        return !bundle.adapt(BundleStartLevel.class).isPersistentlyStarted()
+                && Stream.of(context.getBundles())
+                        .filter(later -> later.compareTo(bundle) > 0
+                                && Objects.equals(later.getSymbolicName(), bundle.getSymbolicName()))
+                        .map(Bundle::getLocation)
+                        .anyMatch(location -> store.holds(location) && !store.isOnTrial(location));
     }
 
     void updated(long bundleId) {

@@ -33,18 +33,22 @@ public abstract class ReloadContract extends ReloadFixture {
     private static final int RELOADS = 30;
 
     @Test
-    public void afterThirtyReloadsTheOldClassLoadersAreCollected() throws Exception {
-        List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+    public void afterThirtyReloadsTheOldBundlesAndTheirClassLoadersAreCollected() throws Exception {
+        List<WeakReference<?>> old = new ArrayList<>();
         for (int i = 0; i < RELOADS; i++) {
             NetType type = LNDS.get(i % LNDS.size());
-            loaders.add(loaderOf(lndBundle(type)));
+            old.add(loaderOf(lndBundle(type)));
+            // The container keeps what it has provisioned itself.
+            if (i >= LNDS.size()) {
+                old.add(new WeakReference<>(lndBundle(type)));
+            }
             Reload reload = reload(type, null);
 
             assertThat(reload.toVersion()).isEqualTo(reload.fromVersion());
             assertThat(reload.connections()).isPositive();
             assertUndisturbed();
         }
-        awaitCollection(loaders);
+        awaitCollection(old);
     }
 
     @Test
@@ -172,8 +176,7 @@ public abstract class ReloadContract extends ReloadFixture {
 
     @Test
     public void aReplacedProviderOrRouterComesBackAndLeavesNothingBehind() throws Exception {
-        // Felix SCR never lets go of a router that was offered an LND whose activation threw, as in another test.
-        replace("io.lnet.router");
+        assertRefused(jar(shipped(TCP).withFault(FaultyLnd.THROWS)), "out of order");
         for (String name : List.of("io.lnet.iwarp", "io.lnet.router")) {
             WeakReference<ClassLoader> old = loaderOf(bundle(name));
             List<String> threads = routerThreads();
@@ -248,10 +251,10 @@ public abstract class ReloadContract extends ReloadFixture {
         return new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader());
     }
 
-    private static void awaitCollection(List<WeakReference<ClassLoader>> loaders) throws Exception {
-        await("the old class loaders to be collected", () -> {
+    private static void awaitCollection(List<WeakReference<?>> old) throws Exception {
+        await("the old code to be collected", () -> {
             System.gc();
-            return loaders.stream().allMatch(loader -> loader.refersTo(null));
+            return old.stream().allMatch(one -> one.refersTo(null));
         });
     }
 }
