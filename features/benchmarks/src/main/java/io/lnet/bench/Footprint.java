@@ -3,66 +3,71 @@ package io.lnet.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * What a JVM holds after a full collection. It must run with native memory tracking.
- *
- * @param nativeKb what the JVM has taken from malloc for buffers and the like, which it calls Other
- */
-record Footprint(
-        long classLoaders,
-        long threads,
-        long descriptors,
-        long metaspaceKb,
-        long nativeKb,
-        long heapKb,
-        long residentKb) {
-    private static final int SPARE_THREADS = 4;
-    private static final int SPARE_DESCRIPTORS = 4;
-    private static final int SPARE_KB = 4096;
+/** What a JVM holds after a full collection. It must run with native memory tracking. */
+record Footprint(Map<Gauge, Long> readings) {
+    private static final Pattern CATEGORY = Pattern.compile("(?m)^- +(.+?) \\(reserved=\\d+KB, committed=(\\d+)KB");
+    private static final Set<String> LOCKS = Set.of("Synchronization", "Internal");
 
-    /** Felix and Pax Logging keep a record of each bundle that has been uninstalled, though not its classes. */
-    private static final int HEAP_KB_PER_RELOAD = 32;
+    /** The heap, metaspace and code have gauges of their own. The rest is scratch space, and the tracking itself. */
+    private static final Set<String> NOT_NATIVE = Set.of(
+            "Java Heap", "GC", "Metaspace", "Class", "Code", "Compiler", "Arena Chunk", "Native Memory Tracking");
 
     static Footprint of(Testbed testbed, long pid) throws IOException {
         jcmd(testbed, pid, "GC.run");
         String histogram = jcmd(testbed, pid, "GC.class_histogram");
         String tracked = jcmd(testbed, pid, "VM.native_memory", "summary", "scale=KB");
+        jcmd(testbed, pid, "System.trim_native_heap");
         Path process = Path.of("/proc", Long.toString(pid));
-        String status = Files.readString(process.resolve("status"));
         try (Stream<Path> descriptors = Files.list(process.resolve("fd"))) {
-            return new Footprint(
-                    number(histogram, "(\\d+) +\\d+ +\\S+\\$BundleClassLoader\\s"),
-                    number(status, "Threads:\\s+(\\d+)"),
-                    descriptors.count(),
-                    number(tracked, "Metadata: +\\)\\s+.*\\s+\\( +used=(\\d+)KB"),
-                    number(tracked, "Other \\(reserved=\\d+KB, committed=(\\d+)KB"),
-                    number(histogram, "Total +\\d+ +(\\d+)") / 1024,
-                    number(status, "VmRSS:\\s+(\\d+)"));
+            return parse(histogram, tracked, Files.readString(process.resolve("status")), descriptors.count());
         }
     }
 
-    /** What has grown by more than a JVM's own coming and going. The resident size follows the collector's whims. */
+    static Footprint parse(String histogram, String tracked, String status, long descriptors) {
+        Map<Gauge, Long> readings = new EnumMap<>(Gauge.class);
+        readings.put(Gauge.LOADERS, number(histogram, "(\\d+) +\\d+ +\\S+\\$BundleClassLoader\\s"));
+        readings.put(Gauge.THREADS, number(status, "Threads:\\s+(\\d+)"));
+        readings.put(Gauge.DESCRIPTORS, descriptors);
+        readings.put(Gauge.HEAP, number(histogram, "Total +\\d+ +(\\d+)") / 1024);
+        readings.put(
+                Gauge.METASPACE,
+                number(tracked, "Metadata: *\\)\\s+.*\\s+\\( +used=(\\d+)KB")
+                        + number(tracked, "Class space: *\\)\\s+.*\\s+\\( +used=(\\d+)KB")
+                        + number(tracked, "- +Class \\((?s:.*?)malloc=(\\d+)KB"));
+        readings.put(Gauge.CODE, committed(tracked, "Code"::equals));
+        readings.put(Gauge.LOCKS, committed(tracked, LOCKS::contains));
+        readings.put(Gauge.NATIVE, committed(tracked, name -> !LOCKS.contains(name) && !NOT_NATIVE.contains(name)));
+        readings.put(Gauge.RESIDENT, number(status, "VmRSS:\\s+(\\d+)"));
+        return new Footprint(readings);
+    }
+
+    long get(Gauge gauge) {
+        return Objects.requireNonNull(readings.get(gauge));
+    }
+
     List<String> grownSince(Footprint start, int reloads) {
-        List<String> grown = new ArrayList<>();
-        addIf(grown, "class loaders", classLoaders > start.classLoaders);
-        addIf(grown, "threads", threads > start.threads + SPARE_THREADS);
-        addIf(grown, "descriptors", descriptors > start.descriptors + SPARE_DESCRIPTORS);
-        addIf(grown, "metaspace", metaspaceKb > start.metaspaceKb + SPARE_KB);
-        addIf(grown, "native memory", nativeKb > start.nativeKb + SPARE_KB);
-        addIf(grown, "heap", heapKb > start.heapKb + SPARE_KB + (long) reloads * HEAP_KB_PER_RELOAD);
-        return grown;
+        return Stream.of(Gauge.values())
+                .filter(gauge -> get(gauge) - start.get(gauge) > gauge.allowance(reloads))
+                .map(gauge -> gauge.title)
+                .toList();
     }
 
-    private static void addIf(List<String> list, String item, boolean condition) {
-        if (condition) {
-            list.add(item);
-        }
+    private static long committed(String tracked, Predicate<String> categories) {
+        return CATEGORY.matcher(tracked)
+                .results()
+                .filter(category -> categories.test(category.group(1)))
+                .mapToLong(category -> Long.parseLong(category.group(2)))
+                .sum();
     }
 
     private static String jcmd(Testbed testbed, long pid, String... words) throws IOException {

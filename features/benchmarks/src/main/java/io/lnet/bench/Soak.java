@@ -6,12 +6,12 @@ import io.lnet.selftest.Operation;
 import io.lnet.selftest.Workload;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 
 /** Reloads both LNDs in turn under checked traffic, and fails if a message suffers or the router grows. */
 public final class Soak {
-    private static final String ROW = "%8s %10s %8s %8s %12s %13s %10s %8s %12s%n";
     private static final int DEFAULT_RELOADS = 1000;
-    private static final int WARM_UP_RELOADS = 20;
+    private static final int WARM_UP_RELOADS = 200;
     private static final int REPORTS = 5;
     private static final Workload LOAD =
             Workload.of(Operation.MIXED, 0, 256, 4097, 65_536, 1 << 20).withConcurrency(8);
@@ -39,22 +39,13 @@ public final class Soak {
     }
 
     private void run(int count) throws IOException {
-        System.out.printf(
-                ROW,
-                "reloads",
-                "messages",
-                "loaders",
-                "threads",
-                "descriptors",
-                "metaspace KB",
-                "native KB",
-                "heap KB",
-                "resident KB");
+        printRow("reloads", "messages", gauge -> gauge.title);
         Footprint start = reloadUntil(WARM_UP_RELOADS);
         Footprint end = start;
         for (int report = 1; report <= REPORTS; report++) {
             end = reloadUntil(WARM_UP_RELOADS + count * report / REPORTS);
         }
+        printRow("may grow", "", gauge -> gauge.allowance(count));
         List<ClientReport> runs = load.stop();
         router.counters().requireEqualTo(RouterCounters.expectedAfter(runs));
         List<String> grown = end.grownSince(start, count);
@@ -71,17 +62,15 @@ public final class Soak {
         }
         load.advance(1);
         Footprint now = Footprint.of(testbed, router.child().pid());
-        System.out.printf(
-                ROW,
-                reloads,
-                load.messages(),
-                now.classLoaders(),
-                now.threads(),
-                now.descriptors(),
-                now.metaspaceKb(),
-                now.nativeKb(),
-                now.heapKb(),
-                now.residentKb());
+        printRow(reloads, load.messages(), now::get);
         return now;
+    }
+
+    private static void printRow(Object reloads, Object messages, Function<Gauge, Object> cell) {
+        System.out.printf("%8s %10s", reloads, messages);
+        for (Gauge gauge : Gauge.values()) {
+            System.out.printf(" %" + Math.max(8, gauge.title.length()) + "s", cell.apply(gauge));
+        }
+        System.out.println();
     }
 }

@@ -134,7 +134,10 @@ final class LndSeat {
             return done();
         }
         return CompletableFuture.allOf(slots.get().stream().map(NiSlot::stop).toArray(CompletableFuture<?>[]::new))
-                .thenComposeAsync(stopped -> closing.close(LndDriver::close, host.platform().memory()), control);
+                .thenComposeAsync(
+                        stopped ->
+                                closing.close(LndDriver::close, host.platform().memory()),
+                        control);
     }
 
     void withdrawAll() {
