@@ -1,6 +1,5 @@
 package io.lnet.router.admin;
 
-import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.Credits;
@@ -13,7 +12,6 @@ import io.lnet.api.admin.RoutingStatus;
 import io.lnet.api.admin.Selection;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Timer;
 import io.lnet.router.discovery.Pings;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.local.Responses;
@@ -90,21 +88,16 @@ public record RouterAdministration(
     }
 
     CompletableFuture<PingInfo> ping(@Nullable Ni source, Nid target, Duration timeout) {
-        CompletableFuture<PingInfo> result = new CompletableFuture<>();
-        control.execute(() -> {
-            Timer timer = control.newTimer(() -> result.completeExceptionally(Pings.failure(target, Errno.ETIMEDOUT)));
-            timer.scheduleAt(control.nowNs() + timeout.toNanos());
+        return TimedQuestion.ask(control, "failed to ping " + target, timeout, question -> {
             // An administrator who names a NID means that one, not a healthier rail of its node.
             pings.probe(target, source, (errno, info) -> {
-                timer.cancel();
                 if (info == null) {
-                    result.completeExceptionally(Pings.failure(target, errno));
+                    question.fail(errno);
                 } else {
-                    result.complete(info);
+                    question.answer(info);
                 }
             });
         });
-        return result;
     }
 
     private NiStatus status(NiSlot.State slot) {

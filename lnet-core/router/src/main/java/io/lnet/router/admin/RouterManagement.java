@@ -11,7 +11,6 @@ import io.lnet.api.admin.PeerStatus;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Timer;
 import io.lnet.router.discovery.Discovery;
 import io.lnet.router.discovery.Recovery;
 import io.lnet.router.forward.FaultRules;
@@ -59,27 +58,20 @@ public record RouterManagement(
 
     @Override
     public CompletableFuture<PeerStatus> discover(Nid target, Duration timeout) {
-        CompletableFuture<PeerStatus> result = new CompletableFuture<>();
-        String action = "failed to discover " + target;
-        control().execute(() -> {
+        return TimedQuestion.ask(control(), "failed to discover " + target, timeout, question -> {
             if (target.equals(Nid.LOOPBACK) || tables().topology().isLocal(target)) {
-                result.completeExceptionally(new ErrnoException(action + ", which is this node", Errno.EINVAL));
+                question.fail(", which is this node", Errno.EINVAL);
                 return;
             }
-            Timer timer =
-                    control().newTimer(() -> result.completeExceptionally(new ErrnoException(action, Errno.ETIMEDOUT)));
-            timer.scheduleAt(control().nowNs() + timeout.toNanos());
             PeerNi peerNi = tables().peers().obtain(target);
             discovery.discover(peerNi, errno -> {
-                timer.cancel();
                 if (errno == 0) {
-                    result.complete(status.status(peerNi.peer()));
+                    question.answer(status.status(peerNi.peer()));
                 } else {
-                    result.completeExceptionally(new ErrnoException(action, errno));
+                    question.fail(errno);
                 }
             });
         });
-        return result;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.lnet.router.discovery;
 
 import io.lnet.api.Errno;
-import io.lnet.api.ErrnoException;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.PingInfo;
@@ -145,10 +144,6 @@ public final class Pings {
             buffers.giveBack(payload);
             control.execute(() -> onErrno.accept(errno));
         });
-    }
-
-    public static ErrnoException failure(Nid target, int errno) {
-        return new ErrnoException("failed to ping " + target, errno);
     }
 
     private int maxEntries() {
