@@ -141,9 +141,9 @@ final class Assembly {
         Map<NetId, String> byNet = new HashMap<>(all.selection.netPolicies());
         byNet.putAll(added.netPolicies());
         List<UdspRule> rules = new ArrayList<>(all.selection.udsp());
-        List<Object> earlier = rules.stream().map(Assembly::matchOf).toList();
+        List<UdspRule> earlier = rules.stream().map(UdspRule::withoutPriority).toList();
         for (UdspRule rule : added.udsp()) {
-            int at = earlier.indexOf(matchOf(rule));
+            int at = earlier.indexOf(rule.withoutPriority());
             if (at < 0) {
                 rules.add(rule);
             } else {
@@ -152,15 +152,6 @@ final class Assembly {
         }
         all.selection =
                 new SelectionConfig(added.policy() == null ? all.selection.policy() : added.policy(), byNet, rules);
-    }
-
-    /** A rule without its priority. */
-    private static Object matchOf(UdspRule rule) {
-        return switch (rule) {
-            case UdspRule.LocalPriority local -> new UdspRule.LocalPriority(local.src(), 0);
-            case UdspRule.PeerPriority peer -> new UdspRule.PeerPriority(peer.dst(), 0);
-            default -> rule;
-        };
     }
 
     private List<NiConfig> nis() {

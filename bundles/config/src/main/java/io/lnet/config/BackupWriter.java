@@ -79,7 +79,7 @@ final class BackupWriter {
             pair(18, "0", ni.interfaceName());
         }
         key(12, "tunables");
-        Tunables.byKey(ni.tunables()).forEach((key, value) -> pair(18, key, value));
+        ni.tunables().byKey().forEach((key, value) -> pair(18, key, value));
         if (!ni.lndTunables().isEmpty()) {
             key(12, "lnd tunables");
             ni.lndTunables().forEach(setting -> pair(18, scalar(setting.key()), setting.value()));

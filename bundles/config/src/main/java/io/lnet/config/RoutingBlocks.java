@@ -1,5 +1,6 @@
 package io.lnet.config;
 
+import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.Setting;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,7 +11,6 @@ import java.util.regex.Pattern;
 
 /** The {@code routing} and {@code buffers} blocks. Older files give the buffer counts under {@code routing}. */
 final class RoutingBlocks {
-    private static final int MAX_BUFFERS = 1 << 20;
     private static final Pattern POOL_STATUS = Pattern.compile("(?i)cpt\\[[0-9]+]");
     private static final Keys ROUTING_KEYS = Keys.of("enable").accepting("tiny", "small", "large", "seq_no");
     private static final Keys BUFFER_KEYS = Keys.of("tiny", "small", "large").accepting("seq_no");
@@ -39,7 +39,7 @@ final class RoutingBlocks {
 
     /** 0 stands for the default. */
     static int count(Setting setting) {
-        return setting.asInteger(0, MAX_BUFFERS);
+        return setting.asInteger(0, BufferCounts.MAX_COUNT);
     }
 
     private void addRouting(Entry block) {

@@ -17,8 +17,6 @@ final class Tunables {
     static final Keys COMMON = Keys.of("peer_timeout", "peer_credits", "peer_buffer_credits", "credits");
 
     private static final int MAX_KEYS = 128;
-    private static final int MAX_CREDITS = 1 << 20;
-    private static final int MAX_SECONDS = 86_400;
     private static final String NOT_GIVEN = "-1";
 
     private final Map<String, Setting> settings;
@@ -67,20 +65,10 @@ final class Tunables {
 
     static Tunables of(NiConfig ni) {
         Map<String, Setting> settings = new LinkedHashMap<>();
-        byKey(ni.tunables())
+        ni.tunables().byKey()
                 .forEach((key, value) -> settings.put(key, new Setting(key, value.toString(), ni.origin())));
         ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting));
         return new Tunables(settings);
-    }
-
-    /** In Lustre's order. */
-    static Map<String, Integer> byKey(NiTunables tunables) {
-        Map<String, Integer> values = new LinkedHashMap<>();
-        values.put("peer_timeout", tunables.peerTimeoutSeconds());
-        values.put("peer_credits", tunables.peerCredits());
-        values.put("peer_buffer_credits", tunables.peerBufferCredits());
-        values.put("credits", tunables.credits());
-        return values;
     }
 
     Tunables overriddenBy(Tunables others) {
@@ -91,10 +79,10 @@ final class Tunables {
 
     NiTunables common(NiTunables fallback) {
         return new NiTunables(
-                integer("peer_timeout", fallback.peerTimeoutSeconds(), 0, MAX_SECONDS),
-                integer("peer_credits", fallback.peerCredits(), 1, MAX_CREDITS),
-                integer("peer_buffer_credits", fallback.peerBufferCredits(), 0, MAX_CREDITS),
-                integer("credits", fallback.credits(), 1, MAX_CREDITS));
+                integer("peer_timeout", fallback.peerTimeoutSeconds(), 0, NiTunables.MAX_PEER_TIMEOUT_SECONDS),
+                integer("peer_credits", fallback.peerCredits(), 1, NiTunables.MAX_CREDITS),
+                integer("peer_buffer_credits", fallback.peerBufferCredits(), 0, NiTunables.MAX_CREDITS),
+                integer("credits", fallback.credits(), 1, NiTunables.MAX_CREDITS));
     }
 
     List<Setting> ofLnd() {

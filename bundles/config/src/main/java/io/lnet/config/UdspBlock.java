@@ -1,5 +1,7 @@
 package io.lnet.config;
 
+import static io.lnet.api.config.UdspRule.MAX_RULES;
+
 import io.lnet.api.NidPattern;
 import io.lnet.api.config.UdspRule;
 import io.lnet.api.policy.Candidates;
@@ -11,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code udsp} block. */
 final class UdspBlock {
-    /** Some rules are looked through for each message. */
-    static final int MAX_RULES = 1024;
-
     private static final Keys KEYS =
             Keys.of("idx", "src", "dst", "rte", "priority", "action").accepting("seq_no");
     private static final Keys ACTION_KEYS = Keys.of("priority");

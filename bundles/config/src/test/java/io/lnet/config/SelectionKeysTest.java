@@ -77,7 +77,7 @@ class SelectionKeysTest {
 
     @Test
     void refusesTooManyRules() {
-        assertThatThrownBy(() -> read("udsp:\n" + "- {src: tcp, priority: 1}\n".repeat(UdspBlock.MAX_RULES + 1)))
+        assertThatThrownBy(() -> read("udsp:\n" + "- {src: tcp, priority: 1}\n".repeat(UdspRule.MAX_RULES + 1)))
                 .hasMessage("lnet.conf:1026: udsp: more than the limit of 1024 rules");
     }
 }

@@ -1,5 +1,6 @@
 package io.lnet.metrics;
 
+import io.lnet.api.admin.Health;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.api.admin.PeerStatus;
@@ -14,7 +15,6 @@ import java.util.stream.Collectors;
 final class RailMetrics {
     static final int NAMED_PEERS = 20;
 
-    private static final int FULL_HEALTH = 1000;
 
     private RailMetrics() {}
 
@@ -110,7 +110,7 @@ final class RailMetrics {
                 "credit",
                 "buffer");
         nis.stream()
-                .filter(ni -> !ni.up() || ni.health().value() < FULL_HEALTH)
+                .filter(ni -> !ni.up() || ni.health().value() < Health.FULL)
                 .sorted(Comparator.comparingInt((PeerNiStatus ni) -> ni.health().value())
                         .thenComparing(PeerNiStatus::nid))
                 .limit(NAMED_PEERS)
@@ -136,7 +136,7 @@ final class RailMetrics {
         if (!ni.up()) {
             return "down";
         }
-        return ni.health().value() < FULL_HEALTH ? "degraded" : "healthy";
+        return ni.health().value() < Health.FULL ? "degraded" : "healthy";
     }
 
     /** Those that are down come first, so that they are the last to be left out. */

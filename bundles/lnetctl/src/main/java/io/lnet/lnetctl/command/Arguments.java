@@ -10,11 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks and converts what the user typed. */
 final class Arguments {
-    static final int MAX_HEALTH = 1000;
-
-    /** The most credits, or buffers of one size, that a configuration file may give. */
-    static final int MAX_COUNT = 1 << 20;
-
     private Arguments() {}
 
     static int within(String option, int value, int min, int max) {

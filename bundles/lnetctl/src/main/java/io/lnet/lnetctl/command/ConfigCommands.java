@@ -3,6 +3,7 @@ package io.lnet.lnetctl.command;
 import io.lnet.api.Errno;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
+import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.lnetctl.client.LocalFiles;
 import io.lnet.lnetctl.report.ConfigDiff;
@@ -83,6 +84,8 @@ final class ConfigCommands {
                     String name) {
         RouterConfig config = invocation.config();
         String text = files.format().write(config);
+        // No LND has judged the tunables of a pending NI, and a file that is refused would keep the router from starting.
+        files.format().parse(List.of(new ConfigSource("the configuration to save", text)));
         if (name == null) {
             saveStartupFile(text);
         } else {

@@ -2,6 +2,7 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.Health;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.lnetctl.yaml.Block;
@@ -36,7 +37,7 @@ final class DebugCommands {
             document.put(
                     "Local NI recovery",
                     numbered(invocation.ask(Administration::nis).stream()
-                            .filter(ni -> ni.health().value() < Arguments.MAX_HEALTH)
+                            .filter(ni -> ni.health().value() < Health.FULL)
                             .map(NiStatus::nid)
                             .filter(Objects::nonNull)
                             .toList()));
@@ -47,7 +48,7 @@ final class DebugCommands {
                     numbered(new Shows(invocation)
                             .sortedPeers().stream()
                                     .flatMap(node -> node.nis().stream())
-                                    .filter(ni -> ni.health().value() < Arguments.MAX_HEALTH)
+                                    .filter(ni -> ni.health().value() < Health.FULL)
                                     .map(PeerNiStatus::nid)
                                     .toList()));
         }

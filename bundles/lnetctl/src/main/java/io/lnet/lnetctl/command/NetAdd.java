@@ -134,7 +134,7 @@ final class NetAdd implements Runnable {
     private static NiConfig plain(NetId net, @Nullable String device, @Nullable Nid nid) {
         Arguments.require(net.type() != NetType.LO, "the net lo is always there");
         Arguments.require(
-                device == null || device.matches("[!-~&&[^/\\[\\]]]{1,15}"),
+                device == null || device.matches("[!-~&&[^/@\\[\\]]]{1,15}"),
                 "'" + device + "' is not an interface's name");
         return new NiConfig(net, device, nid, NiTunables.DEFAULT, List.of(), Invocation.TYPED);
     }

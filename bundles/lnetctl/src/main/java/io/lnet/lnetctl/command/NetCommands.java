@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.Health;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouteConfig;
@@ -109,7 +110,7 @@ final class NetCommands implements Group {
         Arguments.require(all != (nids != null || net != null), "give --nid, --net or --all");
         boolean retune = !options.isEmpty() || peerTimeout != null;
         Arguments.require(retune || health != null, "give --health or a tunable, such as --credits");
-        int value = health == null ? 0 : Arguments.within("--health", health, 0, Arguments.MAX_HEALTH);
+        int value = health == null ? 0 : Arguments.within("--health", health, 0, Health.FULL);
         List<NiStatus> nis = invocation.ask(Administration::nis);
         Set<String> labels = new HashSet<>(nids == null ? labels(nis, net, null, null) : List.of());
         Arguments.nids(nids).forEach(nid -> labels.addAll(labels(nis, net, null, nid)));

@@ -3,9 +3,7 @@ package io.lnet.lnetctl.command;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Setting;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -69,10 +67,10 @@ final class NiOptions {
     NiConfig applyTo(NiConfig ni, @Nullable Integer peerTimeout) {
         NiTunables old = ni.tunables();
         NiConfig tuned = ni.withTunables(new NiTunables(
-                count("--peer-timeout", peerTimeout, 0, old.peerTimeoutSeconds()),
-                count("--peer-credits", peerCredits, 1, old.peerCredits()),
-                count("--peer-buffer-credits", peerBufferCredits, 0, old.peerBufferCredits()),
-                count("--credits", credits, 1, old.credits())));
+                count("--peer-timeout", peerTimeout, 0, NiTunables.MAX_PEER_TIMEOUT_SECONDS, old.peerTimeoutSeconds()),
+                count("--peer-credits", peerCredits, 1, NiTunables.MAX_CREDITS, old.peerCredits()),
+                count("--peer-buffer-credits", peerBufferCredits, 0, NiTunables.MAX_CREDITS, old.peerBufferCredits()),
+                count("--credits", credits, 1, NiTunables.MAX_CREDITS, old.credits())));
         tuned = with(with(with(tuned, "conns_per_peer", connections), "timeout", lndTimeout), "tos", typeOfService);
         for (Map.Entry<String, String> tunable : lndTunables.entrySet()) {
             tuned = with(tuned, tunable.getKey().toLowerCase(Locale.ROOT), tunable.getValue());
@@ -81,18 +79,12 @@ final class NiOptions {
     }
 
     /** As in Lustre, -1 means that none is given. */
-    private static int count(String option, @Nullable Integer given, int min, int otherwise) {
-        return given == null || given == -1 ? otherwise : Arguments.within(option, given, min, Arguments.MAX_COUNT);
+    private static int count(String option, @Nullable Integer given, int min, int max, int otherwise) {
+        return given == null || given == -1 ? otherwise : Arguments.within(option, given, min, max);
     }
 
     /** A refusal must blame the command, not the file that the NI came from. */
     private static NiConfig with(NiConfig ni, String key, @Nullable Object value) {
-        if (value == null) {
-            return ni;
-        }
-        List<Setting> settings = new ArrayList<>(ni.lndTunables());
-        settings.removeIf(setting -> setting.key().equals(key));
-        settings.add(new Setting(key, value.toString(), Invocation.TYPED));
-        return new NiConfig(ni.net(), ni.interfaceName(), ni.nid(), ni.tunables(), settings, ni.origin());
+        return value == null ? ni : ni.withLndTunable(new Setting(key, value.toString(), Invocation.TYPED));
     }
 }

@@ -3,6 +3,7 @@ package io.lnet.lnetctl.command;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
+import io.lnet.api.admin.Health;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.lnetctl.report.PeerReport;
@@ -164,7 +165,7 @@ final class PeerCommands {
         Set<Nid> nids = Set.copyOf(Arguments.nids(texts));
         Predicate<Nid> which = nid -> all || nids.contains(nid);
         int changed = invocation.manage(router -> health != null
-                ? router.setPeerHealth(which, Arguments.within("--health", health, 0, Arguments.MAX_HEALTH))
+                ? router.setPeerHealth(which, Arguments.within("--health", health, 0, Health.FULL))
                 : router.setPeerState(which, Arguments.within("--state", Objects.requireNonNull(state), 0, 1) == 1));
         if (changed == 0 && texts != null) {
             throw new CommandFailure(Errno.ENOENT, "no peer has the NID " + String.join(" ", texts));

@@ -82,7 +82,7 @@ final class SetCommands implements Group {
     /** As in Lustre, 0 means the default. */
     private static Setter buffers(int pool) {
         return (config, value) -> {
-            int count = value.asInteger(0, Arguments.MAX_COUNT);
+            int count = value.asInteger(0, BufferCounts.MAX_COUNT);
             int[] counts = countsOf(config.buffers());
             counts[pool] = count == 0 ? countsOf(BufferCounts.DEFAULT)[pool] : count;
             return config.withBuffers(new BufferCounts(counts[0], counts[1], counts[2]));

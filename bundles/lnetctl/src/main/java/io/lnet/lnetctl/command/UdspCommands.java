@@ -1,5 +1,7 @@
 package io.lnet.lnetctl.command;
 
+import static io.lnet.api.config.UdspRule.MAX_RULES;
+
 import io.lnet.api.Errno;
 import io.lnet.api.NidPattern;
 import io.lnet.api.config.UdspRule;
@@ -16,9 +18,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "udsp", description = "User-defined selection rules.")
 final class UdspCommands {
-    /** As many as a configuration file may have. */
-    private static final int MAX_RULES = 1024;
-
     private final Invocation invocation;
 
     UdspCommands(Invocation invocation) {
@@ -83,7 +82,7 @@ final class UdspCommands {
         edit(rules -> {
             // As in Lustre, a rule that matches the same NIs as an older one takes over from it.
             int twin =
-                    rules.stream().map(UdspCommands::withoutPriority).toList().indexOf(withoutPriority(rule));
+                    rules.stream().map(UdspRule::withoutPriority).toList().indexOf(rule.withoutPriority());
             if (twin >= 0) {
                 rules.remove(twin);
             }
@@ -139,13 +138,5 @@ final class UdspCommands {
         return src != null
                 ? new UdspRule.PreferredSource(src, dst)
                 : new UdspRule.PreferredGateway(dst, Objects.requireNonNull(rte));
-    }
-
-    private static UdspRule withoutPriority(UdspRule rule) {
-        return switch (rule) {
-            case UdspRule.LocalPriority local -> new UdspRule.LocalPriority(local.src(), 0);
-            case UdspRule.PeerPriority peer -> new UdspRule.PeerPriority(peer.dst(), 0);
-            default -> rule;
-        };
     }
 }

@@ -5,7 +5,6 @@ import io.lnet.api.NidPattern;
 import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
@@ -88,12 +87,7 @@ public final class ConfigDiff {
     }
 
     private static Map<String, String> settingsOf(NiConfig ni) {
-        NiTunables tunables = ni.tunables();
-        Map<String, String> settings = texts(Map.of(
-                "peer_timeout", tunables.peerTimeoutSeconds(),
-                "peer_credits", tunables.peerCredits(),
-                "peer_buffer_credits", tunables.peerBufferCredits(),
-                "credits", tunables.credits()));
+        Map<String, String> settings = texts(ni.tunables().byKey());
         ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting.value()));
         if (ni.interfaceName() != null) {
             settings.put("interface", ni.interfaceName());

@@ -85,6 +85,9 @@ class LiveRouterTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             net add --net tcp5 --if eth2,nope0        | -100 | nope0
             net add --net o2ib --if fd00::1           | -22  | only tcp nets
+            net add -n tcp5 -i a@b --allow-pending    | -22  | not an interface's name
+            net set --all --peer-timeout 86401        | -22  | takes 0 to 86400
+            route add --net lo --gateway 10.0.0.9@tcp | -22  | lo cannot be routed to
             net add --net tcp5 --if fd00:::1          | -22  | not an IPv6 address
             net add --net tcp --if eth0               | -17  | configured already
             net add --net tcp --if eth2 --tunable x=1 | -22  | x: unknown LND tunable
@@ -147,6 +150,15 @@ class LiveRouterTest {
         assertThat(flat("config apply f")).isEqualTo(diff);
         ok("config save g");
         assertThat(ok("config diff g")).isEqualTo("changes: []\n");
+    }
+
+    @Test
+    void aConfigurationThatTheNextStartWouldRefuseIsNotSaved() {
+        ok("config save g");
+        ok("net add -n tcp2 -i eth9 --allow-pending --conns-per-peer 500");
+
+        assertThat(run("config save g").err()).contains("conns_per_peer", "from 0 to 127");
+        assertThat(flat("config diff g")).contains("del: net tcp2(eth9)");
     }
 
     @Test

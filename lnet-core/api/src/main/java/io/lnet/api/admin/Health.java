@@ -11,4 +11,7 @@ import java.util.Map;
  * @param pingCount recovery pings sent since it was last heard from
  * @param nextPingSeconds the time until the next one, or 0 if none is due
  */
-public record Health(int value, Map<HealthStatus, Long> failures, int pingCount, long nextPingSeconds) {}
+public record Health(int value, Map<HealthStatus, Long> failures, int pingCount, long nextPingSeconds) {
+    /** The value of an interface that nothing is held against. */
+    public static final int FULL = 1000;
+}

@@ -4,6 +4,9 @@ package io.lnet.api.config;
 public record BufferCounts(int tiny, int small, int large) {
     public static final BufferCounts DEFAULT = new BufferCounts(2048, 16_384, 1024);
 
+    /** The most buffers that a pool may be given. */
+    public static final int MAX_COUNT = 1 << 20;
+
     public BufferCounts {
         if (tiny < 1 || small < 1 || large < 1) {
             throw new IllegalArgumentException("every pool needs a buffer");

@@ -53,9 +53,14 @@ public record NiConfig(
     }
 
     public NiConfig withLndTunable(String key, String value) {
+        return withLndTunable(new Setting(key, value, origin));
+    }
+
+    /** With this setting in place of any that has its key. */
+    public NiConfig withLndTunable(Setting added) {
         List<Setting> settings = new ArrayList<>(lndTunables);
-        settings.removeIf(setting -> setting.key().equals(key));
-        settings.add(new Setting(key, value, origin));
+        settings.removeIf(setting -> setting.key().equals(added.key()));
+        settings.add(added);
         return new NiConfig(net, interfaceName, nid, tunables, settings, origin);
     }
 

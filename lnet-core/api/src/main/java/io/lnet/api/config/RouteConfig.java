@@ -1,6 +1,7 @@
 package io.lnet.api.config;
 
 import io.lnet.api.NetId;
+import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 
 /**
@@ -15,6 +16,9 @@ public record RouteConfig(NetId net, Nid gateway, int hops, int priority, Origin
     public RouteConfig {
         if (hops != UNSET_HOPS && (hops < 1 || hops > 255)) {
             throw new ConfigException(origin, "hop", hops + " is neither -1 nor from 1 to 255");
+        }
+        if (net.type() == NetType.LO) {
+            throw new ConfigException(origin, "net", "lo cannot be routed to");
         }
         if (priority < 0) {
             throw new ConfigException(origin, "priority", priority + " is negative");

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** An interface's health. Any loop may call; while it is full, the data path only reads it. */
 public final class HealthScore {
-    public static final int FULL = 1000;
+    public static final int FULL = Health.FULL;
 
     private final AtomicInteger value = new AtomicInteger(FULL);
     private final AtomicInteger pingCount = new AtomicInteger();
