@@ -9,15 +9,19 @@ public final class JarArgument {
     private JarArgument() {}
 
     public static List<String> absolute(List<String> arguments) {
-        boolean namesJar = arguments.size() >= 4
-                && "lnd".startsWith(arguments.get(0))
-                && "reload".startsWith(arguments.get(1))
-                && !arguments.getLast().startsWith("-");
-        if (!namesJar) {
-            return arguments;
+        List<String> resolved = new ArrayList<>();
+        List<String> words = new ArrayList<>();
+        for (String argument : arguments) {
+            boolean option = argument.startsWith("-");
+            boolean jar = !option
+                    && words.size() == 3
+                    && "lnd".startsWith(words.get(0))
+                    && "reload".startsWith(words.get(1));
+            resolved.add(jar ? new File(argument).getAbsolutePath() : argument);
+            if (!option) {
+                words.add(argument);
+            }
         }
-        List<String> resolved = new ArrayList<>(arguments);
-        resolved.add(new File(resolved.removeLast()).getAbsolutePath());
         return resolved;
     }
 }
