@@ -98,14 +98,10 @@ class StartupTest {
     }
 
     @Test
-    void theCheckerWarnsAndSumsUp() throws Exception {
+    void theCheckerIsSilentAboutAGoodFile() throws Exception {
         Path file = file("options lnet networks=tcp(eth0) auto_down=1");
 
-        assertThat(java(ConfigCheck.class.getName(), file.toString()))
-                .isEqualTo(new Outcome(
-                        0,
-                        "OK: 1 NI (tcp), 0 routes, 0 peers, routing off, 1 warning\n",
-                        "warning: " + file + ":1: auto_down: ignored: only the kernel has it\n"));
+        assertThat(java(ConfigCheck.class.getName(), file.toString())).isEqualTo(new Outcome(0, "", ""));
     }
 
     @Test
