@@ -12,8 +12,6 @@ import io.lnet.verbs.ConnParam;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.ProviderCm;
 import java.io.IOException;
-import java.net.Inet4Address;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +32,7 @@ final class IwarpCm extends ProviderCm {
 
     @Override
     public void bindAddr(RdmaCmId id, SocketAddress address) throws IOException {
-        ((IwarpId) id).bind(inet(address));
+        ((IwarpId) id).bind(ipv4(address));
     }
 
     @Override
@@ -45,7 +43,7 @@ final class IwarpCm extends ProviderCm {
     @Override
     public void resolveAddr(RdmaCmId id, @Nullable SocketAddress source, SocketAddress target, int timeoutMs)
             throws IOException {
-        ((IwarpId) id).dial(source == null ? null : inet(source), inet(target));
+        ((IwarpId) id).dial(source == null ? null : ipv4(source), ipv4(target));
     }
 
     @Override
@@ -98,12 +96,5 @@ final class IwarpCm extends ProviderCm {
     @Override
     public SocketAddress getDstAddr(RdmaCmId id) {
         return ((IwarpId) id).remote();
-    }
-
-    private static InetSocketAddress inet(SocketAddress address) throws ErrnoException {
-        if (address instanceof InetSocketAddress inet && inet.getAddress() instanceof Inet4Address) {
-            return inet;
-        }
-        throw new ErrnoException("use " + address + ", which is no IPv4 address", Errno.EINVAL);
     }
 }

@@ -14,6 +14,7 @@ import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.ConnParam;
 import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.ProviderCm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -78,7 +79,7 @@ final class NativeId extends CmId {
 
     void findAddress(@Nullable SocketAddress source, SocketAddress target, int timeoutMs) throws IOException {
         require("resolve an address for", state == State.BOUND ? State.BOUND : State.IDLE);
-        InetSocketAddress remote = SocketAddresses.ipv4(target);
+        InetSocketAddress remote = ProviderCm.ipv4(target);
         InetSocketAddress local = local(source);
         try (Arena arena = Arena.ofConfined()) {
             // There are fewer privileged ports than peers. Only on iWARP must a connection's ports be unique.
@@ -344,7 +345,7 @@ final class NativeId extends CmId {
             return new InetSocketAddress(
                     device.address(), address instanceof InetSocketAddress any ? any.getPort() : 0);
         }
-        return SocketAddresses.ipv4(address);
+        return ProviderCm.ipv4(address);
     }
 
     private static boolean isWildcard(InetSocketAddress address) {

@@ -3,30 +3,18 @@ package io.lnet.rdmacore;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import io.lnet.api.Errno;
-import io.lnet.api.ErrnoException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 
 /** Converts between Java's addresses and {@code struct sockaddr_in}. */
 final class SocketAddresses {
     private static final int ADDRESS_BYTES = 4;
 
     private SocketAddresses() {}
-
-    static InetSocketAddress ipv4(@Nullable SocketAddress address) throws ErrnoException {
-        if (address instanceof InetSocketAddress inet && inet.getAddress() instanceof Inet4Address) {
-            return inet;
-        }
-        throw new ErrnoException("use " + address + ", which is no IPv4 address", Errno.EINVAL);
-    }
 
     static long write(Arena arena, InetSocketAddress address) {
         MemorySegment struct = arena.allocate(Abi.SOCKADDR_BYTES, Long.BYTES);
