@@ -153,7 +153,6 @@ final class IwarpId extends CmId {
         }
     }
 
-    /** TCP cannot lose the handshake's last frame, so there is nothing to make up for. */
     @Override
     public void limitHandshakes(int limit) {
         if (acceptor != null) {
@@ -166,6 +165,7 @@ final class IwarpId extends CmId {
         return acceptor == null ? 0 : acceptor.overLimit;
     }
 
+    /** TCP cannot lose the handshake's last frame, so there is nothing to make up for. */
     @Override
     public void notifyEstablished() {}
 

@@ -1,4 +1,4 @@
-/** Addresses and error numbers. */
+/** Addresses, error numbers and limits. */
 @Export
 @Version("1.0.0")
 @NullMarked

@@ -7,7 +7,7 @@ import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
 import org.osgi.service.component.annotations.Component;
 
-/** The LND of {@code tcp} nets. It speaks socklnd version 3, and version 2 to a peer that asks for it. */
+/** The LND of {@code tcp} nets. It speaks socklnd versions 2 to 4. */
 @Component(service = Lnd.class)
 public final class TcpLnd implements Lnd {
     @Override

@@ -16,7 +16,7 @@ final class Transmit {
     long cookie0;
     long cookie1;
     int checksum;
-    /** While it waits for a connection, or for its zero-copy ACK. */
+    /** Of its present wait: for a connection, to be written, or for its zero-copy ACK. */
     long deadlineNs;
 
     @Nullable
