@@ -22,8 +22,10 @@ import io.lnet.router.policy.Policies;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.Usage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -198,6 +200,11 @@ public class EightNis {
 
         @Override
         public void defer(Runnable task) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void pauseUntil(CompletableFuture<?> signal, Duration limit, Runnable first) {
             throw new UnsupportedOperationException();
         }
 
