@@ -241,14 +241,14 @@ public final class Endurance {
                 total.messages(),
                 total.failed(),
                 total.doubled(),
-                footprint.classLoaders(),
-                footprint.threads(),
-                footprint.descriptors(),
+                footprint.get(Gauge.LOADERS),
+                footprint.get(Gauge.THREADS),
+                footprint.get(Gauge.DESCRIPTORS),
                 holdings.pipeDescriptors(),
-                footprint.nativeKb(),
+                footprint.get(Gauge.NATIVE),
                 holdings.poolKb(),
-                footprint.heapKb(),
-                footprint.residentKb());
+                footprint.get(Gauge.HEAP),
+                footprint.get(Gauge.RESIDENT));
     }
 
     private List<Tally> tallies() {

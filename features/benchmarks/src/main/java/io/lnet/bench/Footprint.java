@@ -55,6 +55,12 @@ record Footprint(Map<Gauge, Long> readings) {
         return Objects.requireNonNull(readings.get(gauge));
     }
 
+    Footprint less(Gauge gauge, long amount) {
+        Map<Gauge, Long> changed = new EnumMap<>(readings);
+        changed.put(gauge, get(gauge) - amount);
+        return new Footprint(changed);
+    }
+
     List<String> grownSince(Footprint start, int reloads) {
         return Stream.of(Gauge.values())
                 .filter(gauge -> get(gauge) - start.get(gauge) > gauge.allowance(reloads))

@@ -5,22 +5,22 @@ enum Gauge {
     LOADERS("loaders", 0, 0),
     THREADS("threads", 4, 0),
     DESCRIPTORS("descriptors", 4, 0),
-    HEAP("heap", 1024, 0),
+    HEAP("heap", 4096, 0),
 
     /** With the profiles that the compiler keeps there. */
-    METASPACE("metaspace", 3072, 0),
+    METASPACE("metaspace", 4096, 0),
 
     /** Compiled code, and what the JVM notes about it. */
     CODE("code", 16_384, 0),
 
     /** JDK 25 does not free the lock of each profiled method that it unloads (JDK-8390874), nor the lock's name. */
-    LOCKS("locks", 256, 12),
+    LOCKS("locks", 1024, 12),
 
     /** All else that the JVM tracks, payload buffers included, but for scratch space and what follows the heap's size. */
-    NATIVE("native", 2048, 0),
+    NATIVE("native", 4096, 0),
 
     /** The whole process as the kernel counts it, which also covers what the JVM does not track. */
-    RESIDENT("resident", 49_152, 16);
+    RESIDENT("resident", 98_304, 16);
 
     final String title;
 

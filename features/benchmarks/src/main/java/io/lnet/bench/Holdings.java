@@ -51,14 +51,9 @@ record Holdings(Footprint all, long poolKb, long pipeDescriptors, int loops) {
     }
 
     private Footprint unpooled() {
-        return new Footprint(
-                all.classLoaders(),
-                all.threads(),
-                all.descriptors() - pipeDescriptors,
-                all.metaspaceKb(),
-                all.nativeKb() - poolKb,
-                all.heapKb(),
-                all.residentKb());
+        return all.less(Gauge.DESCRIPTORS, pipeDescriptors)
+                .less(Gauge.NATIVE, poolKb)
+                .less(Gauge.RESIDENT, poolKb);
     }
 
     /** A pipe is emptied into /dev/null. */

@@ -40,8 +40,8 @@ public final class Soak {
 
     private void run(int count) throws IOException {
         printRow("reloads", "messages", gauge -> gauge.title);
-        Footprint start = reloadUntil(WARM_UP_RELOADS);
-        Footprint end = start;
+        Holdings start = reloadUntil(WARM_UP_RELOADS);
+        Holdings end = start;
         for (int report = 1; report <= REPORTS; report++) {
             end = reloadUntil(WARM_UP_RELOADS + count * report / REPORTS);
         }
@@ -56,13 +56,13 @@ public final class Soak {
                 + " messages arrived once and intact.");
     }
 
-    private Footprint reloadUntil(int goal) throws IOException {
+    private Holdings reloadUntil(int goal) throws IOException {
         while (reloads < goal) {
             ReloadOutcome.ofReloading(router, reloads++ % 2 == 0 ? "o2ib" : "tcp");
         }
         load.advance(1);
-        Footprint now = Footprint.of(testbed, router.child().pid());
-        printRow(reloads, load.messages(), now::get);
+        Holdings now = Holdings.of(testbed, router);
+        printRow(reloads, load.messages(), now.all()::get);
         return now;
     }
 

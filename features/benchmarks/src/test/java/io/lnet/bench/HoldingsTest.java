@@ -2,6 +2,9 @@ package io.lnet.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HoldingsTest {
@@ -15,7 +18,7 @@ class HoldingsTest {
     @Test
     void growthOutsideThePoolsIsALeak() {
         assertThat(holdings(150, 20, 20_000 + 8192, 8).grownSince(start, 0))
-                .containsExactly("descriptors", "native memory");
+                .containsExactly("descriptors", "native");
     }
 
     @Test
@@ -24,7 +27,10 @@ class HoldingsTest {
     }
 
     private static Holdings holdings(long descriptors, long ofPipes, long nativeKb, int peakBuffers) {
-        return Holdings.of(new Footprint(37, 44, descriptors, 30_000, nativeKb, 14_000, 230_000), ofPipes, """
+        Map<Gauge, Long> readings = new EnumMap<>(Gauge.class);
+        Stream.of(Gauge.values()).forEach(gauge -> readings.put(gauge, 0L));
+        readings.putAll(Map.of(Gauge.DESCRIPTORS, descriptors, Gauge.NATIVE, nativeKb));
+        return Holdings.of(new Footprint(readings), ofPipes, """
                 large:
                     npages: 256
                     nbuffers: 1024
