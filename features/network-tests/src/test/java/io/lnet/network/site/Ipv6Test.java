@@ -185,6 +185,20 @@ class Ipv6Test {
     }
 
     @Test
+    void aMessageFromALargeNidIsNotMovedToAHealthierRailOnO2ib() {
+        NiConfig far = ni("10.0.2.2@tcp2").withLndTunable("large_nids", "1");
+        Router gateway =
+                start(RouterConfig.of(ni(NEAR), far, ni("10.0.3.2@o2ib")).withRouting(true));
+        Router client = start(node(CLIENT).withRoutes(route("tcp2", NEAR)));
+        start(node("10.0.2.3@tcp2", "10.0.3.3@o2ib").withRoutes(route("tcp1", "10.0.2.2@tcp2")));
+        discover(gateway, CLIENT);
+        discover(gateway, "10.0.2.3@tcp2");
+        site.network.await(gateway.management().setPeerHealth(Nid.parse("10.0.2.3@tcp2")::equals, 0));
+
+        assertReaches(client, "10.0.2.3@tcp2");
+    }
+
+    @Test
     void discoveryAndPushesTellOfBothFamiliesAndKeepALargePrimary() {
         Router one = start(node(CLIENT, "10.0.1.1@tcp1"));
         Router other = start(node("10.0.1.2@tcp1"));
