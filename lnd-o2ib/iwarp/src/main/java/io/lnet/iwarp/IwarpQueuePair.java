@@ -72,7 +72,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
 
     @Override
     public int postRecv(long wrId, Slab slab, long offset, int length) {
-        if (wrId < 0 || !fits(slab, offset, length)) {
+        if (wrId < 0 || !slab.contains(offset, length)) {
             return -Errno.EINVAL;
         }
         if (drained || freeReceives == 0) {
@@ -100,8 +100,8 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
             boolean signalled) {
         int refusal = checkSend(
                 wrId,
-                fits(head, headOffset, headLength)
-                        && fits(body, bodyOffset, bodyLength)
+                head.contains(headOffset, headLength)
+                        && body.contains(bodyOffset, bodyLength)
                         && headLength <= Integer.MAX_VALUE - bodyLength);
         if (refusal == 0) {
             Work work = sends.add().set(wrId, Fpdu.SEND, head.memory(), headOffset, headLength);
@@ -117,7 +117,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     @Override
     public int postWrite(
             long wrId, Slab slab, long offset, int length, long remoteAddress, int remoteKey, boolean signalled) {
-        int refusal = checkSend(wrId, fits(slab, offset, length));
+        int refusal = checkSend(wrId, slab.contains(offset, length));
         if (refusal == 0) {
             Work work = sends.add().set(wrId, Fpdu.WRITE, slab.memory(), offset, length);
             work.remoteAddress = remoteAddress;
@@ -158,7 +158,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
 
     @Override
     public long openKey(Slab slab, long offset, int length) {
-        if (length == 0 || !fits(slab, offset, length)) {
+        if (length == 0 || !slab.contains(offset, length)) {
             return -Errno.EINVAL;
         }
         if (state == IBV_QPS_ERR || freeKeys == 0) {
@@ -356,10 +356,6 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
         while (!receives.isEmpty()) {
             completeReceive(CompletionQueue.STATUS_FLUSHED, 0);
         }
-    }
-
-    private static boolean fits(Slab slab, long offset, int length) {
-        return offset >= 0 && length >= 0 && offset <= slab.memory().byteSize() - length;
     }
 
     private static void checkLimit(String what, int wanted, int limit) throws ErrnoException {

@@ -72,10 +72,6 @@ final class Domain implements SlabObserver {
         }
     }
 
-    static boolean contains(Slab slab, long offset, int length) {
-        return offset >= 0 && length >= 0 && offset <= slab.memory().byteSize() - length;
-    }
-
     void release() {
         synchronized (SHARED) {
             if (--users > 0) {

@@ -80,7 +80,7 @@ final class NativeQueuePair extends QueuePair implements KeyTable.Binder {
 
     @Override
     public int postRecv(long wrId, Slab slab, long offset, int length) {
-        int result = admit(wrId, Domain.contains(slab, offset, length), receives, hardware.depths.receives());
+        int result = admit(wrId, slab.contains(offset, length), receives, hardware.depths.receives());
         if (result == 0 && !hasFailed()) {
             result = hardware.addRange(slab, offset, length);
             result = result != 0 ? result : hardware.receive(nextId(receives) | RECEIVE_BIT);
@@ -99,7 +99,7 @@ final class NativeQueuePair extends QueuePair implements KeyTable.Binder {
             int bodyLength,
             boolean signalled) {
         int result = admitSend(
-                wrId, Domain.contains(head, headOffset, headLength) && Domain.contains(body, bodyOffset, bodyLength));
+                wrId, head.contains(headOffset, headLength) && body.contains(bodyOffset, bodyLength));
         if (result == 0 && !hasFailed()) {
             int flags = flagsOf(signalled);
             long length = (long) headLength + bodyLength;
@@ -118,7 +118,7 @@ final class NativeQueuePair extends QueuePair implements KeyTable.Binder {
     @Override
     public int postWrite(
             long wrId, Slab slab, long offset, int length, long remoteAddress, int remoteKey, boolean signalled) {
-        int result = admitSend(wrId, Domain.contains(slab, offset, length));
+        int result = admitSend(wrId, slab.contains(offset, length));
         if (result == 0 && !hasFailed()) {
             result = hardware.addRange(slab, offset, length);
             result = result != 0 ? result : hardware.write(nextId(sends), remoteAddress, remoteKey, flagsOf(signalled));
@@ -135,7 +135,7 @@ final class NativeQueuePair extends QueuePair implements KeyTable.Binder {
         Loops.check(loop);
         if (hasFailed()) {
             return -Errno.ENOTCONN;
-        } else if (length < 1 || !Domain.contains(slab, offset, length)) {
+        } else if (length < 1 || !slab.contains(offset, length)) {
             return -Errno.EINVAL;
         }
         // Binding is work for the send queue, which takes none before the connection is made.

@@ -31,6 +31,11 @@ public final class Slab {
         memory.asSlice(offset, length).fill((byte) 0);
     }
 
+    /** Whether the range lies within it. */
+    public boolean contains(long offset, int length) {
+        return offset >= 0 && length >= 0 && offset <= memory.byteSize() - length;
+    }
+
     void close() {
         arena.close();
     }
