@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 /** The lines of {@code top}: the state now, and the rates since an earlier sample. */
 public final class TopView {
     private static final double MIB = 1 << 20;
-    private static final int FULL_HEALTH = 1000;
     private static final int BAR_WIDTH = 20;
     private static final int MIN_NID_WIDTH = 23;
 
@@ -151,7 +150,7 @@ public final class TopView {
         Map<Nid, Traffic> old = new HashMap<>();
         before.peerNis().forEach(ni -> old.put(ni.nid(), ni.traffic()));
         long ailing = now.peerNis().stream()
-                .filter(ni -> !ni.up() || ni.health().value() < FULL_HEALTH)
+                .filter(ni -> !ni.up() || ni.health().value() < Health.FULL)
                 .count();
         addNiHeading("PEER (" + now.peerNis().size() + (ailing == 0 ? ")" : ", " + ailing + " ailing)"));
         Comparator<PeerNiStatus> busiest = Comparator.comparingLong(
@@ -178,7 +177,7 @@ public final class TopView {
 
     private void addNi(String name, String state, Health health, Traffic old, Traffic traffic, Credits credits) {
         add(
-                state.equals("up") && health.value() == FULL_HEALTH ? Style.PLAIN : Style.ALARM,
+                state.equals("up") && health.value() == Health.FULL ? Style.PLAIN : Style.ALARM,
                 String.format(
                         niColumns,
                         name,
