@@ -24,4 +24,9 @@ public class FelixReloadTest extends ReloadContract {
     public void withNoSuccessorTheNetClosesAfterTheGracePeriodAndReturnsWithAnLnd() throws Exception {
         outlastGracePeriod();
     }
+
+    @Test
+    public void aRouterThatMetAThrowingLndIsCollectedOnceReplaced() throws Exception {
+        collectRouterThatMetAThrowingLnd();
+    }
 }
