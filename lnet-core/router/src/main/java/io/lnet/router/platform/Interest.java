@@ -7,6 +7,7 @@ import io.netty.channel.epoll.EpollIoEvent;
 import io.netty.channel.epoll.EpollIoHandle;
 import io.netty.channel.epoll.EpollIoOps;
 import io.netty.channel.unix.FileDescriptor;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,14 @@ abstract class Interest implements EpollIoHandle {
 
     private static final int HANG_UP = 0x10;
     static final int BROKEN = EpollIoOps.EPOLLERR.value() | HANG_UP;
+
+    /**
+     * By what is wanted, since Netty would allocate each anew. An empty mask would remove the descriptor, and with it
+     * the report of a broken connection.
+     */
+    private static final EpollIoOps[] MASKS = IntStream.rangeClosed(0, READ | WRITE)
+            .mapToObj(events -> EpollIoOps.valueOf(events | EpollIoOps.EPOLLERR.value()))
+            .toArray(EpollIoOps[]::new);
 
     final NativeLoop loop;
 
@@ -74,8 +83,7 @@ abstract class Interest implements EpollIoHandle {
         if (registration == null) {
             registration = epoll.register(this);
         }
-        // An empty mask would remove the descriptor, and with it the report of a broken connection.
-        registration.submit(EpollIoOps.valueOf(wanted | EpollIoOps.EPOLLERR.value()));
+        registration.submit(MASKS[wanted]);
         armed = wanted;
     }
 
