@@ -93,6 +93,7 @@ public final class Endurance {
         System.out.printf(
                 ROW, "s", "fault", "messages", "failed", "doubled", "loaders", "threads", "descriptors", "of pipes", "native KB", "of pools",
                 "heap KB", "resident KB");
+        nodes.forEach(RemoteNode::awaitStart);
         awaitRecovery("the start");
         // Code is loaded when a fault first needs it.
         Holdings warm = roundsUntil(length.dividedBy(3));

@@ -66,6 +66,12 @@ final class RemoteNode {
         child.close();
         earlierLives = tally();
         child = launch();
+        awaitStart();
+    }
+
+    /** A JVM's start must not count as the router's time to recover. */
+    void awaitStart() {
+        child.awaitReady(() -> child.output().contains(Tally.PREFIX));
     }
 
     void stop() {

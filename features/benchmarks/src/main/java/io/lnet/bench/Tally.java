@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 record Tally(long messages, long bytes, long failed, long doubled, long damaged) {
     static final Tally NONE = new Tally(0, 0, 0, 0, 0);
 
-    private static final String PREFIX = "tally ";
+    static final String PREFIX = "tally ";
 
     static Tally of(long messages, long bytes, Errors errors) {
         long doubled = errors.counts().getOrDefault(Fault.DOUBLED, 0L);
