@@ -14,7 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import javax.inject.Inject;
 import org.junit.After;
 import org.junit.Before;
@@ -23,7 +26,12 @@ import org.ops4j.pax.exam.Option;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.wiring.BundleRevision;
+import org.osgi.service.cm.Configuration;
+import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.util.tracker.ServiceTracker;
 
 /** What the bundles do in any container. The tests run inside it, under JUnit 4 since Pax Exam knows no later one. */
@@ -133,6 +141,42 @@ public abstract class ContainerContract {
 
         assertRoutesTraffic();
         assertThat(router()).isSameAs(before);
+    }
+
+    @Test
+    public void theProvidersOutliveTheLndThatUsesThem() throws Exception {
+        Set<Object> before = providers(null);
+
+        installed(O2IB_LND).stop();
+        installed(O2IB_LND).start();
+
+        assertThat(providers(null)).isNotEmpty().isEqualTo(before);
+    }
+
+    @Test
+    public void newSettingsDoNotReplaceTheIwarpProvider() throws Exception {
+        Set<Object> before = providers(null);
+        ConfigurationAdmin admin = context.getService(context.getServiceReference(ConfigurationAdmin.class));
+        Configuration settings = admin.getConfiguration("io.lnet.iwarp", "?");
+
+        settings.update(FrameworkUtil.asDictionary(Map.of("crc", "true")));
+        RailRig.until("the settings", () -> !providers("(crc=true)").isEmpty());
+        Set<Object> after = providers(null);
+        settings.delete();
+        RailRig.until("the defaults", () -> providers("(crc=true)").isEmpty());
+
+        assertThat(after).isEqualTo(before);
+    }
+
+    /** It gives each service back at once, so that it is not what keeps one alive. */
+    private Set<Object> providers(String filter) throws InvalidSyntaxException {
+        Set<Object> providers = new HashSet<>();
+        ServiceReference<?>[] found = context.getAllServiceReferences("io.lnet.verbs.VerbsProvider", filter);
+        for (ServiceReference<?> reference : found == null ? new ServiceReference<?>[0] : found) {
+            providers.add(context.getService(reference));
+            context.ungetService(reference);
+        }
+        return providers;
     }
 
     @Test
