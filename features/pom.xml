@@ -19,6 +19,7 @@
     <module>distribution</module>
     <module>network-tests</module>
     <module>simulation</module>
+    <module>fuzz-tests</module>
     <module>benchmarks</module>
     <module>osgi-tests</module>
     <module>guest-tests</module>
