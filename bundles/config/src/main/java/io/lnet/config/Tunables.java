@@ -65,7 +65,8 @@ final class Tunables {
 
     static Tunables of(NiConfig ni) {
         Map<String, Setting> settings = new LinkedHashMap<>();
-        ni.tunables().byKey()
+        ni.tunables()
+                .byKey()
                 .forEach((key, value) -> settings.put(key, new Setting(key, value.toString(), ni.origin())));
         ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting));
         return new Tunables(settings);

@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 final class RailMetrics {
     static final int NAMED_PEERS = 20;
 
-
     private RailMetrics() {}
 
     static void nis(Families out, List<NiStatus> nis) {

@@ -62,12 +62,18 @@ final class Container implements LndAdministration, AutoCloseable {
     Container(Path base) throws BundleException {
         felix = new FrameworkFactory()
                 .newFramework(Map.of(
-                        Constants.FRAMEWORK_STORAGE, base.resolve("cache").toString(),
-                        Constants.FRAMEWORK_BOOTDELEGATION, "io.lnet.*",
-                        Constants.FRAMEWORK_BUNDLE_PARENT, Constants.FRAMEWORK_BUNDLE_PARENT_APP,
-                        Constants.FRAMEWORK_SYSTEMPACKAGES, "org.osgi.framework",
-                        "felix.service.urlhandlers", "false",
-                        "karaf.base", base.toString()));
+                        Constants.FRAMEWORK_STORAGE,
+                        base.resolve("cache").toString(),
+                        Constants.FRAMEWORK_BOOTDELEGATION,
+                        "io.lnet.*",
+                        Constants.FRAMEWORK_BUNDLE_PARENT,
+                        Constants.FRAMEWORK_BUNDLE_PARENT_APP,
+                        Constants.FRAMEWORK_SYSTEMPACKAGES,
+                        "org.osgi.framework",
+                        "felix.service.urlhandlers",
+                        "false",
+                        "karaf.base",
+                        base.toString()));
         felix.init();
         ServiceListener binder = event -> {
             if (event.getType() == ServiceEvent.REGISTERED

@@ -34,7 +34,8 @@ public final class GuestWrites {
             "ib_write_bw -d rxe0 -R -F -N -Q 1 -s " + Header.MTU + " -t " + IN_FLIGHT + " -n " + WRITES;
 
     /** Size, count, peak and average, the last two in MiB/s. */
-    private static final Pattern PERFTEST_ROW = Pattern.compile("(?m)^ *" + Header.MTU + "\\s+\\d+\\s+[\\d.]+\\s+([\\d.]+)\\s");
+    private static final Pattern PERFTEST_ROW =
+            Pattern.compile("(?m)^ *" + Header.MTU + "\\s+\\d+\\s+[\\d.]+\\s+([\\d.]+)\\s");
 
     private final VerbsEnd writer;
     private final QueuePair pair;

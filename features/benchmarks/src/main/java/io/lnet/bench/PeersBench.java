@@ -1,9 +1,9 @@
 package io.lnet.bench;
 
+import io.lnet.api.Nid;
 import io.lnet.api.config.NiTunables;
 import io.lnet.selftest.Operation;
 import io.lnet.selftest.Workload;
-import io.lnet.api.Nid;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +62,8 @@ final class PeersBench {
         for (int i = 0; i < count; i++) {
             client.send(router.addNode("o2ib"), few);
         }
-        return Figure.of(count + " o2ib peers on iWARP", "heap bytes/peer", (double) (jvm.liveHeapBytes() - before) / count);
+        return Figure.of(
+                count + " o2ib peers on iWARP", "heap bytes/peer", (double) (jvm.liveHeapBytes() - before) / count);
     }
 
     private Site start(Testbed testbed, int size) throws IOException {

@@ -55,8 +55,7 @@ final class RouterProcess {
         this.nids = nids;
         home = findHome();
         directory = testbed.newDirectory("router-");
-        Path config = Files.writeString(
-                directory.resolve("lnet.conf"), configuration + "routing:\n    - enable: 1\n");
+        Path config = Files.writeString(directory.resolve("lnet.conf"), configuration + "routing:\n    - enable: 1\n");
         for (Map.Entry<String, String> file : etc.entrySet()) {
             Files.writeString(
                     Files.createDirectories(instance().resolve("etc")).resolve(file.getKey()), file.getValue());
@@ -71,7 +70,8 @@ final class RouterProcess {
         if (others.equals(features)) {
             throw new Failure(FEATURES + " does not list the feature lnet as expected");
         }
-        RouterProcess bare = new RouterProcess(testbed, tuning, List.of(testbed.newNid("tcp")), Map.of(FEATURES, others));
+        RouterProcess bare =
+                new RouterProcess(testbed, tuning, List.of(testbed.newNid("tcp")), Map.of(FEATURES, others));
         Path state = bare.instance().resolve("karaf/data/cache");
         bare.child.awaitReady(() -> Files.exists(state));
         return bare.child;
@@ -102,8 +102,9 @@ final class RouterProcess {
                 .orElseThrow();
         RouteConfig[] routes = nids.stream()
                 .filter(other -> !other.equals(gateway))
-                .map(Nid::net).distinct()
-.map(other -> RouteConfig.of(other, gateway))
+                .map(Nid::net)
+                .distinct()
+                .map(other -> RouteConfig.of(other, gateway))
                 .toArray(RouteConfig[]::new);
         return Node.start(testbed, nodeTuning, nid, routes);
     }

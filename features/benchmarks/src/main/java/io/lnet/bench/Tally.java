@@ -16,8 +16,8 @@ record Tally(long messages, long bytes, long failed, long doubled, long damaged)
 
     static Tally of(long messages, long bytes, Errors errors) {
         long doubled = errors.counts().getOrDefault(Fault.DOUBLED, 0L);
-        long damaged =
-                errors.counts().getOrDefault(Fault.CORRUPT, 0L) + errors.counts().getOrDefault(Fault.WRONG_LENGTH, 0L);
+        long damaged = errors.counts().getOrDefault(Fault.CORRUPT, 0L)
+                + errors.counts().getOrDefault(Fault.WRONG_LENGTH, 0L);
         return new Tally(messages, bytes, errors.total() - doubled - damaged, doubled, damaged);
     }
 
@@ -29,7 +29,8 @@ record Tally(long messages, long bytes, long failed, long doubled, long damaged)
             return NONE;
         }
         String line = output.substring(start + PREFIX.length(), output.indexOf('\n', start));
-        long[] fields = Stream.of(line.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+        long[] fields =
+                Stream.of(line.split(" ", -1)).mapToLong(Long::parseLong).toArray();
         return new Tally(fields[0], fields[1], fields[2], fields[3], fields[4]);
     }
 

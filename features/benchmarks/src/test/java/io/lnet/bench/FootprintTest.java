@@ -45,7 +45,8 @@ class FootprintTest {
 
     @Test
     void aKindOfNativeMemoryThatNoGaugeNamesStillCounts() {
-        Footprint end = Footprint.parse(HISTOGRAM, TRACKED + "-  Novel (reserved=9000KB, committed=9000KB)", STATUS, 88);
+        Footprint end =
+                Footprint.parse(HISTOGRAM, TRACKED + "-  Novel (reserved=9000KB, committed=9000KB)", STATUS, 88);
 
         assertThat(end.grownSince(start, 1000)).containsExactly("native");
     }

@@ -17,8 +17,7 @@ class HoldingsTest {
 
     @Test
     void growthOutsideThePoolsIsALeak() {
-        assertThat(holdings(150, 20, 20_000 + 8192, 8).grownSince(start, 0))
-                .containsExactly("descriptors", "native");
+        assertThat(holdings(150, 20, 20_000 + 8192, 8).grownSince(start, 0)).containsExactly("descriptors", "native");
     }
 
     @Test

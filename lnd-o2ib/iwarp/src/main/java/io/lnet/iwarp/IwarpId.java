@@ -244,11 +244,7 @@ final class IwarpId extends CmId {
             workspace().warnClosing(remote, problem);
             failed(Errno.EPROTO);
         } else {
-            qp.start(
-                    finished.release(),
-                    reply.has(MpaFrame.CRC) || request.has(MpaFrame.CRC),
-                    true,
-                    false);
+            qp.start(finished.release(), reply.has(MpaFrame.CRC) || request.has(MpaFrame.CRC), true, false);
             TerminateCode demand = reply.unmetDemand();
             if (demand == null) {
                 established(reply.privateData());

@@ -1,20 +1,20 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.io.Pipe;
-import io.lnet.api.message.Message;
-import java.lang.foreign.MemorySegment;
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQPInitAttr;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
+import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Message;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QpInitAttr;
 import io.lnet.verbs.QueuePair;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The work queues and keys of one connection, and the owner of its socket once MPA is done. */

@@ -115,8 +115,7 @@ record MpaFrame(boolean reply, int flags, int revision, int ird, int ord, byte[]
                 replyOrd = ORD_READY_BY_WRITE;
             }
         }
-        return answer(
-                wantCrc || has(CRC) ? CRC : 0, replyIrd | depthAgainst(ord), replyOrd | depthAgainst(ird), data);
+        return answer(wantCrc || has(CRC) ? CRC : 0, replyIrd | depthAgainst(ord), replyOrd | depthAgainst(ird), data);
     }
 
     /** No READs, unless the initiator leaves its depth to the applications, which the reply must confirm. */

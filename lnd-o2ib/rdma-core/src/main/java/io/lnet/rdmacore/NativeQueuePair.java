@@ -98,8 +98,7 @@ final class NativeQueuePair extends QueuePair implements KeyTable.Binder {
             long bodyOffset,
             int bodyLength,
             boolean signalled) {
-        int result = admitSend(
-                wrId, head.contains(headOffset, headLength) && body.contains(bodyOffset, bodyLength));
+        int result = admitSend(wrId, head.contains(headOffset, headLength) && body.contains(bodyOffset, bodyLength));
         if (result == 0 && !hasFailed()) {
             int flags = flagsOf(signalled);
             long length = (long) headLength + bodyLength;

@@ -13,10 +13,8 @@ public final class JarArgument {
         List<String> words = new ArrayList<>();
         for (String argument : arguments) {
             boolean option = argument.startsWith("-");
-            boolean jar = !option
-                    && words.size() == 3
-                    && "lnd".startsWith(words.get(0))
-                    && "reload".startsWith(words.get(1));
+            boolean jar =
+                    !option && words.size() == 3 && "lnd".startsWith(words.get(0)) && "reload".startsWith(words.get(1));
             resolved.add(jar ? new File(argument).getAbsolutePath() : argument);
             if (!option) {
                 words.add(argument);

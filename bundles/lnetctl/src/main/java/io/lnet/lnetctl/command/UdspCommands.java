@@ -81,8 +81,7 @@ final class UdspCommands {
         int place = index == null ? MAX_RULES : Arguments.within("--idx", index, 0, Integer.MAX_VALUE);
         edit(rules -> {
             // As in Lustre, a rule that matches the same NIs as an older one takes over from it.
-            int twin =
-                    rules.stream().map(UdspRule::withoutPriority).toList().indexOf(rule.withoutPriority());
+            int twin = rules.stream().map(UdspRule::withoutPriority).toList().indexOf(rule.withoutPriority());
             if (twin >= 0) {
                 rules.remove(twin);
             }

@@ -44,7 +44,8 @@ class OwnRunTest extends LstFixture {
 
     @Test
     void aNodeCanTestItself() {
-        SelftestStatus status = end(node.start(plan(SelftestPlan.Kind.WRITE, 4096, 10, false, NODE))).getFirst();
+        SelftestStatus status = end(node.start(plan(SelftestPlan.Kind.WRITE, 4096, 10, false, NODE)))
+                .getFirst();
 
         assertThat(status.failure()).isEmpty();
         assertThat(status.rpcs()).isEqualTo(10);

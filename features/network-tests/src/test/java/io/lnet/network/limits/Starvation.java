@@ -37,8 +37,10 @@ final class Starvation {
         });
         try (NativePlatform platform = NativePlatform.start("starved", 1)) {
             EventLoop loop = platform.control();
-            Listener listener = call(loop, () -> platform.sockets()
-                    .listen(loop, new InetSocketAddress(loopback, 0), 16, socket -> accepted.release()));
+            Listener listener = call(
+                    loop,
+                    () -> platform.sockets()
+                            .listen(loop, new InetSocketAddress(loopback, 0), 16, socket -> accepted.release()));
             // Classes cannot be loaded without a descriptor, so each step runs once beforehand.
             System.out.println("Provoking " + Errno.describe(Errno.EMFILE) + " on " + IpText.of(loopback));
             List<AutoCloseable> open = new ArrayList<>();

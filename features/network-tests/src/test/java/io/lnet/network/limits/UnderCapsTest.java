@@ -27,7 +27,9 @@ class UnderCapsTest {
     Path directory;
 
     private Outcome check(CappedJvm jvm, String text) throws Exception {
-        return jvm.run(ConfigCheck.class, Files.writeString(directory.resolve("lnet.conf"), text).toString());
+        return jvm.run(
+                ConfigCheck.class,
+                Files.writeString(directory.resolve("lnet.conf"), text).toString());
     }
 
     @Test
@@ -48,7 +50,8 @@ class UnderCapsTest {
 
     @Test
     void aListenerWithoutDescriptorsRestsAndRecovers() throws Exception {
-        List<String> lines = new CappedJvm(64).run(Starvation.class).output().lines().toList();
+        List<String> lines =
+                new CappedJvm(64).run(Starvation.class).output().lines().toList();
 
         assertThat(lines).contains("recovers: true");
         // Each of the first 20 attempts is logged, and a rest lasts 100 ms.
@@ -87,6 +90,9 @@ class UnderCapsTest {
     void theEnvironmentSetsTheLimits(String variable, String value, String expected) throws Exception {
         CappedJvm jvm = new CappedJvm(64, Map.of("LNET_MAX_RANGE_NIDS", "2048", variable, value));
 
-        assertThat(check(jvm, SMALL).output().lines()).singleElement().asString().contains(expected);
+        assertThat(check(jvm, SMALL).output().lines())
+                .singleElement()
+                .asString()
+                .contains(expected);
     }
 }

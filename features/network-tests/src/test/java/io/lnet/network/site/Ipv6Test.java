@@ -236,11 +236,13 @@ class Ipv6Test {
 
     @Test
     void aPreferenceHoldsForTheNisThatComeWithItAndForNoOlderOne() {
-        SimulatedPlatform host = site.network.addHost(1).addInterface("eth0", "fd00::7").addInterface("eth0", "10.0.0.7");
+        SimulatedPlatform host =
+                site.network.addHost(1).addInterface("eth0", "fd00::7").addInterface("eth0", "10.0.0.7");
         Router router = start(host, onEth0("tcp"));
 
-        site.network.await(router.management().update(config -> config.with(GlobalKey.PREFER_IPV6, 1)
-                .withNis(config.nis().getFirst(), onEth0("tcp1").nis().getFirst())));
+        site.network.await(router.management()
+                .update(config -> config.with(GlobalKey.PREFER_IPV6, 1)
+                        .withNis(config.nis().getFirst(), onEth0("tcp1").nis().getFirst())));
         site.network.advance(Duration.ofSeconds(5));
 
         assertThat(site.network.await(router.administration().nis()))

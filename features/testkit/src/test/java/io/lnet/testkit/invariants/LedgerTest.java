@@ -107,7 +107,9 @@ class LedgerTest {
 
         @Override
         public void put(Target to, long headerData, Buffer bytes, boolean acknowledged, Completion whenDone) {
-            header = new Header().asPut(to.portal(), to.matchBits(), 0, headerData, bytes.length()).source(SENDER);
+            header = new Header()
+                    .asPut(to.portal(), to.matchBits(), 0, headerData, bytes.length())
+                    .source(SENDER);
             payload = bytes;
             completion = whenDone;
         }

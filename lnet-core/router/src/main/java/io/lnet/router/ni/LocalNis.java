@@ -59,7 +59,8 @@ public final class LocalNis implements LndAdministration {
         this.onChange = onChange;
         this.changes = new Changes(platform.control(), this::refresh);
         this.newSlot = (config, global) -> new NiSlot(config, global, platform, loops, this::publish, this::refresh);
-        configs.forEach(config -> slots.add(newSlot.apply(config, tables.settings().global())));
+        configs.forEach(
+                config -> slots.add(newSlot.apply(config, tables.settings().global())));
     }
 
     public CompletableFuture<Void> started() {

@@ -142,9 +142,7 @@ public final class NiSlot {
                     .filter(device -> name.equals(device.name()))
                     .or(ipv6);
         }
-        return prefersIpv6
-                ? ipv6.get().or(ipv4)
-                : ipv4.get().or(ipv6);
+        return prefersIpv6 ? ipv6.get().or(ipv4) : ipv4.get().or(ipv6);
     }
 
     private boolean mayTakeIpv6() {

@@ -42,7 +42,8 @@ class CompiledLoopTest {
 
         static void main() throws Exception {
             try (NativePlatform platform = NativePlatform.start("test", 1)) {
-                WeakReference<Class<?>> code = runUnloadableCode(platform.loops().getFirst());
+                WeakReference<Class<?>> code =
+                        runUnloadableCode(platform.loops().getFirst());
                 // The loop may still be leaving the code, or the compiler be looking at it.
                 long deadlineNs = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
                 while (!code.refersTo(null) && System.nanoTime() - deadlineNs < 0) {
