@@ -116,8 +116,15 @@ public class KarafReloadTest extends ReloadContract {
                   <feature name="%1$s" version="%2$s">%3$s</feature>
                 </features>
                 """.formatted(name, version, content));
-        FeaturesService features = service(FeaturesService.class);
-        features.addRepository(repository.toUri());
-        features.installFeature(name, version, EnumSet.of(FeaturesService.Option.Upgrade));
+        Features.install(this, repository, name, version);
+    }
+
+    /** Apart, since Pax Exam loads the test class while Karaf may still be restarting its features service. */
+    private static final class Features {
+        static void install(ReloadFixture container, Path repository, String name, String version) throws Exception {
+            FeaturesService features = container.service(FeaturesService.class);
+            features.addRepository(repository.toUri());
+            features.installFeature(name, version, EnumSet.of(FeaturesService.Option.Upgrade));
+        }
     }
 }

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
@@ -52,7 +53,13 @@ public final class RouterComponent {
     public RouterComponent(BundleContext context, @Reference RouterConfig config) {
         this.context = context;
         platform = NativePlatform.start("lnet", loopsFor(config));
-        router = new Router(platform, config);
+        try {
+            router = new Router(platform, config);
+        } catch (RuntimeException e) {
+            // A component whose activation fails is never deactivated.
+            platform.close();
+            throw e;
+        }
         router.timekeeper().watchLoops();
         services = List.of(
                 context.registerService(Platform.class, platform, null),
@@ -79,10 +86,11 @@ public final class RouterComponent {
             policy = ReferencePolicy.DYNAMIC,
             policyOption = ReferencePolicyOption.GREEDY)
     void addLnd(ServiceReference<Lnd> reference) {
-        Lnd lnd = context.getService(reference);
-        if (lnd != null) {
+        Bundle owner = reference.getBundle();
+        Lnd lnd = owner == null ? null : context.getService(reference);
+        if (owner != null && lnd != null) {
             lnds.put(reference, lnd);
-            router.bind(lnd, reference.getBundle().getVersion().toString());
+            router.bind(lnd, owner.getVersion().toString());
         }
     }
 
