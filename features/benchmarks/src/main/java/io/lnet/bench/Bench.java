@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the real distribution beside HAProxy and a direct connection. docs/performance.md gives the method. */
@@ -66,7 +67,9 @@ public final class Bench {
         switch (part) {
             case RELAY -> {
                 List<Contender> contenders = startContenders(own, findHaProxy());
-                Scenario.ALL.forEach(scenario -> report(compare(scenario, contenders)));
+                for (Scenario scenario : Scenario.ALL) {
+                    report(compare(scenario, contenders));
+                }
             }
             case POLICIES -> {
                 RailBench rails = new RailBench(own, options);
@@ -139,12 +142,10 @@ public final class Bench {
         return contenders;
     }
 
-    private Comparison compare(Scenario scenario, List<Contender> contenders) {
+    private Comparison compare(Scenario scenario, List<Contender> contenders) throws IOException {
         Workload unchecked = scenario.workload().unchecked();
-        List<Comparison.Series> series = new ArrayList<>();
         for (Contender contender : contenders) {
             contender.measure(scenario.workload().withCount(CHECKED_MESSAGES));
-            series.add(new Comparison.Series(contender.name(), contender.kind(), new ArrayList<>()));
         }
         for (Contender contender : contenders) {
             if (contender.kind() == Contender.Kind.ROUTER) {
@@ -155,15 +156,16 @@ public final class Bench {
                     : options.sampleTime().dividedBy(2);
             contender.measure(unchecked.withDuration(time));
         }
-        for (int round = 0; round < options.rounds(); round++) {
-            for (int turn = 0; turn < contenders.size(); turn++) {
-                // Every other round runs backwards, so that a drift of the machine favours nobody.
-                int index = round % 2 == 0 ? turn : contenders.size() - 1 - turn;
-                series.get(index)
-                        .samples()
-                        .add(contenders.get(index).measure(unchecked.withDuration(options.sampleTime())));
-            }
-        }
+        Workload timed = unchecked.withDuration(options.sampleTime());
+        List<List<Sample>> samples = Rounds.interleave(
+                options.rounds(),
+                contenders.stream()
+                        .<Testbed.Starter<Sample>>map(contender -> () -> contender.measure(timed))
+                        .toList());
+        List<Comparison.Series> series = IntStream.range(0, contenders.size())
+                .mapToObj(i -> new Comparison.Series(
+                        contenders.get(i).name(), contenders.get(i).kind(), samples.get(i)))
+                .toList();
         return new Comparison(scenario, series);
     }
 

@@ -22,7 +22,16 @@ final class BesideBulkBench {
             .unchecked();
     private static final Workload SMALL = Workload.of(Operation.PUT, 256).unchecked();
 
+    /** Eight in flight leave a small host no idle processor, so that one at a time shows the relay's own delay better. */
+    private static final List<Mix> MIXES = List.of(
+            new Mix("its own 8 MiB", 0, BULK_IN_FLIGHT),
+            new Mix("others' 8 MiB", 1, BULK_IN_FLIGHT),
+            new Mix("others' 1 MiB", 1, 1));
+
     private BesideBulkBench() {}
+
+    /** The first pair of nodes sends the bulk. */
+    private record Mix(String name, int smallPair, int bulkInFlight) {}
 
     private record Both(ClientReport small, ClientReport bulk) {}
 
@@ -35,19 +44,13 @@ final class BesideBulkBench {
                     "router", Contender.Kind.ROUTER, router.addNode("tcp"), router.addNode("tcp1"), router.child()));
         }
         List<Contender> proxied = haProxy.start(testbed, tuning, HaProxy.Mode.SPLICE, 1, 2);
-        measure(routed.getFirst(), routed.getLast(), options.warmUpTime());
+        measure(routed, MIXES.get(1), options.warmUpTime());
+        Duration time = options.sampleTime().dividedBy(2);
         List<Figure> figures = new ArrayList<>();
-        for (int pair = 0; pair < 2; pair++) {
-            int index = pair;
+        for (Mix mix : MIXES) {
             List<List<Both>> runs = Rounds.interleave(
-                    options.rounds(),
-                    Stream.of(routed, proxied)
-                            .<Testbed.Starter<Both>>map(pairs -> () -> measure(
-                                    pairs.getFirst(),
-                                    pairs.get(index),
-                                    options.sampleTime().dividedBy(2)))
-                            .toList());
-            String name = pair == 0 ? "256 bytes beside its own bulk" : "256 bytes beside others' bulk";
+                    options.rounds(), List.of(() -> measure(routed, mix, time), () -> measure(proxied, mix, time)));
+            String name = "256 bytes beside " + mix.name();
             figures.add(
                     compare(name, "p50 us", runs, both -> both.small().latency().p50Ns() / 1e3));
             figures.add(
@@ -90,8 +93,10 @@ final class BesideBulkBench {
                         both -> both.bulk().latency().p50Ns() / 1e6));
     }
 
-    private static Both measure(Contender bulkPair, Contender smallPair, Duration time) {
-        SelftestClient bulk = bulkPair.client().begin(bulkPair.server(), BULK);
+    private static Both measure(List<Contender> pairs, Mix mix, Duration time) {
+        Contender bulkPair = pairs.getFirst();
+        Contender smallPair = pairs.get(mix.smallPair());
+        SelftestClient bulk = bulkPair.client().begin(bulkPair.server(), BULK.withConcurrency(mix.bulkInFlight()));
         SelftestClient small = smallPair.client().begin(smallPair.server(), SMALL);
         Waits.pause(time);
         return new Both(Node.end(small), Node.end(bulk));
