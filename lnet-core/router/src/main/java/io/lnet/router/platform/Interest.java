@@ -32,7 +32,7 @@ abstract class Interest implements EpollIoHandle {
     final NativeLoop loop;
 
     private final FileDescriptor descriptor;
-    private final Runnable dispatch = () -> onEvents(this.ready);
+    private final Runnable dispatch = this::dispatchReady;
     private @Nullable IoRegistration registration;
     private int ready;
     private int wanted = READ;
@@ -111,6 +111,10 @@ abstract class Interest implements EpollIoHandle {
     @Override
     public final void close() {
         cancel();
+    }
+
+    private void dispatchReady() {
+        onEvents(ready);
     }
 
     private void rearmLater() {

@@ -185,6 +185,11 @@ final class Libc {
                         Linker.Option.captureCallState("errno"));
     }
 
+    /** Capturing errno allocates, unless the compiler finds the call hot enough to see through it. */
+    static MethodHandle linkWithoutErrno(String name, MemoryLayout result, MemoryLayout... arguments) {
+        return Linker.nativeLinker().downcallHandle(symbol(name), FunctionDescriptor.of(result, arguments));
+    }
+
     private static MemorySegment symbol(String name) {
         return Linker.nativeLinker().defaultLookup().findOrThrow(name);
     }

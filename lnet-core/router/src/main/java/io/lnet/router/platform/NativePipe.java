@@ -2,7 +2,6 @@ package io.lnet.router.platform;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.Pipe;
 import java.lang.foreign.Arena;
@@ -63,7 +62,7 @@ final class NativePipe implements Pipe {
     @Override
     public boolean add(MemorySegment memory, long offset, int length) {
         clearFeed();
-        int result = PipeCalls.write(state(), kept.in, address(memory, offset, length), length);
+        int result = PipeCalls.write(kept.in, address(memory, offset, length), length);
         size += Math.max(0, result);
         return result == length;
     }
@@ -72,7 +71,7 @@ final class NativePipe implements Pipe {
     public void moveTo(MemorySegment memory, long offset) {
         clearFeed();
         if (size > 0) {
-            requireAll(PipeCalls.read(state(), kept.out, address(memory, offset, size), size), size);
+            requireAll(PipeCalls.read(kept.out, address(memory, offset, size), size), size);
             size = 0;
         }
     }
@@ -97,7 +96,7 @@ final class NativePipe implements Pipe {
         Objects.checkFromIndexSize(offset, length, size);
         if (feedSize < size - offset) {
             clearFeed();
-            requireAll(PipeCalls.tee(state(), kept.out, feed.in, size), size);
+            requireAll(PipeCalls.tee(kept.out, feed.in, size), size);
             feedSize = size;
         }
         discard(feed, feedSize - (size - offset));
@@ -121,8 +120,7 @@ final class NativePipe implements Pipe {
     /** These calls need no memory and never wait, so a shortfall is a bug, and must not pass for a payload. */
     private static void requireAll(int result, int bytes) {
         if (result != bytes) {
-            throw new IllegalStateException("a pipe gave " + (result < 0 ? Errno.describe(-result) : result)
-                    + " in place of " + bytes + " bytes");
+            throw new IllegalStateException("a pipe gave " + result + " in place of " + bytes + " bytes");
         }
     }
 

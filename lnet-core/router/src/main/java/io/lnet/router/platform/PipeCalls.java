@@ -6,7 +6,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
-/** The C library's calls on pipes, in the manner of {@link Libc}. None of them blocks. */
+/**
+ * The C library's calls on pipes, in the manner of {@link Libc}. None of them blocks. Those that take no
+ * state return -1 on failure.
+ */
 final class PipeCalls {
     private static final int O_WRONLY = 1;
     private static final int F_SETPIPE_SZ = 1031;
@@ -16,9 +19,9 @@ final class PipeCalls {
     private static final MethodHandle PIPE2 = Libc.link("pipe2", JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle OPEN = Libc.linkVariadic("open", JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_INT);
     private static final MethodHandle FCNTL = Libc.linkVariadic("fcntl", JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT);
-    private static final MethodHandle READ = Libc.link("read", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle WRITE = Libc.link("write", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle TEE = Libc.link("tee", JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_INT);
+    private static final MethodHandle READ = Libc.linkWithoutErrno("read", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle WRITE = Libc.linkWithoutErrno("write", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle TEE = Libc.linkWithoutErrno("tee", JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle SPLICE =
             Libc.link("splice", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
 
@@ -49,25 +52,25 @@ final class PipeCalls {
         }
     }
 
-    static int read(MemorySegment state, int fd, long buffer, long length) {
+    static int read(int fd, long buffer, long length) {
         try {
-            return Libc.result(state, (long) READ.invokeExact(state, fd, buffer, length));
+            return (int) (long) READ.invokeExact(fd, buffer, length);
         } catch (Throwable e) {
             throw Libc.failed(e);
         }
     }
 
-    static int write(MemorySegment state, int fd, long buffer, long length) {
+    static int write(int fd, long buffer, long length) {
         try {
-            return Libc.result(state, (long) WRITE.invokeExact(state, fd, buffer, length));
+            return (int) (long) WRITE.invokeExact(fd, buffer, length);
         } catch (Throwable e) {
             throw Libc.failed(e);
         }
     }
 
-    static int tee(MemorySegment state, int from, int to, long length) {
+    static int tee(int from, int to, long length) {
         try {
-            return Libc.result(state, (long) TEE.invokeExact(state, from, to, length, SPLICE_F_NONBLOCK));
+            return (int) (long) TEE.invokeExact(from, to, length, SPLICE_F_NONBLOCK);
         } catch (Throwable e) {
             throw Libc.failed(e);
         }
