@@ -25,7 +25,7 @@ final class Starvation {
     private Starvation() {}
 
     public static void main(String[] arguments) throws Exception {
-        InetAddress loopback = InetAddress.getByName("127.0.0.1");
+        InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
         Semaphore accepted = new Semaphore(0);
         Semaphore logged = new Semaphore(0);
         System.setErr(new PrintStream(System.out, true) {

@@ -79,9 +79,15 @@ class UnderCapsTest {
         assertThat(outcome.status()).isOne();
     }
 
+    @Test
+    void aFileAtTheLimitsIsAccepted() throws Exception {
+        CappedJvm jvm = new CappedJvm(64, Map.of("LNET_MAX_RANGE_NIDS", "2048", "LNET_MAX_CONFIG_NIDS", "2048"));
+
+        assertThat(check(jvm, SMALL)).isEqualTo(new Outcome(0, ""));
+    }
+
     @ParameterizedTest(name = "{0}={1}")
     @CsvSource({
-        "LNET_MAX_CONFIG_MIB, 1, 'OK: 1 NI (tcp), 2048 routes'",
         "LNET_MAX_CONFIG_DEPTH, 2, limit of 2 levels",
         "LNET_MAX_CONFIG_NODES, 5, limit of 5 keys",
         "LNET_MAX_CONFIG_NIDS, 2047, limit of 2047 gateway",
