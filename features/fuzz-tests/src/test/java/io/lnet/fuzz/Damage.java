@@ -41,7 +41,7 @@ final class Damage {
             if (countdown-- != 0) {
                 put(copy, key, copyOfValue(value));
             } else if (kind == Kind.OF_ANOTHER_TYPE) {
-                put(copy, key, value instanceof Boolean ? "true" : Boolean.TRUE);
+                put(copy, key, value instanceof Boolean ? "true" : true);
             } else if (kind == Kind.CHANGED) {
                 put(copy, key, changed(value));
             }

@@ -85,6 +85,7 @@ final class HandoverTarget implements Target {
     }
 
     /** The part, with the damage done to what it inherits. It refuses after reading that, or else after its lane. */
+    @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
     private <T> T reading(Damage damage, Class<T> type, T part) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
             if (!method.getName().equals("inherit")) {

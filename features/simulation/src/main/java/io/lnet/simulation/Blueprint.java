@@ -1,5 +1,6 @@
 package io.lnet.simulation;
 
+import io.lnet.api.config.BufferCounts;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
@@ -92,7 +93,11 @@ final class Blueprint {
             }
         }
         if (mayRunOutOfBuffers(node) && dice.oneIn(3)) {
-            node.settings = node.settings.withBuffers(tuning.scarceBuffers());
+            BufferCounts scarce = tuning.scarceBuffers();
+            // These last beyond the faults, so two tiers of them could keep waiting for each other.
+            if (node.zone == scarceTier) {
+                node.settings = node.settings.withBuffers(scarce);
+            }
         }
         nodes.add(node);
     }

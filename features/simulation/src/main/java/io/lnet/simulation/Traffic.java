@@ -17,7 +17,7 @@ final class Traffic {
     /** Either side of what changes a message's way: no payload, the bulk connection, IMMEDIATE, and a small buffer. */
     private static final int[] BOUNDARIES = {0, 1, 927, 928, 3976, 3977, 4096, 4097};
 
-    private static final int[] LARGE_BOUNDARIES = {65_516, 65_517, 65_536, Header.MTU - 1, Header.MTU};
+    private static final int[] LARGE_BOUNDARIES = {64_748, 64_749, 65_536, Header.MTU - 1, Header.MTU};
     private static final List<Ledger.Kind> KINDS = List.of(Ledger.Kind.values());
 
     /** Two nodes, each with the NIDs by which the other may name it. */
