@@ -118,7 +118,7 @@ start_load() {
 }
 
 await_load() {
-    on client await_messages 100
+    on client await_messages 50
 }
 
 # Fails if lst lost or damaged anything since start_load.

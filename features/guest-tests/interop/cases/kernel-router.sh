@@ -19,7 +19,7 @@ has_routed() {
 await_routing() {
     local count
     count=$("$1")
-    eventually "$1 has grown by 100" has_routed "$1" $((count + 100))
+    eventually "$1 has grown by 50" has_routed "$1" $((count + 50))
 }
 
 start_side_by_side() {

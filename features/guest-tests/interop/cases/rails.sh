@@ -52,7 +52,7 @@ received_by() {
 carries() {
     local before
     before=$("$@")
-    on client lst_run "$CLIENT" "$SERVER" 20 ping
+    on client lst_run "$CLIENT" "$SERVER" 20 ping || return
     (($("$@") - before >= 10))
 }
 
@@ -68,8 +68,8 @@ peer_rail() {
     on "$1" lose_second_rail
     resume_checks
     eventually "the router doubts $2" notices_loss "$2" "$3"
-    await_routes up
-    exchange_mix
+    # The node itself takes its gateway down for a moment, when it finds that the rail's connections have ended.
+    eventually "lst passes without the rail" on client lst_run "$CLIENT" "$SERVER" 4 ping {read,write}:{1024,131072}
 
     on "$1" rail eth1 up
     eventually "the router trusts $2" router_trusts "$2"
