@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # steps.sh sets the NIDs.
 # Multi-rail. A rail goes between runs of lst, since LNet may lose what is in flight on it.
 
-add_case peer-rail-tcp "a client with two rails loses one and regains it" peer_rail client "$CLIENT_RAIL" server
-add_case peer-rail-iwarp "a server with two rails loses one and regains it" peer_rail server "$SERVER_RAIL" client
+add_case peer-rail-tcp "a client with two rails loses one and regains it" peer_rail client "$CLIENT_RAIL" server "$SERVER"
+add_case peer-rail-iwarp "a server with two rails loses one and regains it" peer_rail server "$SERVER_RAIL" client "$CLIENT"
 add_case router-rail "the router loses a rail on each net; both are seen as down, and return" router_rail
 add_case router-net-down "the router loses its only o2ib rail; the client's route falls, and returns" router_net_down
 
@@ -56,7 +56,14 @@ carries() {
     (($("$@") - before >= 10))
 }
 
-# peer_rail GUEST NID OTHER_GUEST
+# carries_pings NID SENDER SOURCE_NID
+carries_pings() {
+    local before
+    before=$(sent_to "$1")
+    on "$2" answers_often 10 --source "$3" "$1" && (($(sent_to "$1") - before >= 10))
+}
+
+# peer_rail GUEST NID FAR_GUEST FAR_NID
 peer_rail() {
     start_router "$(net tcp front0 timeout=15 && net o2ib back0 timeout=15)" 'global: {max_recovery_ping_interval: 2}'
     start_node client 'tcp(eth0,eth1)'
@@ -73,7 +80,8 @@ peer_rail() {
 
     on "$1" rail eth1 up
     eventually "the router trusts $2" router_trusts "$2"
-    eventually "the second rail carries traffic again" carries sent_to "$2"
+    # The far node never again prefers a NID that it saw go down, so it is made to use it.
+    eventually "the second rail carries routed pings again" carries_pings "$2" "$3" "$4"
 }
 
 start_two_rails() {

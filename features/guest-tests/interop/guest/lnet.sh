@@ -141,6 +141,13 @@ answers() {
     [[ $(lnetctl ping --timeout 20 "$@" 2>&1) == *'primary nid'* ]]
 }
 
+answers_often() {
+    local count
+    for ((count = 0; count < $1; count++)); do
+        answers "${@:2}"
+    done
+}
+
 is_silent() {
     [[ $(lnetctl ping --timeout 2 "$1" 2>&1) == *errno* ]]
 }
