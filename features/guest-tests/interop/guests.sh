@@ -102,7 +102,7 @@ await_guests() {
 
 # on GUEST COMMAND [ARG]...: runs a program, or a function of guest/*.sh, and passes on its output and status.
 on() {
-    local share=$work/guests/$1 job=job-$BASHPID-$SRANDOM deadline=$((SECONDS + 3 * PATIENCE)) line status
+    local share=$work/guests/$1 job=job-$BASHPID-$SRANDOM deadline=$((SECONDS + ${limit:-3 * PATIENCE})) line status
     printf -v line '%q ' "$job" "${@:2}"
     [[ -e $share/ready ]] || failed "the $1 guest is down" || return
     echo "$line" 1<>"$share.jobs"
@@ -143,7 +143,9 @@ reset_guests() {
     finish
 }
 
+# A kernel that cannot stop LNet is quicker booted again.
 reset_guest() {
+    local limit=$((PATIENCE / 3))
     on "$1" reset_node >"$logs/$1.dmesg" || { crash_guests "$1" && return 1; }
 }
 

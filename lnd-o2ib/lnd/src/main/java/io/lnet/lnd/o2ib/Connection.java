@@ -65,6 +65,9 @@ final class Connection {
     /** A NOOP must go even with no credits to return, unless another message does. */
     boolean noopDue;
 
+    /** How many more times a dialled iWARP connection may prod a peer that has not yet sent anything. */
+    int nudges;
+
     /** It is on its sender's list of connections to look at. */
     boolean woken;
 

@@ -35,6 +35,7 @@ final class ConnectionFormat {
                 .put("keys", connection.keys)
                 .put("awaitsFirstMessage", connection.awaitsFirstMessage)
                 .put("noopDue", connection.noopDue)
+                .put("nudges", connection.nudges)
                 .put("lastSendNs", connection.lastSendNs)
                 .put("drainId", connection.drainId)
                 .putObject("receives", write(connection.receives))
@@ -73,6 +74,7 @@ final class ConnectionFormat {
         connection.keys = saved.getInt("keys");
         connection.awaitsFirstMessage = saved.getFlag("awaitsFirstMessage");
         connection.noopDue = saved.getFlag("noopDue");
+        connection.nudges = saved.getInt("nudges");
         connection.lastSendNs = saved.getLong("lastSendNs");
         connection.drainId = saved.getLong("drainId");
         connection.receives = readReceives(saved.getObject("receives", Handover.class));

@@ -26,6 +26,14 @@ final class Connections {
     /** Lustre sends a keepalive within 100 s, so an iWARP initiator that stays silent for this long has gone. */
     private static final long FIRST_MESSAGE_TIMEOUT_NS = TimeUnit.MINUTES.toNanos(5);
 
+    /**
+     * Linux's siw sends its MPA reply before it watches the socket, so what comes at once lies unread until more does.
+     * NOOPs after 1, 2 and 4 s make it read.
+     */
+    static final int NUDGES = 3;
+
+    private static final long FIRST_NUDGE_NS = TimeUnit.SECONDS.toNanos(1);
+
     private final O2ibLane lane;
     private final BitSet usedSlots = new BitSet();
     private @Nullable Connection[] bySlot = new Connection[16];
@@ -180,6 +188,7 @@ final class Connections {
         if (keepaliveAtNs(connection) <= nowNs) {
             connection.lastSendNs = nowNs;
             connection.noopDue = true;
+            connection.nudges = Math.max(connection.nudges - 1, 0);
             lane.sender.wake(connection);
         }
         connection.checkBy(keepaliveAtNs(connection));
@@ -200,7 +209,8 @@ final class Connections {
     }
 
     long keepaliveAtNs(Connection connection) {
-        long intervalNs = lane.tunables.keepaliveNs();
+        long intervalNs =
+                connection.nudges > 0 ? FIRST_NUDGE_NS << (NUDGES - connection.nudges) : lane.tunables.keepaliveNs();
         return intervalNs == 0 ? Long.MAX_VALUE : connection.lastSendNs + intervalNs;
     }
 

@@ -278,6 +278,7 @@ final class Handshakes {
         connection.lastSendNs = nowNs;
         connection.awaitsFirstMessage = ni.adapter.isIwarp() && !connection.dialled;
         connection.noopDue = ni.adapter.isIwarp() && connection.dialled;
+        connection.nudges = connection.noopDue ? Connections.NUDGES : 0;
         connection.enter(ConnectionState.ESTABLISHED, nowNs + lane.tunables.connectTimeoutNs());
         connection.checkBy(lane.connections.keepaliveAtNs(connection));
         lane.counters.add(Counter.ESTABLISHED, 1);

@@ -181,6 +181,34 @@ class DialTest extends SceneTest {
     }
 
     @Test
+    void onIwarpAPeerThatStaysSilentIsNudgedThreeTimes() {
+        dial();
+        peer.accept();
+        peer.expect(FrameType.IMMEDIATE);
+
+        for (int seconds : new int[] {1, 2, 4}) {
+            scene.pass(seconds);
+            peer.expect(FrameType.NOOP);
+            assertThat(peer.takeAll()).isEmpty();
+        }
+        scene.pass(60);
+
+        assertThat(peer.takeAll()).isEmpty();
+    }
+
+    @Test
+    void onIwarpAPeerThatHasSentIsNotNudged() {
+        dial();
+        peer.accept();
+        peer.expect(FrameType.IMMEDIATE);
+        peer.sendImmediate(1);
+
+        scene.pass(60);
+
+        assertThat(peer.takeAll()).isEmpty();
+    }
+
+    @Test
     void onIwarpEveryNewConnectionSendsFirstAndSendsRotateOverAll() {
         node.with("conns_per_peer", 2);
         dial();
