@@ -1,5 +1,6 @@
 package io.lnet.network.site;
 
+import io.lnet.api.config.NiTunables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -97,6 +98,20 @@ class DeadRailTest {
         loseARailUnderLoad(twoRails());
 
         assertThat(peerNi(peer, "10.2.0.10@" + net).up()).isFalse();
+        assertThat(site.runTraffic(
+                                node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(20))
+                        .elapsed())
+                .isLessThan(Duration.ofSeconds(1));
+    }
+
+    @Test
+    void thoseWaitingForItsLastCreditsDoNotTieUpTheLentOnes() {
+        NiTunables few = new NiTunables(180, 8, 0, 8);
+        loseARailUnderLoad(RouterConfig.of(
+                        Site.ni("10.2.0.10@" + net).withTunables(few),
+                        Site.ni("10.2.0.11@" + net).withTunables(few))
+                .with(GlobalKey.DISCOVERY, 0));
+
         assertThat(site.runTraffic(
                                 node, peerNid, Workload.of(Operation.PUT, BYTES).withCount(20))
                         .elapsed())

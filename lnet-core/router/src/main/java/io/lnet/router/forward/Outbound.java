@@ -128,7 +128,11 @@ final class Outbound {
     void takeNiCredit(Transit message) {
         message.path.enterNi(events.index(), events.nowNs());
         message.step = Transit.Step.TRANSMIT;
-        if (share(message).credits().take(message, isUrgent(message))) {
+        // A dead NI's credits may be stuck in its LND, and waiting for them would tie up the peer's credit too.
+        message.hasNiCredit = !message.path.ni().isFatal();
+        if (!message.hasNiCredit) {
+            sent(message, Errno.ENETDOWN, HealthStatus.LOCAL_ABORTED);
+        } else if (share(message).credits().take(message, isUrgent(message))) {
             transmit(message);
         }
     }
@@ -167,7 +171,9 @@ final class Outbound {
         NiShare share = share(message);
         MessageType type = message.header.type();
         path.leaveNi(events.index());
-        share.credits().giveBack();
+        if (message.hasNiCredit) {
+            share.credits().giveBack();
+        }
         nextHop.sendCredits().giveBack();
         message.errno = errno;
         message.status = status;

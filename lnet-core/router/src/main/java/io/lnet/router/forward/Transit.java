@@ -64,6 +64,7 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     boolean directGet;
     boolean forwarded;
     boolean hasBufferCredit;
+    boolean hasNiCredit;
 
     Rations.@Nullable Ration ration;
 

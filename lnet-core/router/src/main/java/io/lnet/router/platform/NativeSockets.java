@@ -63,6 +63,9 @@ final class NativeSockets implements Sockets {
 
     @Override
     public Pipe openPipe() throws ErrnoException {
+        if (mayBeLentPages()) {
+            throw new ErrnoException("open a pipe while the kernel's LNet is loaded", Errno.EBUSY);
+        }
         return NativePipe.open(this);
     }
 

@@ -79,6 +79,7 @@ class NativePlatformTest extends PipeContract {
         run(() -> client.sendThenClose(new byte[1]));
 
         assertThat(readAll(await(accepted), openPipe())).isEqualTo(Pipe.FULL);
+        assertThatThrownBy(sockets::openPipe).hasMessageContaining("the kernel's LNet is loaded");
         run(listener::close);
         run(await(accepted)::close);
     }
