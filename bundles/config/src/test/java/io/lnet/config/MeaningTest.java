@@ -10,6 +10,7 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
+import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MeaningTest {
     @Test
     void readsEveryBlock() {
-        LnetConf conf = parse(Samples.text("router"));
+        ParsedConfig conf = parse(Samples.text("router"));
         RouterConfig config = conf.config();
 
         assertThat(conf.warnings()).isEmpty();

@@ -24,7 +24,7 @@ final class Samples {
         }
     }
 
-    static LnetConf parse(String text) {
+    static ParsedConfig parse(String text) {
         return LnetConf.parse("lnet.conf", text);
     }
 

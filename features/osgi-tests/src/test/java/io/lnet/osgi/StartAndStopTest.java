@@ -2,6 +2,7 @@ package io.lnet.osgi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.api.config.ParsedConfig;
 import io.lnet.config.LnetConf;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -49,7 +50,7 @@ class StartAndStopTest {
 
     @Test
     void theExampleConfigurationIsValid() {
-        LnetConf example =
+        ParsedConfig example =
                 LnetConf.read(installation.home().resolve("etc/lnet.conf").toString());
 
         assertThat(example.config().routing()).isTrue();

@@ -6,6 +6,7 @@ import io.lnet.api.NetId;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
+import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.config.LnetConf;
@@ -154,7 +155,7 @@ class LnetctlTest {
                 .map(command -> run(command).out())
                 .collect(Collectors.joining());
 
-        LnetConf conf = LnetConf.parse("shown", shown);
+        ParsedConfig conf = LnetConf.parse("shown", shown);
 
         RouterConfig config = conf.config();
         assertThat(conf.warnings())
