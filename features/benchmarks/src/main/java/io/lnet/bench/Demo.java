@@ -31,8 +31,7 @@ public final class Demo {
     }
 
     private static void run(Testbed testbed) throws IOException {
-        Testbed.Ports ports = testbed.freePorts();
-        Tuning tuning = new Tuning(ports.first(), ports.second(), NiTunables.DEFAULT.peerCredits());
+        Tuning tuning = Tuning.withFreePorts(testbed, NiTunables.DEFAULT.peerCredits());
         System.out.println("Starting the router...");
         RouterProcess router = new RouterProcess(testbed, tuning, "tcp", "o2ib");
         Node tcp = router.addNode("tcp");

@@ -1,15 +1,12 @@
 package io.lnet.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -22,15 +19,12 @@ record Footprint(Map<Gauge, Long> readings) {
     private static final Set<String> NOT_NATIVE = Set.of(
             "Java Heap", "GC", "Metaspace", "Class", "Code", "Compiler", "Arena Chunk", "Native Memory Tracking");
 
-    static Footprint of(Testbed testbed, long pid) throws IOException {
-        jcmd(testbed, pid, "GC.run");
-        String histogram = jcmd(testbed, pid, "GC.class_histogram");
-        String tracked = jcmd(testbed, pid, "VM.native_memory", "summary", "scale=KB");
-        jcmd(testbed, pid, "System.trim_native_heap");
-        Path process = Path.of("/proc", Long.toString(pid));
-        try (Stream<Path> descriptors = Files.list(process.resolve("fd"))) {
-            return parse(histogram, tracked, Files.readString(process.resolve("status")), descriptors.count());
-        }
+    static Footprint of(Jvm jvm) throws IOException {
+        jvm.jcmd("GC.run");
+        String histogram = jvm.jcmd("GC.class_histogram");
+        String tracked = jvm.jcmd("VM.native_memory", "summary", "scale=KB");
+        jvm.jcmd("System.trim_native_heap");
+        return parse(histogram, tracked, jvm.status(), jvm.descriptors());
     }
 
     static Footprint parse(String histogram, String tracked, String status, long descriptors) {
@@ -76,19 +70,7 @@ record Footprint(Map<Gauge, Long> readings) {
                 .sum();
     }
 
-    private static String jcmd(Testbed testbed, long pid, String... words) throws IOException {
-        ProcessBuilder command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), Long.toString(pid));
-        command.command().addAll(List.of(words));
-        Path output = testbed.newDirectory("jcmd-").resolve("out");
-        return testbed.start(() -> new Child("jcmd", command, output)).finish();
-    }
-
     private static long number(String text, String pattern) {
-        Matcher matcher = Pattern.compile(pattern).matcher(text);
-        if (!matcher.find()) {
-            throw new Failure("nothing matches " + pattern + " in:\n" + text);
-        }
-        return Long.parseLong(matcher.group(1));
+        return Jvm.number(Pattern.compile(pattern), text);
     }
 }

@@ -25,7 +25,7 @@ record Holdings(Footprint all, long poolKb, long pipeDescriptors, int loops) {
 
     static Holdings of(Testbed testbed, RouterProcess router) throws IOException {
         long pid = router.child().pid();
-        Footprint all = Footprint.of(testbed, pid);
+        Footprint all = Footprint.of(new Jvm(testbed, router.child()));
         return of(all, pipeDescriptorsOf(pid), router.call("routing", "show"));
     }
 

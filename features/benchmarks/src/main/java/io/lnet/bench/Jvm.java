@@ -63,7 +63,11 @@ final class Jvm {
     }
 
     long residentBytes() throws IOException {
-        return 1024 * number(RESIDENT, Files.readString(Path.of("/proc/" + pid + "/status")));
+        return 1024 * number(RESIDENT, status());
+    }
+
+    String status() throws IOException {
+        return Files.readString(Path.of("/proc/" + pid + "/status"));
     }
 
     long descriptors() {
@@ -101,7 +105,7 @@ final class Jvm {
         }
     }
 
-    private String jcmd(String... words) throws IOException {
+    String jcmd(String... words) throws IOException {
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), Long.toString(pid));
         command.command().addAll(List.of(words));
@@ -109,7 +113,7 @@ final class Jvm {
         return testbed.start(() -> new Child("jcmd", command, output)).finish();
     }
 
-    private static long number(Pattern pattern, String text) {
+    static long number(Pattern pattern, String text) {
         Matcher matcher = pattern.matcher(text);
         if (!matcher.find()) {
             throw new Failure("nothing matches " + pattern + " in:\n" + text);

@@ -60,8 +60,7 @@ final class ReloadBench {
     }
 
     private ReloadBench(Testbed testbed, boolean brief) throws IOException {
-        Testbed.Ports ports = testbed.freePorts();
-        tuning = new Tuning(ports.first(), ports.second(), NiTunables.DEFAULT.peerCredits());
+        tuning = Tuning.withFreePorts(testbed, NiTunables.DEFAULT.peerCredits());
         router = new RouterProcess(testbed, tuning, "tcp", "o2ib");
         reloads = brief ? 2 : 5;
     }

@@ -23,8 +23,7 @@ public final class Soak {
 
     private Soak(Testbed testbed) throws IOException {
         this.testbed = testbed;
-        Testbed.Ports ports = testbed.freePorts();
-        Tuning tuning = new Tuning(ports.first(), ports.second(), NiTunables.DEFAULT.peerCredits());
+        Tuning tuning = Tuning.withFreePorts(testbed, NiTunables.DEFAULT.peerCredits());
         router = new RouterProcess(testbed, tuning, "tcp", "o2ib");
         load = new SteadyLoad(List.of(new SteadyLoad.Pair(router.addNode("tcp"), router.addNode("o2ib"))), LOAD);
     }

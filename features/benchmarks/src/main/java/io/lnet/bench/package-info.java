@@ -1,4 +1,4 @@
-/** The demo and the benchmarks, which drive the real distribution on loopback. */
+/** The demo, the benchmarks, the soak and the endurance run, which drive the real distribution. */
 @NullMarked
 package io.lnet.bench;
 
