@@ -12,6 +12,7 @@ public enum DropReason {
     NO_MATCH,
     FAULT_RULE,
     RESPONSE_BACKLOG,
+    /** It is from or to a new NID, for which {@code max_peer_nids} leaves no room. */
     PEER_LIMIT,
     RECEIVE_FAILED,
     SEND_FAILED
