@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** The round trip of small messages while 1 MiB ones cross the same relay, for the router and for HAProxy. */
 final class BesideBulkBench {

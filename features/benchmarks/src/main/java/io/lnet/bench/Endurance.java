@@ -30,8 +30,9 @@ public final class Endurance {
     /** One outlasts the LNDs' timeouts, and the other is over before any can fire. */
     private static final List<Integer> FAULT_SECONDS = List.of(LND_TIMEOUT_SECONDS + 6, 2);
 
-    private static final List<Nid> ROUTER_NIDS =
-            Stream.of("10.1.0.1@tcp", "10.2.0.1@o2ib", "10.2.0.2@o2ib").map(Nid::parse).toList();
+    private static final List<Nid> ROUTER_NIDS = Stream.of("10.1.0.1@tcp", "10.2.0.1@o2ib", "10.2.0.2@o2ib")
+            .map(Nid::parse)
+            .toList();
 
     private final Testbed testbed;
     private final Switchboard switchboard;
@@ -47,7 +48,8 @@ public final class Endurance {
         this.testbed = testbed;
         switchboard = new Switchboard(testbed);
         Namespace host = switchboard.addHost(ROUTER_NIDS, false);
-        RouterProcess started = new RouterProcess(testbed, DEFAULTS, ROUTER_NIDS, configuration(ROUTER_NIDS, ""), host.enter());
+        RouterProcess started =
+                new RouterProcess(testbed, DEFAULTS, ROUTER_NIDS, configuration(ROUTER_NIDS, ""), host.enter());
         router = started;
         testbed.<AutoCloseable>start(() -> () -> Files.copy(
                 started.instance().resolve("log").resolve("lnet-router.log"),
@@ -91,8 +93,20 @@ public final class Endurance {
 
     private void run(Duration length) throws IOException {
         System.out.printf(
-                ROW, "s", "fault", "messages", "failed", "doubled", "loaders", "threads", "descriptors", "of pipes", "native KB", "of pools",
-                "heap KB", "resident KB");
+                ROW,
+                "s",
+                "fault",
+                "messages",
+                "failed",
+                "doubled",
+                "loaders",
+                "threads",
+                "descriptors",
+                "of pipes",
+                "native KB",
+                "of pools",
+                "heap KB",
+                "resident KB");
         nodes.forEach(RemoteNode::awaitStart);
         awaitRecovery("the start");
         // Code is loaded when a fault first needs it.
@@ -184,7 +198,8 @@ public final class Endurance {
             }
             pause(1);
             calmSeconds++;
-            if (tallyOf(nodes).mishaps() > calm.stream().mapToLong(Tally::mishaps).sum()) {
+            if (tallyOf(nodes).mishaps()
+                    > calm.stream().mapToLong(Tally::mishaps).sum()) {
                 calm = tallies();
                 calmSeconds = 0;
             }

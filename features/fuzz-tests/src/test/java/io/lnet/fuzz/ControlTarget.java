@@ -29,7 +29,9 @@ final class ControlTarget implements Target {
     public boolean accepts(byte[] input) {
         List<String> request = read(input, Protocol::readRequest);
         if (request != null) {
-            assertThat(request.stream().mapToInt(word -> Integer.BYTES + word.length()).sum())
+            assertThat(request.stream()
+                            .mapToInt(word -> Integer.BYTES + word.length())
+                            .sum())
                     .isLessThanOrEqualTo(Math.min(input.length, Protocol.MAX_REQUEST_BYTES));
             assertThat(read(bytesOf(out -> Protocol.writeRequest(out, request)), Protocol::readRequest))
                     .isEqualTo(request);

@@ -64,7 +64,8 @@ final class Damage {
             case String text -> text + amount;
             case byte[] bytes -> Arrays.copyOf(bytes, Math.max(0, bytes.length + amount));
             case long[] numbers -> Arrays.copyOf(numbers, Math.max(0, numbers.length + amount));
-            case List<?> list when !list.isEmpty() -> {
+            case List<?> list
+            when !list.isEmpty() -> {
                 List<Object> others = new ArrayList<>(list);
                 Object chosen = others.remove(Math.floorMod(amount, list.size()));
                 others.addAll(amount < 0 ? List.of() : List.of(chosen, chosen));

@@ -46,7 +46,11 @@ class FuzzTest {
         String output = new String(jazzer.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
 
         assertThat(jazzer.waitFor()).as(output).isZero();
-        assertThat(output).contains("Instrumented io.lnet.iwarp.Receiver ", "Done 2000 runs").doesNotContain("Failed to instrument");
-        assertThat(directory.resolve("corpus")).as("inputs that reached new code").isNotEmptyDirectory();
+        assertThat(output)
+                .contains("Instrumented io.lnet.iwarp.Receiver ", "Done 2000 runs")
+                .doesNotContain("Failed to instrument");
+        assertThat(directory.resolve("corpus"))
+                .as("inputs that reached new code")
+                .isNotEmptyDirectory();
     }
 }

@@ -21,8 +21,9 @@ public final class Fuzzed {
     static List<byte[]> seedsOf(List<Targets> chosen) {
         return chosen.stream()
                 .flatMap(target -> Stream.concat(target.seeds().stream(), target.findings().stream())
-                        .map(seed ->
-                                chosen.size() > 1 ? Script.join(new byte[] {(byte) chosen.indexOf(target)}, seed) : seed))
+                        .map(seed -> chosen.size() > 1
+                                ? Script.join(new byte[] {(byte) chosen.indexOf(target)}, seed)
+                                : seed))
                 .toList();
     }
 }

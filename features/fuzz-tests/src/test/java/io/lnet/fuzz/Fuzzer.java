@@ -32,7 +32,8 @@ public final class Fuzzer {
         List<String> failed = new ArrayList<>();
         for (Targets target : targets) {
             System.out.println("Fuzzing " + target.label() + " for " + seconds + " s");
-            ProcessBuilder command = command(List.of(target), directory.resolve(target.label()), "-max_total_time=" + seconds);
+            ProcessBuilder command =
+                    command(List.of(target), directory.resolve(target.label()), "-max_total_time=" + seconds);
             if (command.inheritIO().start().waitFor() != 0) {
                 failed.add(target.label());
             }
@@ -42,7 +43,8 @@ public final class Fuzzer {
     }
 
     /** The corpus grows in the directory, and an input that fails is left there. */
-    static ProcessBuilder command(List<Targets> targets, Path directory, String... libFuzzerOptions) throws IOException {
+    static ProcessBuilder command(List<Targets> targets, Path directory, String... libFuzzerOptions)
+            throws IOException {
         Files.createDirectories(directory.resolve("corpus"));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -87,26 +87,27 @@ final class HandoverTarget implements Target {
     /** The part, with the damage done to what it inherits. It refuses after reading that, or else after its lane. */
     @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
     private <T> T reading(Damage damage, Class<T> type, T part) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
-            if (!method.getName().equals("inherit")) {
-                return method.getName().equals("equals") ? self == values[0] : method.invoke(part, values);
-            }
-            Object heir;
-            try {
-                heir = method.invoke(part, values[0], damage.copyOf((Handover) values[1]));
-            } catch (InvocationTargetException e) {
-                refusals++;
-                if (!(e.getCause() instanceof HandoverException) && (damage.isOfShape() || !damage.isDone())) {
-                    surprises.add(e.getCause());
-                }
-                throw new HandoverException(e.getCause().toString());
-            }
-            return switch (heir) {
-                case LndDriver driver when !damage.isDone() -> reading(damage, LndDriver.class, driver);
-                case NiDriver ni when !damage.isDone() -> reading(damage, NiDriver.class, ni);
-                default -> throw new HandoverException("it has read enough");
-            };
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
+                    if (!method.getName().equals("inherit")) {
+                        return method.getName().equals("equals") ? self == values[0] : method.invoke(part, values);
+                    }
+                    Object heir;
+                    try {
+                        heir = method.invoke(part, values[0], damage.copyOf((Handover) values[1]));
+                    } catch (InvocationTargetException e) {
+                        refusals++;
+                        if (!(e.getCause() instanceof HandoverException) && (damage.isOfShape() || !damage.isDone())) {
+                            surprises.add(e.getCause());
+                        }
+                        throw new HandoverException(e.getCause().toString());
+                    }
+                    return switch (heir) {
+                        case LndDriver driver when !damage.isDone() -> reading(damage, LndDriver.class, driver);
+                        case NiDriver ni when !damage.isDone() -> reading(damage, NiDriver.class, ni);
+                        default -> throw new HandoverException("it has read enough");
+                    };
+                }));
     }
 
     @Override

@@ -76,8 +76,8 @@ final class O2ibLink {
         requests.reversed().stream()
                 .filter(request -> request.type().hasDescriptor())
                 .findFirst()
-                .ifPresent(sink -> socket.send(
-                        Iwarp.tagged(Iwarp.LAST_WRITE, sink.key(), sink.fragmentAddress(0) + offset, new byte[length])));
+                .ifPresent(sink -> socket.send(Iwarp.tagged(
+                        Iwarp.LAST_WRITE, sink.key(), sink.fragmentAddress(0) + offset, new byte[length])));
     }
 
     /** Takes what the router has sent, and fails unless it is well-formed. */

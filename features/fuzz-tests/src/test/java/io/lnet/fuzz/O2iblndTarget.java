@@ -76,7 +76,9 @@ final class O2iblndTarget implements Target {
             case SEND -> onLink(link -> link.send(link.stamped(data)));
             case SEND_AS_IS -> onLink(link -> link.send(data));
             case RESPOND -> onLink(link -> link.respond(number, Script.from(data, 1)));
-            case WRITE -> onLink(link -> link.write((Script.byteAt(data, 1) + 250 * Script.byteAt(data, 2)) * UNIT_BYTES, number * UNIT_BYTES));
+            case WRITE ->
+                onLink(link -> link.write(
+                        (Script.byteAt(data, 1) + 250 * Script.byteAt(data, 2)) * UNIT_BYTES, number * UNIT_BYTES));
             case DIAL ->
                 links.add(O2ibLink.dialled(
                         RawPeer.connect(
@@ -90,7 +92,9 @@ final class O2iblndTarget implements Target {
                 }
             }
             case BE_SENT_TO ->
-                site.router.send(PEER, Workload.of(Operation.MIXED, number * 40).withCount(2).withConcurrency(2));
+                site.router.send(
+                        PEER,
+                        Workload.of(Operation.MIXED, number * 40).withCount(2).withConcurrency(2));
             case WAIT -> site.network.advance(Duration.ofMillis(number * 50L));
             case RELOAD -> site.router.reload(NetType.O2IB);
         }
@@ -130,7 +134,9 @@ final class O2iblndTarget implements Target {
                         .bytes(),
                 new Script()
                         .then(Action.DIAL, hello(FrameType.CONNREQ, order))
-                        .then(Action.SEND, request(FrameType.PUT_REQ, routed.putHeader(150_000), frame -> frame.cookie(42)))
+                        .then(
+                                Action.SEND,
+                                request(FrameType.PUT_REQ, routed.putHeader(150_000), frame -> frame.cookie(42)))
                         .then(Action.WRITE, new byte[] {(byte) 250, 0, 0})
                         .then(Action.WRITE, new byte[] {(byte) 250, 0, 1})
                         .then(Action.WRITE, new byte[] {(byte) 250, 0, 2})

@@ -22,7 +22,8 @@ final class Script {
         return Stream.of(new String(input, ISO_8859_1).split(MARK, MAX_STEPS))
                 .filter(step -> !step.isEmpty())
                 .map(step -> new Step<>(
-                        actions[step.charAt(0) % actions.length], step.substring(1).getBytes(ISO_8859_1)))
+                        actions[step.charAt(0) % actions.length],
+                        step.substring(1).getBytes(ISO_8859_1)))
                 .toList();
     }
 

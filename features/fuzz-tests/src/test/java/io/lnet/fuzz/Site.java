@@ -120,16 +120,18 @@ final class Site implements AutoCloseable {
             network.advance(Duration.ofSeconds(TIMEOUT_SECONDS));
             return network.await(Leaks.of(router.node.administration()));
         });
-        List<List<String>> held = holdings.limit(40).takeWhile(leaks -> !leaks.isEmpty()).toList();
+        List<List<String>> held =
+                holdings.limit(40).takeWhile(leaks -> !leaks.isEmpty()).toList();
         assertThat(held.size()).as("%s", held).isLessThan(40);
         Nid gateway = newcomer.net().type() == NetType.TCP ? ROUTER_TCP : ROUTER_O2IB;
-        SelftestClient run = add(newcomer).send(gateway, Workload.of(Operation.MIXED, 100).withCount(2));
+        SelftestClient run =
+                add(newcomer).send(gateway, Workload.of(Operation.MIXED, 100).withCount(2));
         assertThat(network.await(run.result()).errors().first()).isEmpty();
     }
 
     void assertNothingHeld() {
-        hosts.forEach(host -> assertThat(network.await(Leaks.of(host.node.administration())))
-                .isEmpty());
+        hosts.forEach(host ->
+                assertThat(network.await(Leaks.of(host.node.administration()))).isEmpty());
     }
 
     @Override

@@ -76,7 +76,9 @@ final class SocklndTarget implements Target {
                 }
             }
             case BE_SENT_TO ->
-                site.router.send(PEER, Workload.of(Operation.MIXED, number * 40).withCount(2).withConcurrency(2));
+                site.router.send(
+                        PEER,
+                        Workload.of(Operation.MIXED, number * 40).withCount(2).withConcurrency(2));
             case WAIT -> site.network.advance(Duration.ofMillis(number * 50L));
             case RELOAD -> site.router.reload(NetType.TCP);
         }
@@ -150,7 +152,9 @@ final class SocklndTarget implements Target {
         return List.of(
                 new Script()
                         .then(Action.DIAL_IPV6, largeRequest, largeHello(IPV6_PEER, Site.ROUTER_IPV6))
-                        .then(Action.SEND, frame(order, 0, direct.enlarged(direct.push(Nid.parse("fd00::a@tcp1"), PEER))))
+                        .then(
+                                Action.SEND,
+                                frame(order, 0, direct.enlarged(direct.push(Nid.parse("fd00::a@tcp1"), PEER))))
                         .then(Action.SEND, frame(order, 0, routed.enlarged(routed.put(9))))
                         .bytes(),
                 new Script()
@@ -196,7 +200,12 @@ final class SocklndTarget implements Target {
 
     private static byte[] frame(ByteOrder order, long cookie, byte[] message) {
         return Script.join(
-                ByteBuffer.allocate(24).order(order).putInt(0xC1).putLong(8, cookie).array(), message);
+                ByteBuffer.allocate(24)
+                        .order(order)
+                        .putInt(0xC1)
+                        .putLong(8, cookie)
+                        .array(),
+                message);
     }
 
     private static byte[] noop(ByteOrder order) {

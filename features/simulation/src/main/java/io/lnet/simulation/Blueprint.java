@@ -1,9 +1,9 @@
 package io.lnet.simulation;
 
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouteConfig;

@@ -1,12 +1,12 @@
 package io.lnet.network.site;
 
-import io.lnet.api.config.NiTunables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.api.admin.RouteStatus;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.router.Router;
 import io.lnet.selftest.Operation;
