@@ -26,6 +26,9 @@ class SoftRoceTest {
     /** Far above the usual time, for a busy host. */
     private static final int LIMIT_SECONDS = 1200;
 
+    private static final int EMULATOR_CRASHED = 123;
+    private static final int ATTEMPTS = 3;
+
     @TestFactory
     Stream<DynamicTest> onSoftRoce() throws Exception {
         String obstacle = Shell.run(IN_GUEST, "--check").strip();
@@ -34,10 +37,7 @@ class SoftRoceTest {
         }
         assumeTrue(obstacle.isEmpty(), obstacle);
 
-        Shell.run("rm", "-rf", SHARE.toString());
-        Files.createDirectories(SHARE);
-        Shell.run("tar", "-xzf", System.getProperty("lnet.tarball"), "-C", SHARE.toString(), "--no-same-owner");
-        int status = runGuest();
+        int status = runUntilTheEmulatorSurvives();
 
         Path results = SHARE.resolve(GuestMain.RESULTS);
         List<String> lines = Files.exists(results) ? Files.readAllLines(results) : List.of();
@@ -54,6 +54,18 @@ class SoftRoceTest {
                 throw new AssertionError(outcome.name() + ": " + outcome.failure());
             }
         });
+    }
+
+    /** QEMU 7.2 itself crashes now and then, which says nothing of the tests. No other failure is tried again. */
+    private static int runUntilTheEmulatorSurvives() throws Exception {
+        int status = EMULATOR_CRASHED;
+        for (int attempt = 0; attempt < ATTEMPTS && status == EMULATOR_CRASHED; attempt++) {
+            Shell.run("rm", "-rf", SHARE.toString());
+            Files.createDirectories(SHARE);
+            Shell.run("tar", "-xzf", System.getProperty("lnet.tarball"), "-C", SHARE.toString(), "--no-same-owner");
+            status = runGuest();
+        }
+        return status;
     }
 
     private static int runGuest() throws IOException, InterruptedException {
