@@ -104,7 +104,8 @@ public class EventChannel extends RdmaEventChannel {
 
     private static void discard(Item item) {
         if (item instanceof ConnectionItem(CmId id, CmEvent event)
-                && event.type() == EventType.RDMA_CM_EVENT_CONNECT_REQUEST) {
+                && event.type() == EventType.RDMA_CM_EVENT_CONNECT_REQUEST
+                && id.isOpen()) {
             try {
                 id.destroyId();
             } catch (IOException e) {
