@@ -26,8 +26,8 @@ router_trusts() {
 
 # A check that is lost with a rail takes the whole gateway down, when the kernel's timeout ends it.
 pause_checks() {
-    on client check_gateways_every 3600
-    on server check_gateways_every 3600
+    on client check_gateways_every 0
+    on server check_gateways_every 0
     await_path
 }
 
@@ -109,7 +109,8 @@ router_rail() {
     pause_checks
     second_rails down
     resume_checks
-    exchange_mix
+    # Lustre 2.15 goes on using a gateway's NI that it knows to be down, until a timeout has cost that NI some health.
+    eventually "lst passes without the rails" on client lst_run "$CLIENT" "$SERVER" 1 "${MIX[@]}"
     second_rails up
     await_second_rails_in_use
 }

@@ -133,7 +133,8 @@ dial_and_release() {
     answers "$1" &
     eventually "this node dials $1" is_dialling "$1"
     tc qdisc change dev eth0 root plug release_indefinite
-    expect "$1 answers" wait $!
+    # Lustre 2.15 may expire a message that waits for a connection at any moment.
+    wait $! || expect "$1 answers a second ping" answers "$1"
     tc qdisc del dev eth0 root
 }
 
