@@ -1,7 +1,6 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.io.Pipe;
-import io.lnet.api.io.StreamSocket;
+import io.lnet.api.io.IoVector;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +21,6 @@ final class Gather {
     private int runStart;
     private int position;
     private int skip;
-    private @Nullable Pipe pipe;
-    private int pipeOffset;
-    private int pipeBytes;
 
     Gather(Workspace workspace, boolean withCrc) {
         this.workspace = workspace;
@@ -37,14 +33,10 @@ final class Gather {
         runStart = 0;
         position = 0;
         skip = alreadySent;
-        pipe = null;
-        pipeBytes = 0;
     }
 
     boolean hasRoom() {
-        return pipe == null
-                && workspace.vector.room() >= RANGES_PER_FPDU
-                && position + OUTBOX_BYTES_PER_FPDU <= Workspace.OUTBOX_BYTES;
+        return workspace.vector.room() >= RANGES_PER_FPDU && position + OUTBOX_BYTES_PER_FPDU <= Workspace.OUTBOX_BYTES;
     }
 
     /** Adds the FPDU that carries this part of the work's bytes. */
@@ -60,47 +52,18 @@ final class Gather {
             crc.reset();
         }
         keep(work.headerBytes());
-        if (work.pipe == null) {
-            int fromHead = Math.clamp(work.headLength - (long) offset, 0, payloadBytes);
-            addPayload(work.head, work.headOffset + offset, fromHead);
-            addPayload(work.body, work.bodyOffset + offset + fromHead - work.headLength, payloadBytes - fromHead);
-        } else if (endsInPipe(work.pipe, (int) work.headOffset + offset, payloadBytes)) {
-            return;
-        }
+        int fromHead = Math.clamp(work.headLength - (long) offset, 0, payloadBytes);
+        addPayload(work.head, work.headOffset + offset, fromHead);
+        addPayload(work.body, work.bodyOffset + offset + fromHead - work.headLength, payloadBytes - fromHead);
         outbox.set(Fpdu.INT, position, 0);
         keep(Fpdu.padBytes(payloadBytes));
         outbox.set(Fpdu.CRC, position, crc == null ? 0 : (int) crc.getValue());
         position += Fpdu.CRC_BYTES;
     }
 
-    /** Returns what the socket does. */
-    int writeTo(StreamSocket socket) {
+    IoVector finish() {
         endRun();
-        return pipe == null
-                ? socket.write(workspace.vector)
-                : socket.write(workspace.vector, pipe, pipeOffset, pipeBytes, true);
-    }
-
-    /** How many bytes the last write offered. */
-    int offeredBytes() {
-        return workspace.vector.totalBytes() + pipeBytes;
-    }
-
-    /** Whether the write ends with a payload from a pipe, so that its trailer is left to the next. */
-    boolean isCutShort() {
-        return pipe != null;
-    }
-
-    private boolean endsInPipe(Pipe from, int offset, int length) {
-        endRun();
-        int skipped = Math.min(skip, length);
-        skip -= skipped;
-        if (skipped < length) {
-            pipe = from;
-            pipeOffset = offset + skipped;
-            pipeBytes = length - skipped;
-        }
-        return pipe != null;
+        return workspace.vector;
     }
 
     private void addPayload(MemorySegment memory, long offset, int length) {

@@ -20,9 +20,6 @@ import java.util.function.Supplier;
 final class IwarpDevice extends Device {
     static final int MAX_QUEUE_DEPTH = 1 << 17;
 
-    /** A segment takes two system calls to or from a pipe, which costs more than copying a shorter one. */
-    static final int MIN_PIPED_SEGMENT_BYTES = 16 * 1024;
-
     private static final RdmaCm CM = new IwarpCm();
     private static final RdmaVerbs VERBS = new IwarpVerbs();
 
@@ -52,12 +49,6 @@ final class IwarpDevice extends Device {
     @Override
     public DeviceAttributes attributes() {
         return attributes;
-    }
-
-    @Override
-    public boolean takesPipes() {
-        IwarpSettings now = settings();
-        return !now.crc() && now.segmentBytes() >= MIN_PIPED_SEGMENT_BYTES;
     }
 
     @Override

@@ -4,17 +4,14 @@ import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQPInitAttr;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
-import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
-import io.lnet.api.message.Message;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QpInitAttr;
 import io.lnet.verbs.QueuePair;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The work queues and keys of one connection, and the owner of its socket once MPA is done. */
@@ -35,7 +32,6 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     private int unreportedSends;
     private int lastMsn;
     private boolean drained;
-    private boolean takesPipes;
 
     private IwarpQueuePair(IwarpId id, Workspace workspace, IbvPd pd, IwarpCompletionQueue cq, IbvQPInitAttr attr)
             throws IOException {
@@ -125,35 +121,6 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
             submit(work, signalled);
         }
         return refusal;
-    }
-
-    @Override
-    public boolean takesPipes() {
-        return takesPipes;
-    }
-
-    @Override
-    public int postWrite(long wrId, Pipe from, int offset, int length, long remoteAddress, int remoteKey) {
-        int refusal = checkSend(wrId, takesPipes && offset >= 0 && length > 0 && offset <= from.size() - length);
-        if (refusal == 0) {
-            Work work = sends.add().set(wrId, Fpdu.WRITE, MemorySegment.NULL, offset, length);
-            work.pipe = from;
-            work.remoteAddress = remoteAddress;
-            work.remoteKey = remoteKey;
-            submit(work, false);
-        }
-        return refusal;
-    }
-
-    @Override
-    public void offerPipe(int key, Message arrival) {
-        KeyTable.Key found = keys.find(key);
-        if (found != null) {
-            found.arrival = arrival;
-            if (takesPipes) {
-                arrival.preferPipe();
-            }
-        }
     }
 
     @Override
@@ -259,7 +226,6 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     void start(StreamSocket socket, boolean crc, boolean initiator, boolean expectsReadySend) {
         allowSends();
         int segmentBytes = ((IwarpDevice) id.getVerbs()).settings().segmentBytes();
-        takesPipes = !crc && ((IwarpDevice) id.getVerbs()).takesPipes();
         stream = new Stream(
                 socket,
                 new Sender(this, socket, workspace, crc, segmentBytes, !initiator),

@@ -1,6 +1,5 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.message.Message;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,10 +21,6 @@ final class KeyTable {
 
         /** The bytes written from the start without a gap, so that writing one part twice does not count for another. */
         int placed;
-
-        /** The message whose memory this is, if it is known. */
-        @Nullable
-        Message arrival;
 
         private boolean open;
         private @Nullable Key nextFree;
@@ -84,7 +79,6 @@ final class KeyTable {
     void close(Key key) {
         key.open = false;
         key.memory = MemorySegment.NULL;
-        key.arrival = null;
         key.nextFree = free;
         free = key;
         openKeys--;

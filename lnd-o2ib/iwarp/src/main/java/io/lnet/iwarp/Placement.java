@@ -1,7 +1,5 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.io.Pipe;
-import io.lnet.api.message.Message;
 import io.lnet.verbs.CompletionQueue;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +28,6 @@ final class Placement {
     private int stag;
     private MemorySegment target = MemorySegment.NULL;
     private long targetOffset;
-    private @Nullable Message piped;
-    private int owedAfterSegment;
 
     Placement(IwarpQueuePair qp, boolean expectsReadySend) {
         this.qp = qp;
@@ -43,8 +39,6 @@ final class Placement {
     /** Checks a header. After {@link TerminateCode#NO_BUFFER} for a SEND, the same header may be offered again. */
     @Nullable
     TerminateCode begin(MemorySegment memory, int at) {
-        piped = null;
-        owedAfterSegment = 0;
         boolean tagged = Fpdu.isTagged(memory, at);
         if (Fpdu.ddpVersion(memory, at) != Fpdu.VERSION) {
             return tagged ? TerminateCode.TAGGED_VERSION : TerminateCode.UNTAGGED_VERSION;
@@ -64,24 +58,6 @@ final class Placement {
 
     long targetOffset() {
         return targetOffset;
-    }
-
-    /** Where the segment's payload goes, if not to the target. Its key must not be {@linkplain #isRevoked revoked}. */
-    @Nullable
-    Pipe pipe() {
-        return piped == null ? null : piped.pipe();
-    }
-
-    /** Moves what the pipe holds to the target, where the rest then goes. */
-    void leavePipe() {
-        if (piped != null) {
-            piped.leavePipe();
-        }
-    }
-
-    /** The bytes that are sure to follow the latest segment. */
-    int owedAfterSegment() {
-        return owedAfterSegment;
     }
 
     /** Whether the payload is a Terminate's, which has no target. */
@@ -136,16 +112,6 @@ final class Placement {
         }
         target = key.memory;
         targetOffset = offset;
-        piped = key.arrival;
-        // A reply may be shorter than its sink, but a PUT fills it.
-        if (piped != null && !piped.isDirectGet()) {
-            owedAfterSegment = (int) (key.offset + key.length - offset - payloadBytes);
-        }
-        Pipe pipe = pipe();
-        boolean isShort = !last && payloadBytes < IwarpDevice.MIN_PIPED_SEGMENT_BYTES;
-        if (pipe != null && (isShort || offset - key.offset != pipe.size())) {
-            leavePipe();
-        }
         return null;
     }
 

@@ -1,7 +1,6 @@
 package io.lnet.iwarp;
 
 import io.lnet.api.io.IoVector;
-import io.lnet.api.io.Pipe;
 import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * where it is parsed. Bytes that cannot be used yet are carried over to the next read.
  */
 final class Receiver {
-    private static final int READS_PER_EVENT = 36;
+    private static final int READS_PER_EVENT = 20;
 
     /** How far to read ahead when a WRITE may come next: a control message or two, but little of a payload. */
     private static final int CAUTIOUS_LOOKAHEAD_BYTES = 256;
@@ -77,9 +76,6 @@ final class Receiver {
         for (int i = 0; more && i < READS_PER_EVENT && phase != Phase.STALLED && phase != Phase.ENDED; i++) {
             more = readOnce();
         }
-        if (phase != Phase.ENDED) {
-            socket.expect(placement.owedAfterSegment() + (phase == Phase.PAYLOAD ? payloadBytes - payloadDone : 0));
-        }
     }
 
     /** Returns whether the socket may hold more. */
@@ -88,10 +84,6 @@ final class Receiver {
         if (direct > 0 && placement.isRevoked()) {
             refuse(TerminateCode.INVALID_STAG);
             return false;
-        }
-        Pipe pipe = direct > 0 ? placement.pipe() : null;
-        if (pipe != null) {
-            return readInto(pipe, direct);
         }
         int kept = restoreCarry();
         IoVector vector = workspace
@@ -113,20 +105,6 @@ final class Receiver {
             advancePayload(placed);
         }
         parse(kept + count - placed);
-        return count == wanted;
-    }
-
-    private boolean readInto(Pipe pipe, int wanted) {
-        int count = socket.read(pipe, wanted);
-        if (count == Pipe.FULL) {
-            placement.leavePipe();
-            return true;
-        }
-        if (count < 0) {
-            qp.toError();
-            return false;
-        }
-        advancePayload(count);
         return count == wanted;
     }
 
@@ -208,13 +186,8 @@ final class Receiver {
                 terminateCode = (terminateCode << 8)
                         | Byte.toUnsignedInt(workspace.inbox.get(ValueLayout.JAVA_BYTE, (long) at + i));
             }
-        } else if (count > 0) {
-            Pipe pipe = placement.pipe();
-            if (pipe == null || !pipe.add(workspace.inbox, at, count)) {
-                placement.leavePipe();
-                MemorySegment.copy(
-                        workspace.inbox, at, placement.target(), placement.targetOffset() + payloadDone, count);
-            }
+        } else {
+            MemorySegment.copy(workspace.inbox, at, placement.target(), placement.targetOffset() + payloadDone, count);
         }
         sum(workspace.inbox, at, count);
         advancePayload(count);

@@ -1,6 +1,7 @@
 package io.lnet.iwarp;
 
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.IoVector;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.verbs.CompletionQueue;
 import java.lang.foreign.MemorySegment;
@@ -59,19 +60,15 @@ final class Sender {
         }
     }
 
-    /** Writes about a budget's worth; the rest waits its turn among the loop's other sockets. */
+    /** Writes once; the rest waits its turn among the loop's other sockets. */
     void flush() {
-        boolean goesOn = !queue.isEmpty();
-        for (int written = 0; goesOn; ) {
-            layOut();
-            int count = gather.writeTo(socket);
+        if (!queue.isEmpty()) {
+            int count = socket.write(layOut());
             if (count < 0) {
                 qp.onError(-count);
                 return;
             }
             advance(count);
-            written += count;
-            goesOn = gather.isCutShort() && count == gather.offeredBytes() && written < 2 * budgetBytes;
         }
         if (awaitsRoom == queue.isEmpty()) {
             awaitsRoom = !awaitsRoom;
@@ -94,18 +91,17 @@ final class Sender {
             if (fpduSent > 0) {
                 gather.add(queue.get(0), payloadSent, payloadAt(queue.get(0), payloadSent));
             }
-            if (!gather.isCutShort()) {
-                gather.add(terminate, 0, payload.length);
-            }
-            int count = gather.writeTo(socket);
-            if (count <= 0 || (count == gather.offeredBytes() && !gather.isCutShort())) {
+            gather.add(terminate, 0, payload.length);
+            IoVector rest = gather.finish();
+            int count = socket.write(rest);
+            if (count <= 0 || count == rest.totalBytes()) {
                 return;
             }
             sent += count;
         }
     }
 
-    private void layOut() {
+    private IoVector layOut() {
         gather.begin(fpduSent);
         int index = 0;
         int offset = payloadSent;
@@ -121,6 +117,7 @@ final class Sender {
                 offset = 0;
             }
         }
+        return gather.finish();
     }
 
     private void advance(int written) {

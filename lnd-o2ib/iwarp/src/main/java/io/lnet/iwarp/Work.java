@@ -1,9 +1,7 @@
 package io.lnet.iwarp;
 
-import io.lnet.api.io.Pipe;
 import io.lnet.verbs.CompletionQueue;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** A posted send, write or receive. Its bytes are the head's range and then the body's. */
 final class Work {
@@ -19,11 +17,6 @@ final class Work {
     MemorySegment body = MemorySegment.NULL;
     long bodyOffset;
     int length;
-
-    /** If there is one, the head's range is in it. */
-    @Nullable
-    Pipe pipe;
-
     int msn;
     int remoteKey;
     long remoteAddress;
@@ -37,7 +30,6 @@ final class Work {
         headLength = bytes;
         body = MemorySegment.NULL;
         length = bytes;
-        pipe = null;
         return this;
     }
 

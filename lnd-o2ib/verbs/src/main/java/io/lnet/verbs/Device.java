@@ -40,11 +40,6 @@ public abstract class Device extends IbvContext {
     /** Any thread may call. */
     public abstract DeviceAttributes attributes();
 
-    /** Whether its queue pairs usually {@linkplain QueuePair#takesPipes take pipes}. Any thread may call. */
-    public boolean takesPipes() {
-        return false;
-    }
-
     /** Asks the device whether the port is active now. A device that does not answer is not. */
     public abstract boolean isPortActive();
 

@@ -2,10 +2,7 @@ package io.lnet.verbs;
 
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQP;
-import io.lnet.api.Errno;
-import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
-import io.lnet.api.message.Message;
 import java.io.IOException;
 
 /**
@@ -60,22 +57,6 @@ public abstract class QueuePair extends IbvQP {
     /** An RDMA WRITE. The peer has the data before it receives any send that is posted later. */
     public abstract int postWrite(
             long wrId, Slab slab, long offset, int length, long remoteAddress, int remoteKey, boolean signalled);
-
-    /** Whether {@link #postWrite(long, Pipe, int, int, long, int)} works on this connection. */
-    public boolean takesPipes() {
-        return false;
-    }
-
-    /** An unsignalled RDMA WRITE of some of a pipe's bytes. The pipe belongs to the device as memory would. */
-    public int postWrite(long wrId, Pipe from, int offset, int length, long remoteAddress, int remoteKey) {
-        return -Errno.EINVAL;
-    }
-
-    /**
-     * Says that a key which has just been opened covers this arrival's memory. Until the key dies, a provider may then
-     * place the payload in the message's {@linkplain Message#preferPipe pipe} instead.
-     */
-    public void offerPipe(int key, Message arrival) {}
 
     /**
      * Lets the peer write to this range and nothing else. Tell it the key in a send that is posted afterwards on this queue

@@ -13,8 +13,6 @@ import io.lnet.selftest.Workload;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Large payloads that cross the router in pipes, and those that must leave them. */
 class SplicingTest {
@@ -28,11 +26,19 @@ class SplicingTest {
         site.close();
     }
 
-    @ParameterizedTest
-    @CsvSource({"tcp, tcp1", "tcp, o2ib", "o2ib, o2ib1"})
-    void largePayloadsAreSplicedBothWays(String near, String far) {
+    @Test
+    void noPipeIsUsedToOrFromO2ib() {
+        site.network.socketBufferBytes(2048);
+        cross(Site.ni("127.0.1.10@tcp"), Site.ni("127.0.2.10@o2ib"), Header.MTU);
+
+        assertThat(counted("payloads_spliced")).containsExactly(0L, 0L);
+        assertThat(counted("pipe_overflows")).containsExactly(0L, 0L);
+    }
+
+    @Test
+    void largePayloadsAreSplicedBothWays() {
         site.network.shortTransfers(false);
-        cross(Site.ni("127.0.1.10@" + near), Site.ni("127.0.2.10@" + far), Header.MTU);
+        cross(Site.ni("127.0.1.10@tcp"), Site.ni("127.0.2.10@tcp1"), Header.MTU);
 
         assertThat(counted("payloads_spliced")).containsExactly((long) MESSAGES, (long) MESSAGES);
     }
@@ -52,11 +58,10 @@ class SplicingTest {
         assertThat(counted("payloads_spliced")).containsExactly(0L, 0L);
     }
 
-    @ParameterizedTest
-    @CsvSource({"tcp, tcp1", "tcp, o2ib"})
-    void aPayloadInMorePiecesThanAPipeHoldsGoesOnInItsBuffer(String near, String far) {
+    @Test
+    void aPayloadInMorePiecesThanAPipeHoldsGoesOnInItsBuffer() {
         site.network.socketBufferBytes(2048);
-        cross(Site.ni("127.0.1.10@" + near), Site.ni("127.0.2.10@" + far), Header.MTU);
+        cross(Site.ni("127.0.1.10@tcp"), Site.ni("127.0.2.10@tcp1"), Header.MTU);
 
         assertThat(counted("payloads_spliced")).containsExactly(0L, 0L);
         assertThat(counted("pipe_overflows").getFirst()).isEqualTo(MESSAGES);

@@ -60,11 +60,6 @@ final class FaultyDevice extends Device {
     }
 
     @Override
-    public boolean takesPipes() {
-        return inner.takesPipes();
-    }
-
-    @Override
     public boolean isPortActive() {
         return faults.isPortActive() && inner.isPortActive();
     }

@@ -1,9 +1,7 @@
 package io.lnet.testkit.faults;
 
 import com.ibm.disni.verbs.IbvPd;
-import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
-import io.lnet.api.message.Message;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QueuePair;
 import java.io.IOException;
@@ -58,23 +56,6 @@ final class FaultyQueuePair extends QueuePair {
     public int postWrite(
             long wrId, Slab slab, long offset, int length, long remoteAddress, int remoteKey, boolean signalled) {
         return post(Work.WRITE, () -> inner.postWrite(wrId, slab, offset, length, remoteAddress, remoteKey, signalled));
-    }
-
-    @Override
-    public boolean takesPipes() {
-        return inner.takesPipes();
-    }
-
-    @Override
-    public int postWrite(long wrId, Pipe from, int offset, int length, long remoteAddress, int remoteKey) {
-        return post(Work.WRITE, () -> inner.postWrite(wrId, from, offset, length, remoteAddress, remoteKey));
-    }
-
-    @Override
-    public void offerPipe(int key, Message arrival) {
-        if (faults.countsPlacedBytes()) {
-            inner.offerPipe(key, arrival);
-        }
     }
 
     @Override

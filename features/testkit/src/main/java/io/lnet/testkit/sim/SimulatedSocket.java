@@ -159,7 +159,7 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     }
 
     @Override
-    public int write(IoVector head, Pipe from, int offset, int length, boolean moreFollows) {
+    public int write(IoVector head, Pipe from, int offset, int length) {
         return ((SimulatedPipe) from).giveTo(this, head, offset, length);
     }
 

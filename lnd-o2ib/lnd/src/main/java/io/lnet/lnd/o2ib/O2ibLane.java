@@ -136,11 +136,6 @@ final class O2ibLane implements Lane, EventHandler {
     }
 
     @Override
-    public boolean takesPipes() {
-        return ni.adapter.device.takesPipes();
-    }
-
-    @Override
     public void resume(Message message) {
         receiver.resume(message);
     }

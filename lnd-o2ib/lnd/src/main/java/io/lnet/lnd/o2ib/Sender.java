@@ -1,14 +1,12 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.Errno;
-import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.verbs.CompletionQueue;
-import io.lnet.verbs.QueuePair;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -18,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Posts a lane's transmits as credits and queue room allow, and takes their completions. */
 final class Sender {
     private static final int MAX_NOOPS = 2;
-
-    /** Each write from a pipe takes system calls of its own, so a sink in many pieces is better served from memory. */
-    private static final int MAX_PIPED_FRAGMENTS = 16;
 
     private final O2ibLane lane;
     private final Frame frame = new Frame();
@@ -167,29 +162,23 @@ final class Sender {
     }
 
     private int postWrites(Connection connection, Transmit transmit) {
-        if (transmit.fragments == 0) {
-            return 0;
-        }
-        Message message = transmit.message();
-        QueuePair pair = connection.queuePair();
-        if (!pair.takesPipes() || transmit.fragments > MAX_PIPED_FRAGMENTS) {
-            message.leavePipe();
-        }
-        Pipe pipe = message.pipe();
-        lane.counters.add(Counter.PAYLOADS_SPLICED, pipe == null ? 0 : 1);
-        int done = 0;
+        long done = 0;
         for (int i = 0; i < transmit.fragments; i++) {
-            long id = lane.ids.next(WorkIds.WRITE, transmit.index);
-            int length = transmit.fragmentLengths[i];
-            long address = transmit.fragmentAddresses[i];
-            int result = pipe == null
-                    ? pair.postWrite(
-                            id, message.slab(), message.offset() + done, length, address, transmit.remoteKey, false)
-                    : pair.postWrite(id, pipe, done, length, address, transmit.remoteKey);
+            Message message = transmit.message();
+            int result = connection
+                    .queuePair()
+                    .postWrite(
+                            lane.ids.next(WorkIds.WRITE, transmit.index),
+                            message.slab(),
+                            message.offset() + done,
+                            transmit.fragmentLengths[i],
+                            transmit.fragmentAddresses[i],
+                            transmit.remoteKey,
+                            false);
             if (result < 0) {
                 return result;
             }
-            done += length;
+            done += transmit.fragmentLengths[i];
         }
         return 0;
     }

@@ -103,7 +103,6 @@ final class Transfers {
             transmit.key = (int) key;
             transmit.keyOpen = true;
             connection.keys++;
-            connection.queuePair().offerPipe(transmit.key, message);
             return true;
         }
         int errno = (int) -key;

@@ -86,13 +86,13 @@ final class NativePipe implements Pipe {
     /** Returns the bytes taken, 0 at the socket's end, or a negated errno. */
     int takeFrom(int socket, int bytes) {
         clearFeed();
-        int result = PipeCalls.splice(state(), socket, kept.in, bytes, false);
+        int result = PipeCalls.splice(state(), socket, kept.in, bytes);
         size += Math.max(0, result);
         return result;
     }
 
     /** Offers the socket these bytes. Returns how many it took, or a negated errno. */
-    int giveTo(int socket, int offset, int length, boolean moreFollows) {
+    int giveTo(int socket, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, size);
         if (feedSize < size - offset) {
             clearFeed();
@@ -101,7 +101,7 @@ final class NativePipe implements Pipe {
         }
         discard(feed, feedSize - (size - offset));
         feedSize = size - offset;
-        int result = PipeCalls.splice(state(), feed.out, socket, length, moreFollows);
+        int result = PipeCalls.splice(state(), feed.out, socket, length);
         feedSize -= Math.max(0, result);
         return result;
     }
@@ -113,7 +113,7 @@ final class NativePipe implements Pipe {
 
     private void discard(Ends pipe, int bytes) {
         if (bytes > 0) {
-            requireAll(PipeCalls.splice(state(), pipe.out, sink, bytes, false), bytes);
+            requireAll(PipeCalls.splice(state(), pipe.out, sink, bytes), bytes);
         }
     }
 

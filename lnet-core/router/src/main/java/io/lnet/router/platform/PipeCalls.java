@@ -14,7 +14,6 @@ final class PipeCalls {
     private static final int O_WRONLY = 1;
     private static final int F_SETPIPE_SZ = 1031;
     private static final int SPLICE_F_NONBLOCK = 2;
-    private static final int SPLICE_F_MORE = 4;
 
     private static final MethodHandle PIPE2 = Libc.link("pipe2", JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle OPEN = Libc.linkVariadic("open", JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_INT);
@@ -77,10 +76,9 @@ final class PipeCalls {
         }
     }
 
-    static int splice(MemorySegment state, int from, int to, long length, boolean moreFollows) {
-        int flags = SPLICE_F_NONBLOCK | (moreFollows ? SPLICE_F_MORE : 0);
+    static int splice(MemorySegment state, int from, int to, long length) {
         try {
-            return Libc.result(state, (long) SPLICE.invokeExact(state, from, 0L, to, 0L, length, flags));
+            return Libc.result(state, (long) SPLICE.invokeExact(state, from, 0L, to, 0L, length, SPLICE_F_NONBLOCK));
         } catch (Throwable e) {
             throw Libc.failed(e);
         }

@@ -68,7 +68,7 @@ abstract class PipeContract extends PlatformContract {
         Pair pair = pair();
         run(() -> {
             for (int done = 0; done < length; ) {
-                int count = pair.client().socket.write(new IoVector(0), pipe, offset + done, length - done, false);
+                int count = pair.client().socket.write(new IoVector(0), pipe, offset + done, length - done);
                 assertThat(count).isNotNegative();
                 done += count;
             }
