@@ -132,7 +132,7 @@ public final class Recovery {
         if (witness.isPresent()) {
             pings.probe(witness.get().nid(), ni, start(ni.health(), patient));
         } else if (search.isExhausted()) {
-            ni.health().raise(tables.settings().healthStep());
+            ni.health().raise(tables.settings().healthGain());
         }
     }
 

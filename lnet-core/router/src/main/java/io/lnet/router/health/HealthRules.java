@@ -27,10 +27,7 @@ public final class HealthRules {
 
     /** An own request proves nothing about the peer until it is answered; a forward or a REPLY does. */
     public void sent(Ni ni, PeerNi nextHop, boolean provesPeer) {
-        // With health turned off, what was lost before is given back at once.
-        int step = tables.settings().healthStep() == 0
-                ? HealthScore.FULL
-                : tables.settings().healthStep();
+        int step = tables.settings().healthGain();
         ni.health().raise(step);
         if (provesPeer && !nextHop.health().isFull()) {
             nextHop.health().raise(isRoutingPartner(nextHop) ? HealthScore.FULL : step);

@@ -1,5 +1,6 @@
 package io.lnet.router.table;
 
+import io.lnet.api.admin.Health;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.RouterConfig;
@@ -27,6 +28,11 @@ public record Settings(
                 global.get(GlobalKey.RETRY_COUNT),
                 global.get(GlobalKey.NUMA_RANGE),
                 TimeUnit.SECONDS.toNanos(global.get(GlobalKey.TRANSACTION_TIMEOUT)));
+    }
+
+    /** What a success adds to health. With health turned off, what was lost before is given back at once. */
+    public int healthGain() {
+        return healthStep == 0 ? Health.FULL : healthStep;
     }
 
     public long nanos(GlobalKey key) {
