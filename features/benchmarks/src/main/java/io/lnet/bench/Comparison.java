@@ -2,7 +2,6 @@ package io.lnet.bench;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** One scenario's samples, set against HAProxy at its best setting or against the default policy. */
 record Comparison(Scenario scenario, List<Series> series) {
@@ -27,12 +26,14 @@ record Comparison(Scenario scenario, List<Series> series) {
                 .orElseThrow();
     }
 
-    /** Taken round by round, so that a slow spell of the machine falls on both sides. */
+    /** The contender's values against the baseline's. */
+    Figure figure(String name, Series contender, Metric metric) {
+        Series base = baseline(metric);
+        return Figure.of(name, metric.unit(), contender.values(metric))
+                .against(Figure.of(base.name(), metric.unit(), base.values(metric)));
+    }
+
     Spread ratio(Series contender, Metric metric) {
-        List<Double> own = contender.values(metric);
-        List<Double> base = baseline(metric).values(metric);
-        return Spread.of(IntStream.range(0, own.size())
-                .mapToObj(round -> own.get(round) / base.get(round))
-                .toList());
+        return figure(contender.name(), contender, metric).ratio().orElseThrow();
     }
 }

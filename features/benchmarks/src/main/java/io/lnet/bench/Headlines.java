@@ -36,8 +36,6 @@ final class Headlines {
     private static Figure figure(Comparison comparison, Comparison.Series series, Metric metric) {
         String name = comparison.scenario().title().replaceFirst(",.*", "")
                 + series.name().replace("router", "") + ", " + metric.unit() + " / HAProxy";
-        return Figure.of(name, metric.unit(), series.values(metric))
-                .against(Figure.of(
-                        "HAProxy", metric.unit(), comparison.baseline(metric).values(metric)));
+        return comparison.figure(name, series, metric);
     }
 }
