@@ -145,7 +145,7 @@ final class Sender {
                 // The vector is empty only if the piped frame is the first, and its headers have gone.
                 int piped = offered > 0 ? 0 : firstWritten - queue.first().headerBytes();
                 offered += pipe.size() - piped;
-                taken = connection.socket.write(lane.vector, pipe, piped, pipe.size() - piped);
+                taken = connection.socket.write(lane.vector, pipe, piped);
             }
             lane.count(Counter.WRITES);
             if (taken < 0) {

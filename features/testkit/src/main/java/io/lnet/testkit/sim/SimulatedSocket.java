@@ -159,8 +159,8 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     }
 
     @Override
-    public int write(IoVector head, Pipe from, int offset, int length) {
-        return ((SimulatedPipe) from).giveTo(this, head, offset, length);
+    public int write(IoVector head, Pipe from, int offset) {
+        return ((SimulatedPipe) from).giveTo(this, head, offset);
     }
 
     @Override

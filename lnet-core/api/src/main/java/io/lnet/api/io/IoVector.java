@@ -27,18 +27,20 @@ public final class IoVector {
         return this;
     }
 
-    /**
-     * Appends a range after checking it, since the kernel will not. An empty one is skipped, and one that continues the
-     * last joins it.
-     */
+    /** Throws unless the range lies in live off-heap memory, since the kernel will not check it. */
+    public static void checkRange(MemorySegment segment, long offset, int length) {
+        Objects.checkFromIndexSize(offset, length, segment.byteSize());
+        if (!segment.isNative() || !segment.scope().isAlive()) {
+            throw new IllegalArgumentException("the kernel needs live off-heap memory");
+        }
+    }
+
+    /** Checks a range and appends it. An empty one is skipped, and one that continues the last joins it. */
     public IoVector add(MemorySegment segment, long offset, int length) {
         if (length == 0) {
             return this;
         }
-        Objects.checkFromIndexSize(offset, length, segment.byteSize());
-        if (!segment.isNative() || !segment.scope().isAlive()) {
-            throw new IllegalArgumentException("a socket needs live off-heap memory");
-        }
+        checkRange(segment, offset, length);
         totalBytes = Math.addExact(totalBytes, length);
         if (continuesLast(segment, offset)) {
             lengths[count - 1] += length;

@@ -40,8 +40,8 @@ public interface StreamSocket {
     /** Gathers from the vector. Returns the bytes taken, 0 if there is no room, or a negated errno. */
     int write(IoVector from);
 
-    /** Like {@link #write(IoVector)}, with some of the pipe's bytes behind the head. */
-    int write(IoVector head, Pipe from, int offset, int length);
+    /** Like {@link #write(IoVector)}, with the pipe's bytes from the offset on behind the head. */
+    int write(IoVector head, Pipe from, int offset);
 
     /** The bytes written that the peer's TCP has not yet acknowledged. */
     int unacknowledgedBytes();

@@ -3,6 +3,7 @@ package io.lnet.router.platform;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.lnet.api.ErrnoException;
+import io.lnet.api.io.IoVector;
 import io.lnet.api.io.Pipe;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -91,17 +92,18 @@ final class NativePipe implements Pipe {
         return result;
     }
 
-    /** Offers the socket these bytes. Returns how many it took, or a negated errno. */
-    int giveTo(int socket, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, size);
-        if (feedSize < size - offset) {
+    /** Offers the socket the bytes from the offset on. Returns how many it took, or a negated errno. */
+    int giveTo(int socket, int offset) {
+        Objects.checkFromToIndex(offset, size, size);
+        int rest = size - offset;
+        if (feedSize < rest) {
             clearFeed();
             requireAll(PipeCalls.tee(kept.out, feed.in, size), size);
             feedSize = size;
         }
-        discard(feed, feedSize - (size - offset));
-        feedSize = size - offset;
-        int result = PipeCalls.splice(state(), feed.out, socket, length);
+        discard(feed, feedSize - rest);
+        feedSize = rest;
+        int result = PipeCalls.splice(state(), feed.out, socket, rest);
         feedSize -= Math.max(0, result);
         return result;
     }
@@ -124,12 +126,8 @@ final class NativePipe implements Pipe {
         }
     }
 
-    /** The kernel checks no range. */
     private static long address(MemorySegment memory, long offset, int length) {
-        Objects.checkFromIndexSize(offset, length, memory.byteSize());
-        if (!memory.isNative() || !memory.scope().isAlive()) {
-            throw new IllegalArgumentException("a pipe needs live off-heap memory");
-        }
+        IoVector.checkRange(memory, offset, length);
         return memory.address() + offset;
     }
 

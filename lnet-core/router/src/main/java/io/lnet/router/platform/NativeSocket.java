@@ -142,13 +142,13 @@ final class NativeSocket implements StreamSocket {
     }
 
     @Override
-    public int write(IoVector head, Pipe from, int offset, int length) {
+    public int write(IoVector head, Pipe from, int offset) {
         Syscalls syscalls = syscalls();
         int ofHead = head.count() == 0 ? 0 : syscalls.send(fd, head, true);
         if (ofHead < head.totalBytes()) {
             return ofHead >= 0 ? ofHead : failure(-ofHead);
         }
-        int result = ((NativePipe) from).giveTo(fd, offset, length);
+        int result = ((NativePipe) from).giveTo(fd, offset);
         int ofPipe = result >= 0 ? result : failure(-result);
         return ofPipe < 0 && ofHead == 0 ? ofPipe : ofHead + Math.max(0, ofPipe);
     }

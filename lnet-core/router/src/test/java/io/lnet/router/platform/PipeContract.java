@@ -64,11 +64,11 @@ abstract class PipeContract extends PlatformContract {
         return pipe;
     }
 
-    private byte[] send(Pipe pipe, int offset, int length) {
+    private byte[] send(Pipe pipe, int offset) {
         Pair pair = pair();
         run(() -> {
-            for (int done = 0; done < length; ) {
-                int count = pair.client().socket.write(new IoVector(0), pipe, offset + done, length - done);
+            for (int done = offset; done < pipe.size(); ) {
+                int count = pair.client().socket.write(new IoVector(0), pipe, done);
                 assertThat(count).isNotNegative();
                 done += count;
             }
@@ -77,13 +77,21 @@ abstract class PipeContract extends PlatformContract {
         return await(pair.server().ended);
     }
 
+    private void failToSend(Pipe pipe) {
+        StreamSocket socket = pair().client().socket;
+        run(() -> {
+            socket.close();
+            assertThat(socket.write(new IoVector(0), pipe, 0)).isNegative();
+        });
+    }
+
     @Test
-    void anyPartOfAPipeCanBeSentAgainAndStillBeMovedToMemory() {
+    void aPipeCanBeSentAgainFromAnyOffsetAndStillBeMovedToMemory() {
         Pipe pipe = pipeWithPayload();
 
-        assertThat(send(pipe, 0, 50)).isEqualTo(Arrays.copyOfRange(PAYLOAD, 0, 50));
-        assertThat(send(pipe, 120, 30)).isEqualTo(Arrays.copyOfRange(PAYLOAD, 120, 150));
-        assertThat(send(pipe, 0, 200)).isEqualTo(PAYLOAD);
+        failToSend(pipe);
+        assertThat(send(pipe, 120)).isEqualTo(Arrays.copyOfRange(PAYLOAD, 120, 200));
+        assertThat(send(pipe, 0)).isEqualTo(PAYLOAD);
 
         MemorySegment memory = Arena.ofAuto().allocate(207);
         run(() -> pipe.moveTo(memory, 7));
@@ -92,15 +100,15 @@ abstract class PipeContract extends PlatformContract {
     }
 
     @Test
-    void aClearedPipeKeepsNothingOfAHalfSentPayload() {
+    void aClearedPipeKeepsNothingOfAPayloadThatASocketRefused() {
         Pipe pipe = pipeWithPayload();
-        send(pipe, 0, 50);
+        failToSend(pipe);
 
         run(pipe::clear);
         MemorySegment next = Arena.ofAuto().allocateFrom(JAVA_BYTE, new byte[] {1, 2, 3});
 
         assertThat(on(loop(), () -> pipe.add(next, 0, 3))).isTrue();
-        assertThat(send(pipe, 0, 3)).containsExactly(1, 2, 3);
+        assertThat(send(pipe, 0)).containsExactly(1, 2, 3);
     }
 
     @Test
