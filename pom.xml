@@ -113,7 +113,7 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
-        <artifactId>lnet-karaf-jdk25</artifactId>
+        <artifactId>lnet-karaf-shim</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,6 @@
     <module>reload</module>
     <module>metrics</module>
     <module>selftest</module>
-    <module>karaf-jdk25</module>
+    <module>karaf-shim</module>
   </modules>
 </project>

@@ -80,7 +80,7 @@
           <javase>21</javase>
           <installAllFeaturesByDefault>false</installAllFeaturesByDefault>
           <startupFeatures>
-            <feature>lnet-karaf-jdk25</feature>
+            <feature>lnet-karaf-shim</feature>
           </startupFeatures>
           <bootFeatures>
             <!-- A library of the boot class path, which SSH needs and only a boot feature can add. -->

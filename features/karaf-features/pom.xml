@@ -96,7 +96,7 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
-      <artifactId>lnet-karaf-jdk25</artifactId>
+      <artifactId>lnet-karaf-shim</artifactId>
       <scope>provided</scope>
     </dependency>
   </dependencies>

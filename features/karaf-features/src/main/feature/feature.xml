@@ -81,6 +81,7 @@
   <feature name="lnet-config" version="${project.version}" description="Starts the router from lnet.conf">
     <feature>lnet-core</feature>
     <bundle start-level="50">mvn:org.snakeyaml/snakeyaml-engine/${snakeyaml.version}</bundle>
+    <!-- The last to start, so that a router which says it is ready has all its parts. -->
     <bundle start-level="80">mvn:io.lnet/lnet-config/${project.version}</bundle>
   </feature>
 
@@ -103,10 +104,10 @@
 
   <feature name="lnet-selftest" version="${project.version}" description="Lustre's lst protocol, off until it is enabled">
     <feature>lnet-core</feature>
-    <bundle start-level="80">mvn:io.lnet/lnet-selftest/${project.version}</bundle>
+    <bundle start-level="75">mvn:io.lnet/lnet-selftest/${project.version}</bundle>
   </feature>
 
-  <feature name="lnet-karaf-jdk25" version="${project.version}" description="Lets Karaf's shell work on JDK 25">
-    <bundle start-level="2">mvn:io.lnet/lnet-karaf-jdk25/${project.version}</bundle>
+  <feature name="lnet-karaf-shim" version="${project.version}" description="Lets Karaf's shell work on JDK 25, and Karaf stop cleanly">
+    <bundle start-level="2">mvn:io.lnet/lnet-karaf-shim/${project.version}</bundle>
   </feature>
 </features>

@@ -50,6 +50,6 @@ public class KarafTest extends PolicyContract {
     public void theJdkShimIsWeaving() throws Exception {
         assertThat(context.getServiceReferences(WeavingHook.class, null))
                 .map(hook -> hook.getBundle().getSymbolicName())
-                .contains("io.lnet.karaf-jdk25");
+                .contains("io.lnet.karaf-shim");
     }
 }

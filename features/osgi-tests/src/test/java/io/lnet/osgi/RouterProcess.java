@@ -16,8 +16,17 @@ final class RouterProcess implements AutoCloseable {
     }
 
     /** Types the input, leaves the console open, and returns once the router says that it is ready. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The time limit ends the reading below, which reports it.
     RouterProcess(ProcessBuilder launcher, String input) throws IOException {
+        this(launcher, input, "LNet router ready");
+    }
+
+    /** Returns as soon as the router logs anything, when Karaf is still installing it. */
+    static RouterProcess halfStarted(ProcessBuilder launcher) throws IOException {
+        return new RouterProcess(launcher, "", " INFO ");
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The time limit ends the reading below, which reports it.
+    private RouterProcess(ProcessBuilder launcher, String input, String awaited) throws IOException {
         process = launcher.redirectErrorStream(true).start();
         process.outputWriter().append(input).flush();
         console = process.inputReader();
@@ -26,7 +35,7 @@ final class RouterProcess implements AutoCloseable {
             process.toHandle().destroyForcibly();
             return null;
         });
-        while (printed.indexOf("LNet router ready") < 0) {
+        while (printed.indexOf(awaited) < 0) {
             String line = console.readLine();
             if (line == null) {
                 throw new AssertionError("the router never became ready: " + printed);

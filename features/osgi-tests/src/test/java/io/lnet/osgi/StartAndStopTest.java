@@ -98,6 +98,20 @@ class StartAndStopTest {
     }
 
     @Test
+    void sigtermDuringTheFirstBootStopsItCleanly() throws Exception {
+        try (RouterProcess router = RouterProcess.halfStarted(router())) {
+            assertStopsCleanly(router);
+        }
+    }
+
+    @Test
+    void itStartsAfterSigkillDuringTheFirstBoot() throws Exception {
+        RouterProcess.halfStarted(router()).close();
+
+        assertStartsAndStopsCleanly();
+    }
+
+    @Test
     void aFileInTheInstancesEtcReplacesTheShippedOne() throws Exception {
         Path etc = instance.resolve("etc");
         Path options = Files.createDirectory(etc).resolve("jvm.options");
@@ -121,9 +135,15 @@ class StartAndStopTest {
             Command.run(installation.launcher(instance, "lnetctl", "net", "show"))
                     .output();
 
-            assertThat(router.terminate().output()).doesNotContain("ERROR", "WARNING", "Exception");
-            assertThat(instance.resolve("lnetctl.sock")).doesNotExist();
+            assertStopsCleanly(router);
         }
+    }
+
+    private void assertStopsCleanly(RouterProcess router) throws Exception {
+        assertThat(router.terminate().output())
+                .contains("The router has stopped")
+                .doesNotContain("ERROR", "WARNING", "Exception");
+        assertThat(instance.resolve("lnetctl.sock")).doesNotExist();
     }
 
     private ProcessBuilder router() {

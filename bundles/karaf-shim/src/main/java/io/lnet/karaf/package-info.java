@@ -1,4 +1,7 @@
-/** Lets Karaf 4.4 learn who runs a command on JDK 25, where {@code Subject.getSubject} always throws. */
+/**
+ * Mends Karaf 4.4: it learns who runs a command on JDK 25, where {@code Subject.getSubject} always throws, and it stops
+ * cleanly on a signal.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

@@ -9,8 +9,8 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>lnet-karaf-jdk25</artifactId>
-  <name>LNet Karaf shim for JDK 25</name>
+  <artifactId>lnet-karaf-shim</artifactId>
+  <name>LNet Karaf shim</name>
 
   <dependencies>
     <dependency>

@@ -11,16 +11,19 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.hooks.weaving.WeavingHook;
 
-/** Registers the weaver. It must be there before Karaf's shell loads, which is before Declarative Services run. */
+/** Installs the mends. They must be there before the rest of Karaf loads, and so before Declarative Services run. */
 @Header(name = Constants.BUNDLE_ACTIVATOR, value = "${@class}")
 public final class Activator implements BundleActivator {
     @Override
-    public void start(BundleContext context) {
+    public void start(BundleContext context) throws ReflectiveOperationException {
         context.registerService(WeavingHook.class, new SubjectWeaver(), null);
         // Commands learn their user from this service, so they need not import this bundle.
         Supplier<@Nullable Subject> subject = Subjects::current;
         context.registerService(
                 Supplier.class.getName(), subject, FrameworkUtil.asDictionary(Map.of("supplies", "subject")));
+        if (Boolean.parseBoolean(context.getProperty("lnet.handleSignals"))) {
+            StopSignals.handle(context);
+        }
     }
 
     @Override
