@@ -10,10 +10,10 @@ import io.lnet.api.lnd.Handle;
 public record DeviceHandles(VerbsProvider provider, Device device, IbvPd domain, CmId listener) implements Handle {
     @Override
     public void abandon(Runnable whenQuiet) {
-        Abandonment.destroy(listener);
-        Abandonment.release("an event channel", listener.getCmChannel()::destroyEventChannel);
-        Abandonment.release("a protection domain", domain::deallocPd);
-        Abandonment.release("a device", device::close);
+        Teardown.destroy(listener);
+        Teardown.attempt("destroy an event channel", listener.getCmChannel()::destroyEventChannel);
+        Teardown.attempt("free a protection domain", domain::deallocPd);
+        Teardown.attempt("close a device", device::close);
         whenQuiet.run();
     }
 }

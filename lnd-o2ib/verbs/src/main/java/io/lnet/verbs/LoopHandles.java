@@ -12,9 +12,9 @@ public record LoopHandles(EventChannel channel, CompletionQueue completions, Lis
     /** A destroyed queue pair touches no memory, so there is nothing to wait for. */
     @Override
     public void abandon(Runnable whenQuiet) {
-        ids.forEach(Abandonment::destroy);
-        Abandonment.release("an event channel", channel::destroyEventChannel);
-        Abandonment.release("a completion queue", completions::destroyCQ);
+        ids.forEach(Teardown::destroy);
+        Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
+        Teardown.attempt("destroy a completion queue", completions::destroyCQ);
         whenQuiet.run();
     }
 }

@@ -17,6 +17,7 @@ import io.lnet.verbs.CmId;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
+import io.lnet.verbs.Teardown;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +48,9 @@ final class Acceptor implements EventHandler {
             listener.limitHandshakes(host.global().get(GlobalKey.MAX_HANDSHAKES));
         } catch (IOException e) {
             if (listener != null) {
-                Handles.destroy(listener);
+                Teardown.destroy(listener);
             }
-            Handles.release("destroy an event channel", channel::destroyEventChannel);
+            Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
             throw e;
         }
         return listener;
@@ -61,8 +62,8 @@ final class Acceptor implements EventHandler {
     }
 
     void close() {
-        Handles.destroy(listener);
-        Handles.release("destroy an event channel", channel::destroyEventChannel);
+        Teardown.destroy(listener);
+        Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
     }
 
     @Override

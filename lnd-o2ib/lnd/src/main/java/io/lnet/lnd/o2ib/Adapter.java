@@ -9,6 +9,7 @@ import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.DeviceHandles;
+import io.lnet.verbs.Teardown;
 import io.lnet.verbs.VerbsProvider;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -87,7 +88,7 @@ final class Adapter {
             return adapter;
         } catch (IOException e) {
             if (domain != null) {
-                Handles.release("free a protection domain", domain::deallocPd);
+                Teardown.attempt("free a protection domain", domain::deallocPd);
             }
             device.close();
             throw e;
@@ -160,7 +161,7 @@ final class Adapter {
     /** One NI's lanes have all closed. */
     void release() {
         if (--users == 0) {
-            Handles.release("free a protection domain", domain::deallocPd);
+            Teardown.attempt("free a protection domain", domain::deallocPd);
             device.close();
         }
     }

@@ -8,6 +8,7 @@ import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.QpInitAttr;
+import io.lnet.verbs.Teardown;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -252,7 +253,7 @@ final class Connections {
         }
         connection.enter(ConnectionState.CLOSING, lane.loop.nowNs() + FLUSH_TIMEOUT_NS);
         connection.peer.connections.remove(connection);
-        Handles.release("disconnect", connection.id::disconnect);
+        Teardown.attempt("disconnect", connection.id::disconnect);
         connection.drainId = lane.ids.next(WorkIds.DRAIN, connection.slot);
         connection.queuePair().drain(connection.drainId);
 
@@ -307,7 +308,7 @@ final class Connections {
 
     /** Releases a connection that was never established, or whose messages have all ended. */
     void release(Connection connection) {
-        Handles.destroy(connection.id);
+        Teardown.destroy(connection.id);
         forget(connection);
     }
 

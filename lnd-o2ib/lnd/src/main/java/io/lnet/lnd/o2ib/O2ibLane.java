@@ -17,6 +17,7 @@ import io.lnet.verbs.CmId;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
+import io.lnet.verbs.Teardown;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -86,7 +87,7 @@ final class O2ibLane implements Lane, EventHandler {
             lane.attach();
             return lane;
         } catch (IOException e) {
-            loop.execute(() -> Handles.release("destroy an event channel", channel::destroyEventChannel));
+            loop.execute(() -> Teardown.attempt("destroy an event channel", channel::destroyEventChannel));
             throw e;
         }
     }
@@ -158,8 +159,8 @@ final class O2ibLane implements Lane, EventHandler {
         if (task != null && connections.isEmpty()) {
             whenClosed = null;
             loop.execute(() -> {
-                Handles.release("destroy an event channel", channel::destroyEventChannel);
-                Handles.release("destroy a completion queue", completions::destroyCQ);
+                Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
+                Teardown.attempt("destroy a completion queue", completions::destroyCQ);
                 transmits.close();
                 connections.freeSpare();
                 task.run();

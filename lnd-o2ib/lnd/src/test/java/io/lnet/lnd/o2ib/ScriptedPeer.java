@@ -29,6 +29,7 @@ import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
 import io.lnet.verbs.QpInitAttr;
 import io.lnet.verbs.QueuePair;
+import io.lnet.verbs.Teardown;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -96,7 +97,7 @@ final class ScriptedPeer implements EventHandler {
         });
     }
 
-    private void act(Handles.Call action) {
+    private void act(Teardown.Step action) {
         network.call(loop, () -> {
             action.run();
             return true;
