@@ -2,11 +2,10 @@ package io.lnet.config;
 
 import io.lnet.api.InputLimit;
 import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.Origin;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -42,7 +41,7 @@ record ConfigText(String file, String text) {
                 if (bytes.length > maxBytes()) {
                     throw tooLarge(file);
                 }
-                return new ConfigText(file, new String(bytes, charsetOf(bytes)));
+                return new ConfigText(file, ConfigSource.decode(file, bytes).text());
             }
         } catch (NoSuchFileException e) {
             throw unreadable(file, "no such file");
@@ -93,11 +92,6 @@ record ConfigText(String file, String text) {
                         new Origin(file, line), "line", "not text: it holds the character U+%04X".formatted((int) c));
             }
         }
-    }
-
-    private static Charset charsetOf(byte[] bytes) {
-        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
-        return mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
     }
 
     private static ConfigException unreadable(String file, String cause) {

@@ -5,7 +5,6 @@ import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.lnetctl.client.Console;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +17,7 @@ record ConfigFiles(Invocation invocation) {
     ConfigSource read(String file) {
         invocation.requireAdministrator("reading a file");
         byte[] bytes = invocation.onConsole(console -> console.read(file));
-        // The byte-order mark of UTF-16 is FE FF or FF FE, and UTF-8 has neither byte.
-        boolean wide =
-                bytes.length > 1 && bytes[0] + bytes[1] == (byte) 0xFE + (byte) 0xFF && bytes[0] < 0 && bytes[1] < 0;
-        String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
-        return new ConfigSource(file.equals(Console.STANDARD_INPUT) ? "standard input" : file, text);
+        return ConfigSource.decode(file.equals(Console.STANDARD_INPUT) ? "standard input" : file, bytes);
     }
 
     void write(String file, String text) {

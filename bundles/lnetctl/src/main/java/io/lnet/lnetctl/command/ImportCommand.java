@@ -97,7 +97,7 @@ final class ImportCommand implements Runnable {
     }
 
     private static boolean hasBlock(String text, String names) {
-        return Pattern.compile("(?im)^\\uFEFF?(?:" + names + "):").matcher(text).find();
+        return Pattern.compile("(?im)^(?:" + names + "):").matcher(text).find();
     }
 
     private static Stream<String> values(String text, String key) {
