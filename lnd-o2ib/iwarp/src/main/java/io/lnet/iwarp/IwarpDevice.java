@@ -33,7 +33,7 @@ final class IwarpDevice extends Device {
         super(platform);
         this.settings = settings;
         address = (Inet4Address) device.address();
-        attributes = new DeviceAttributes("iwarp-" + device.name(), true, MAX_QUEUE_DEPTH, device.numaNode());
+        attributes = new DeviceAttributes("iwarp-" + device.name(), true, MAX_QUEUE_DEPTH);
     }
 
     @Override

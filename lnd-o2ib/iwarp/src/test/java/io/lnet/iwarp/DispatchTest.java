@@ -84,7 +84,7 @@ class DispatchTest {
 
         @Override
         public DeviceAttributes attributes() {
-            return new DeviceAttributes("other", false, 1, -1);
+            return new DeviceAttributes("other", false, 1);
         }
 
         @Override

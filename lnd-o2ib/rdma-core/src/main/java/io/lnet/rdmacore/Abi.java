@@ -127,7 +127,6 @@ final class Abi {
     static final int DEVICE_VERBS_PATH = 152;
 
     @Member(of = "ibv_device", name = "ibdev_path", bytes = 256)
-    static final int DEVICE_SYSFS_PATH = 408;
 
     @Size("ibv_device_attr")
     static final int DEVICE_ATTR_BYTES = 232;

@@ -74,8 +74,7 @@ final class Adapter {
             attributes = new DeviceAttributes(
                     Native.stringAt(device + Abi.DEVICE_NAME),
                     Native.intAt(device + Abi.DEVICE_TRANSPORT) == Abi.IBV_TRANSPORT_IWARP,
-                    limits.get(JAVA_INT, Abi.DEVICE_ATTR_MAX_QP_WR),
-                    numaNodeOf(Path.of(Native.stringAt(device + Abi.DEVICE_SYSFS_PATH))));
+                    limits.get(JAVA_INT, Abi.DEVICE_ATTR_MAX_QP_WR));
             Path entry = Path.of(Native.stringAt(device + Abi.DEVICE_VERBS_PATH));
             verbsEntry = Files.exists(entry) ? entry : null;
             maxCompletions = limits.get(JAVA_INT, Abi.DEVICE_ATTR_MAX_CQE);
@@ -253,15 +252,6 @@ final class Adapter {
             LOG.info("Released {}, which is being removed", attributes.name());
         } else {
             LOG.error("Cannot release {}; its removal may wait until the router stops", attributes.name());
-        }
-    }
-
-    private static int numaNodeOf(Path device) {
-        try {
-            return Integer.parseInt(
-                    Files.readString(device.resolve("device/numa_node")).strip());
-        } catch (IOException | NumberFormatException e) {
-            return -1;
         }
     }
 }

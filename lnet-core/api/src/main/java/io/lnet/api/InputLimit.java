@@ -26,8 +26,7 @@ public enum InputLimit {
         this.max = max;
     }
 
-    /** The name of its environment variable. */
-    public String variable() {
+    private String variable() {
         return "LNET_MAX_" + name();
     }
 

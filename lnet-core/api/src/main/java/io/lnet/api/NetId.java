@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A network such as {@code o2ib3}: the type in the high 16 bits and the number in the low 16. */
 public record NetId(int value) {
-    private static final int MAX_NUMBER = 0xFFFF;
+    static final int MAX_NUMBER = 0xFFFF;
 
     public static NetId of(NetType type, int number) {
         if (number < 0 || number > MAX_NUMBER) {

@@ -23,7 +23,7 @@ public enum NetType {
         this.ipAddressed = ipAddressed;
     }
 
-    public static @Nullable NetType ofCode(int code) {
+    static @Nullable NetType ofCode(int code) {
         for (NetType type : values()) {
             if (type.code == code) {
                 return type;
@@ -32,12 +32,12 @@ public enum NetType {
         return null;
     }
 
-    public int code() {
+    int code() {
         return code;
     }
 
     /** Whether addresses are written as IP addresses rather than as one number. */
-    public boolean isIpAddressed() {
+    boolean isIpAddressed() {
         return ipAddressed;
     }
 

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * *@tcp} do. Unlike a {@link NidRange} it is never expanded, so it may be of any width. Matching allocates nothing.
  */
 public final class NidPattern {
-    private static final int MAX_NET_NUMBER = 0xFFFF;
     private static final int OCTET = 0xFF;
 
     private final String text;
@@ -32,7 +31,7 @@ public final class NidPattern {
         }
         typeCode = named.value() >>> Short.SIZE;
         netNumbers = NumberRange.of(
-                hasRange ? net.substring(name.length()) : Integer.toString(named.number()), MAX_NET_NUMBER, text);
+                hasRange ? net.substring(name.length()) : Integer.toString(named.number()), NetId.MAX_NUMBER, text);
         String address = at < 0 ? "*" : text.substring(0, at);
         subnet = Subnet.isWritten(address) ? Subnet.parse(address, named, text) : null;
         fields = subnet != null || address.equals("*") ? List.of() : NumberRange.ofAddress(address, named.type(), text);
@@ -50,7 +49,7 @@ public final class NidPattern {
 
     /** Whether its net part fits this {@link NetId#value()}. */
     public boolean matchesNet(int net) {
-        return net >>> Short.SIZE == typeCode && netNumbers.contains(net & MAX_NET_NUMBER);
+        return net >>> Short.SIZE == typeCode && netNumbers.contains(net & NetId.MAX_NUMBER);
     }
 
     /** Whether it names this NID, or its net. */

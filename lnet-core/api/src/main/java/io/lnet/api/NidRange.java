@@ -52,7 +52,7 @@ public final class NidRange {
             requireWithinLimit(addresses.size() * field.count());
             List<Long> values = field.values();
             addresses = addresses.stream()
-                    .flatMap(prefix -> values.stream().map(value -> prefix << 8 | value))
+                    .flatMap(prefix -> values.stream().map(value -> prefix << Byte.SIZE | value))
                     .toList();
         }
         return addresses.stream().map(bits -> Nid.of(net, bits.intValue())).toList();

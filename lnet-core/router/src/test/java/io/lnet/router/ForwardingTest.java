@@ -101,7 +101,8 @@ class ForwardingTest extends NetworkFixture {
         RoutingStatus routing = network.await(router.router.administration().routing());
         assertThat(routing.loops().stream().map(pools -> pools.large().available()))
                 .contains(-2);
-        assertThat(routing.loops()).allMatch(pools -> pools.small().isIdle());
+        assertThat(routing.loops())
+                .allMatch(pools -> pools.small().available() == pools.small().max());
         assertThat(client.ping(ROUTER_TCP).routing()).isTrue();
         assertAllArrive(puts);
     }

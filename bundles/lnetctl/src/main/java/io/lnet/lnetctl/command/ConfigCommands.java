@@ -84,8 +84,7 @@ final class ConfigCommands {
                     String name) {
         RouterConfig config = invocation.config();
         String text = files.format().write(config);
-        // No LND has judged the tunables of a pending NI, and a file that is refused would keep the router from
-        // starting.
+        // No LND has judged a pending NI's tunables, and a file that is refused would stop the next start.
         files.format().parse(List.of(new ConfigSource("the configuration to save", text)));
         if (name == null) {
             saveStartupFile(text);

@@ -55,7 +55,7 @@ final class FaultyDevice extends Device {
     public DeviceAttributes attributes() {
         DeviceAttributes real = inner.attributes();
         return faults.posesAsInfiniBand()
-                ? new DeviceAttributes(real.name(), false, real.maxQueueDepth(), real.numaNode())
+                ? new DeviceAttributes(real.name(), false, real.maxQueueDepth())
                 : real;
     }
 

@@ -10,8 +10,4 @@ public record Credits(int max, int available, int min) {
     public Credits plus(Credits other) {
         return new Credits(max + other.max, available + other.available, min + other.min);
     }
-
-    public boolean isIdle() {
-        return available == max;
-    }
 }

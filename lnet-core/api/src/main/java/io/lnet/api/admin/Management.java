@@ -47,6 +47,7 @@ public interface Management {
     /** Sets the health, from 0 to 1000, of the local NIs that match, and returns how many did. */
     CompletableFuture<Integer> setNiHealth(Predicate<Nid> which, int health);
 
+    /** Like {@link #setNiHealth}, for peer NIs. */
     CompletableFuture<Integer> setPeerHealth(Predicate<Nid> which, int health);
 
     /** Marks peer NIs up or down until they next speak for themselves, and returns how many matched. */

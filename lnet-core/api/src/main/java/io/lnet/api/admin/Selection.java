@@ -25,5 +25,6 @@ public interface Selection {
      */
     CompletableFuture<Explanation> explain(Nid destination);
 
+    /** The rules in force, in order. */
     List<UdspRule> udsp();
 }

@@ -56,6 +56,7 @@ public enum GlobalKey {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** Its default. */
     public int fallback() {
         return fallback;
     }

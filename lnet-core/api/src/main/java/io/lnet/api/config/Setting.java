@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** One key and its text, with the place to blame if it is wrong. */
 public record Setting(String key, String value, Origin origin) {
+    /** The value, or a {@link ConfigException} unless it is a whole number from min to max. */
     public int asInteger(int min, int max) {
         try {
             int number = Integer.parseInt(value.strip());
@@ -16,6 +17,7 @@ public record Setting(String key, String value, Origin origin) {
         throw outOfRange(min, max);
     }
 
+    /** The value, or a {@link ConfigException} unless it is 1, true, yes, on, or the opposite of one. */
     public boolean asFlag() {
         return switch (value.strip().toLowerCase(Locale.ROOT)) {
             case "1", "true", "yes", "on" -> true;
@@ -24,6 +26,7 @@ public record Setting(String key, String value, Origin origin) {
         };
     }
 
+    /** An exception for the caller to throw, which blames this key at its place. */
     public ConfigException refuse(String cause) {
         return new ConfigException(origin, key, cause);
     }

@@ -22,6 +22,7 @@ public final class TunableReader {
         return given.get(key);
     }
 
+    /** The given value or the fallback. A bad one draws a {@link ConfigException}, as in {@link #flag}. */
     public int integer(String key, int fallback, int min, int max) {
         Setting setting = given.get(key);
         return use(key, setting == null ? fallback : setting.asInteger(min, max));
@@ -65,6 +66,7 @@ public final class TunableReader {
         return ignored;
     }
 
+    /** Every key that was read, in that order, with its value. */
     public Map<String, String> inForce() {
         return Collections.unmodifiableMap(new LinkedHashMap<>(inForce));
     }

@@ -19,5 +19,6 @@ public interface Pipe {
     /** Copies all of its bytes into the off-heap memory, and is then empty. */
     void moveTo(MemorySegment memory, long offset);
 
+    /** Discards its bytes. */
     void clear();
 }

@@ -5,6 +5,7 @@ public interface SocketHandler {
     /** A read would return bytes or the end of the stream. */
     void onReadable();
 
+    /** A write would take bytes, or a connect has succeeded. */
     void onWritable();
 
     /** The connect failed or the connection broke, whatever was asked for. It comes once, and nothing follows it. */

@@ -46,8 +46,10 @@ public interface StreamSocket {
     /** The bytes written that the peer's TCP has not yet acknowledged. */
     int unacknowledgedBytes();
 
+    /** Turns on TCP's keepalive probes. An option that the host refuses is logged, here and below. */
     void keepAlive(int idleSeconds, int intervalSeconds, int probes);
 
+    /** Sets the IPv4 type of service, or the IPv6 traffic class. */
     void typeOfService(int tos);
 
     /** Detaches and closes; bytes already written are still sent. Closing twice does nothing. */

@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A suspended part of an LND, as a tree of named values. It takes only plain data and the handles of long-lived bundles,
- * so it can hold nothing of the LND that wrote it. If no successor comes, the router ends every {@link Message} in it that does not wait,
- * releases every hold, closes every socket and listener, abandons every {@link Handle} and frees every {@link Slab}; so
- * it must list all that the part owns, and no slab that it merely uses.
+ * so it can hold nothing of the LND that wrote it. If no successor comes, the router ends every {@link Message} in it that
+ * does not wait, releases every hold, closes every socket and listener, abandons every {@link Handle} and frees every
+ * {@link Slab}; so it must list all that the part owns, and no slab that it merely uses.
+ *
+ * <p>A key is written once. A getter throws a {@link HandoverException} if its key is absent or holds another type.
  *
  * <p>Times are those of {@link io.lnet.api.io.EventLoop#nowNs}, which goes on counting.
  */
@@ -84,6 +86,7 @@ public final class Handover {
         return value == null ? this : store(key, checked(key, value));
     }
 
+    /** Stores a list of what {@link #putObject} takes. */
     public Handover putObjects(String key, Iterable<?> objects) {
         List<Object> list = new ArrayList<>();
         objects.forEach(object -> list.add(checked(key, object)));
@@ -139,6 +142,7 @@ public final class Handover {
         return cast(key, values.get(key), type);
     }
 
+    /** Like {@link #getObject}, but null if the key is absent. */
     public <T> @Nullable T findObject(String key, Class<T> type) {
         return has(key) ? getObject(key, type) : null;
     }

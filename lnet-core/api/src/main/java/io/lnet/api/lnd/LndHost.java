@@ -12,5 +12,6 @@ public interface LndHost {
     /** The loop that owns a neighbour: all its connections live there, and all sends to it are made there. */
     EventLoop loopOf(Nid neighbour);
 
+    /** The settings in force. They can change, so ask each time. */
     GlobalSettings global();
 }

@@ -21,6 +21,7 @@ public final class NiUnavailableException extends Exception {
         return new NiUnavailableException(message, false);
     }
 
+    /** Whether {@link #awaitingBundle} made it. */
     public boolean awaitsBundle() {
         return awaitsBundle;
     }

@@ -27,7 +27,7 @@ public final class Header {
     public static final int LUSTRE_PID = 12_345;
 
     /** Both halves of a handle hold this when a PUT asks for no ACK. */
-    public static final long NO_HANDLE = -1L;
+    private static final long NO_HANDLE = -1L;
 
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 

@@ -23,9 +23,9 @@ public interface Message {
     long offset();
 
     /**
-     * The bytes of its memory. For a send this is the header's payload length, except for a direct GET. For an arrival it may be less, even 0: the LND
-     * places that many and skips the rest. For a {@linkplain #isDirectGet direct GET} it is the size of the reply's sink
-     * (a send) or of the reply itself (an arrival).
+     * The bytes of its memory. For a send this is the header's payload length. For an arrival it may be less, even 0: the
+     * LND places that many and skips the rest. For a {@linkplain #isDirectGet direct GET} it is instead the size of the
+     * reply's sink (a send) or of the reply itself (an arrival).
      */
     int length();
 

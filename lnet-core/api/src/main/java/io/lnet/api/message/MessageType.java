@@ -16,7 +16,7 @@ public enum MessageType {
     }
 
     /** The type with that wire code, or null if no message may have it. */
-    public static @Nullable MessageType ofCode(int code) {
+    static @Nullable MessageType ofCode(int code) {
         return switch (code) {
             case 0 -> ACK;
             case 1 -> PUT;

@@ -66,6 +66,7 @@ public interface Candidates {
         return standingOf(isFatal(index), health(index), priority(index), isPreferred(index));
     }
 
+    /** The {@link #standing} of an interface with these signals. */
     static long standingOf(boolean fatal, int health, long priority, boolean preferred) {
         long rank = (fatal ? 1L << 16 : 0) - health;
         return ((rank << Integer.SIZE) + priority) * 2 + (preferred ? 0 : 1);
