@@ -16,6 +16,7 @@ import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +35,9 @@ final class Adapter {
     final Device device;
     final IbvPd domain;
     final DeviceHandles handles;
+
+    /** Completes once the device is closed, or belongs to a handover. */
+    final CompletableFuture<Void> givenUp = new CompletableFuture<>();
 
     private final EventLoop control;
     private final InetSocketAddress address;
@@ -163,6 +167,7 @@ final class Adapter {
         if (--users == 0) {
             Teardown.attempt("free a protection domain", domain::deallocPd);
             device.close();
+            givenUp.complete(null);
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,7 +61,9 @@ final class O2ibDriver implements LndDriver {
     @Override
     public Handover suspend() {
         lnd.detach(this);
-        return DriverFormat.suspend(this);
+        Handover saved = DriverFormat.suspend(this);
+        adapters.forEach(adapter -> adapter.givenUp.complete(null));
+        return saved;
     }
 
     @Override
@@ -96,9 +99,11 @@ final class O2ibDriver implements LndDriver {
     /** NIs of several nets may have one address, and then share its listener. */
     private Adapter adapterAt(VerbsProvider provider, InetSocketAddress address, NiConfig config)
             throws NiUnavailableException {
-        adapters.removeIf(adapter -> !adapter.isListening());
+        adapters.removeIf(adapter -> adapter.givenUp.isDone());
         for (Adapter adapter : adapters) {
-            if (adapter.provider().equals(provider) && adapter.address().equals(address)) {
+            if (adapter.isListening()
+                    && adapter.provider().equals(provider)
+                    && adapter.address().equals(address)) {
                 adapter.checkPresent();
                 return adapter;
             }
@@ -134,13 +139,19 @@ final class O2ibDriver implements LndDriver {
         return new ConfigException(given == null ? config.origin() : given.origin(), key, cause);
     }
 
-    /** Any thread may call. */
-    void providerLeft(VerbsProvider provider) {
-        host.platform()
-                .control()
-                .execute(() -> List.copyOf(adapters).stream()
-                        .filter(adapter -> adapter.provider().equals(provider))
-                        .forEach(adapter -> adapter.lose(notRunning(provider.name()))));
+    /** Completes once this driver has none of the provider's devices. Any thread may call. */
+    CompletableFuture<Void> providerLeft(VerbsProvider provider) {
+        return CompletableFuture.completedFuture(provider)
+                .thenComposeAsync(this::giveUpDevices, host.platform().control());
+    }
+
+    private CompletableFuture<Void> giveUpDevices(VerbsProvider provider) {
+        List<Adapter> lost = adapters.stream()
+                .filter(adapter -> adapter.provider().equals(provider))
+                .toList();
+        lost.forEach(adapter -> adapter.lose(notRunning(provider.name())));
+        return CompletableFuture.allOf(
+                lost.stream().map(adapter -> adapter.givenUp).toArray(CompletableFuture<?>[]::new));
     }
 
     @Override

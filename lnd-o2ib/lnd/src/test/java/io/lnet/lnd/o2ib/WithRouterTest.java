@@ -25,6 +25,7 @@ import io.lnet.router.Router;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.FaultyProvider;
+import io.lnet.testkit.faults.Work;
 import io.lnet.verbs.AsyncEvent;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -229,7 +230,7 @@ class WithRouterTest extends SceneTest {
     void anNiWaitsForItsProvidersSuccessor() {
         Node node = node(1);
 
-        node.lnd.unbind(node.faults);
+        scene.network.await(node.lnd.unbind(node.faults));
         scene.pass(3);
 
         assertThat(node.status().reason()).contains("io.lnet.iwarp");
@@ -237,6 +238,30 @@ class WithRouterTest extends SceneTest {
         node.lnd.bind(node.faults);
         scene.pass(2);
         assertThat(node(2).reaches(Scene.nid(1))).isTrue();
+    }
+
+    @Test
+    void aProviderIsLetGoOnlyOnceItsHandlesAreReleased() {
+        Node node = node(1);
+        assertThat(node(2).reaches(Scene.nid(1))).isTrue();
+        node.faults.posts(Work.DRAIN).next(Fault.DROP);
+
+        CompletableFuture<List<String>> openWhenLetGo =
+                node.lnd.unbind(node.faults).thenApply(done -> node.faults.openHandles());
+
+        assertThat(scene.network.await(openWhenLetGo)).isEmpty();
+    }
+
+    @Test
+    void aProviderIsNotKeptWaitingByAnLndThatHasHandedOver() {
+        Node node = node(1);
+
+        CompletableFuture<Void> handedOver = node.router.unbind(node.lnd);
+        CompletableFuture<Void> letGo = node.lnd.unbind(node.faults);
+        scene.network.runUntilIdle();
+
+        assertThat(handedOver).isCompleted();
+        assertThat(letGo).isCompleted();
     }
 
     @Test
