@@ -184,4 +184,12 @@ class IsolationTest extends NetworkFixture {
         node.put(CLIENT, 1);
         assertThat(node.ni(ROUTER_TCP).health().value()).isEqualTo(1000);
     }
+
+    @Test
+    void withHealthOffAnNiThatNoNeighbourCanVouchForGetsItsHealthBack() {
+        TestNode node = start(config(ROUTER_TCP).with(GlobalKey.HEALTH_SENSITIVITY, 0));
+        network.await(node.router.management().setNiHealth(nid -> true, 800));
+        advanceSeconds(5);
+        assertThat(node.ni(ROUTER_TCP).health().value()).isEqualTo(1000);
+    }
 }
