@@ -3,6 +3,7 @@ package io.lnet.network;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigSource;
@@ -15,36 +16,68 @@ import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import java.lang.reflect.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The offline check has its own table of the LNDs' tunables, which must agree with them. */
 class TunableCheckTest {
-    private static final List<String> VALUES =
-            List.of("-2", "0", "1", "7", "8", "127", "128", "255", "256", "32768", "65536", "86400", "86401", "true");
-
-    /** Their validity also depends on other settings, or on the bundles that run. */
-    private static final Set<String> LEFT_TO_THE_LND = Set.of("provider", "min_reconnectms", "max_reconnectms");
+    /** The refusal of the first names the whole range. */
+    private static final List<String> VALUES = List.of("-2", "0", "1", "true");
 
     private final LustreFormat format = new LustreFormat();
 
     @ParameterizedTest
-    @ValueSource(strings = {"10.0.0.1@tcp", "10.0.0.1@o2ib"})
-    void theCheckAcceptsWhatTheLndAccepts(String nid) {
-        NiConfig plain = NiConfig.of(Nid.parse(nid));
-        NiConfig ni = nid.endsWith("tcp") ? plain : plain.withLndTunable("provider", "iwarp");
+    @EnumSource(names = {"TCP", "O2IB"})
+    void theCheckAndTheLndRefuseTheSameValuesInTheSameWords(NetType type) {
+        NiConfig ni = niOf(type);
 
         assertThat(start(ni).lndTunables()).hasSizeGreaterThan(10).allSatisfy((key, inForce) -> {
             assertThat(check(ni.withLndTunable(key, inForce)).warnings()).isEmpty();
-            for (String value : LEFT_TO_THE_LND.contains(key) ? List.<String>of() : VALUES) {
+            // Which providers exist depends on the bundles that run.
+            for (String value : key.equals("provider") ? List.<String>of() : VALUES) {
                 NiConfig tuned = ni.withLndTunable(key, value);
-                assertThat(catchThrowable(() -> check(tuned)) == null)
+                assertThat(refusal(key, () -> check(tuned)))
                         .as("%s: %s", key, value)
-                        .isEqualTo(catchThrowable(() -> start(tuned)) == null);
+                        .isEqualTo(refusal(key, () -> start(tuned)));
             }
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TCP, io.lnet.lnd.tcp.Tunables", "O2IB, io.lnet.lnd.o2ib.Tunables"})
+    void theCheckAndTheLndKnowTheSameKeys(NetType type, Class<?> tunables) throws ReflectiveOperationException {
+        Class<?> table = Class.forName("io.lnet.config.LndKeys");
+        Object keys = field(table, type.name(), null);
+
+        assertThat(((Map<?, ?>) field(table, "checks", keys)).keySet())
+                .isEqualTo(start(niOf(type)).lndTunables().keySet());
+        assertThat(Set.copyOf((List<?>) field(table, "kernelOnly", keys)))
+                .isEqualTo(field(tunables, "KERNEL_ONLY", null));
+    }
+
+    /** No bundle may see another's table, so neither is public. */
+    private static Object field(Class<?> type, String name, Object owner) throws ReflectiveOperationException {
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(owner);
+    }
+
+    /** Only the LND compares the two reconnect times, so the lower one is as low as it can be. */
+    private static NiConfig niOf(NetType type) {
+        NiConfig ni = NiConfig.of(Nid.parse("10.0.0.1@" + type));
+        return type == NetType.TCP ? ni.withLndTunable("min_reconnectms", "1") : ni.withLndTunable("provider", "iwarp");
+    }
+
+    /** What follows the place and the key, or nothing if the value is taken. */
+    private static String refusal(String key, ThrowingCallable attempt) {
+        Throwable thrown = catchThrowable(attempt);
+        return thrown == null ? "" : thrown.getMessage().replaceFirst(".*?: " + key + ": ", "");
     }
 
     private ParsedConfig check(NiConfig ni) {

@@ -50,6 +50,11 @@ record Tunables(
     private static final int MAX_PROBE_SECONDS = 32_767;
     private static final int MAX_RECONNECT_MS = 3_600_000;
     private static final Set<String> KERNEL_ONLY = Set.of(
+            "backoff_init",
+            "backoff_max",
+            "inject_csum_error",
+            "protocol",
+            "skip_mr_route_setup",
             "typed_conns",
             "nonblk_zcack",
             "nagle",

@@ -20,7 +20,7 @@ enum ConnectBlame {
         boolean local = name.equals("local");
         Setting given = reader.given(KEY);
         if (given != null && !local && !name.equals("refined")) {
-            throw given.refuse("'" + given.value() + "' is neither refined nor local");
+            throw given.refuse("'" + given.value() + "' is not refined or local");
         }
         return local ? LOCAL : REFINED;
     }

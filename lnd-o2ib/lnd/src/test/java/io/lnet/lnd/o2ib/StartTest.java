@@ -76,7 +76,7 @@ class StartTest extends SceneTest {
     @ParameterizedTest
     @CsvSource({
         "provider, siw, 'not one of rdma-core, iwarp'",
-        "connect_failure_blame, peer, neither refined nor local",
+        "connect_failure_blame, peer, not refined or local",
         "tos, 256, from -1 to 255",
         "peercredit_hiw, 4, unknown LND tunable"
     })
