@@ -1,4 +1,4 @@
-/** Checks on a whole node. */
+/** Checks on a whole node, and a way to watch its LNDs. */
 @NullMarked
 package io.lnet.testkit.node;
 
