@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.verbs.IwarpFrames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class DdpModel {
         this.crc = crc;
         byte[] rest = stream;
         while (rest.length > 0 && take(rest)) {
-            rest = Script.from(rest, Iwarp.fpduBytes(ByteBuffer.wrap(rest).getChar(0)));
+            rest = Script.from(rest, IwarpFrames.fpduBytes(ByteBuffer.wrap(rest).getChar(0)));
         }
         sound = rest.length == 0;
     }
@@ -50,7 +51,7 @@ final class DdpModel {
             return false;
         }
         byte[] payload = Arrays.copyOfRange(fpdu.array(), start, 2 + segmentBytes);
-        boolean intact = isIntact(bytes, Iwarp.fpduBytes(segmentBytes));
+        boolean intact = isIntact(bytes, IwarpFrames.fpduBytes(segmentBytes));
         return tagged ? write(fpdu, control, payload, intact) : intact && send(fpdu, control, payload);
     }
 

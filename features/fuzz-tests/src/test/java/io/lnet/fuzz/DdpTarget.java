@@ -7,6 +7,7 @@ import io.lnet.api.memory.Slab;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.verbs.IwarpFrames;
 import io.lnet.testkit.verbs.VerbsEnd;
 import io.lnet.testkit.verbs.VerbsRig;
 import io.lnet.verbs.CompletionQueue;
@@ -43,7 +44,7 @@ final class DdpTarget implements Target {
             end = rig.end(0);
             end.listen(PORT);
             peer = RawPeer.connect(network, SimulatedNetwork.address("127.0.2.1", 0), rig.address(PORT))
-                    .send(Iwarp.mpa(Iwarp.REQUEST_KEY, crc ? Iwarp.CRC_FLAG : 0, 1, new byte[0]));
+                    .send(IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, crc ? IwarpFrames.CRC_FLAG : 0, 1, new byte[0]));
             qp = end.accept(end.expect(EventType.RDMA_CM_EVENT_CONNECT_REQUEST).id(), new byte[0]);
             slab = rig.slab(SLAB_BYTES);
             key = end.openKey(qp, slab, DdpModel.KEY_AT, DdpModel.KEY_BYTES);
@@ -115,18 +116,18 @@ final class DdpTarget implements Target {
             key = connection.key;
         }
         byte[] text = {1, 2, 3, 4, 5};
-        byte[] firstSend = Iwarp.untagged(Iwarp.LAST_SEND, 0, 0, 1, 0, text);
+        byte[] firstSend = IwarpFrames.untagged(IwarpFrames.LAST_SEND, 0, 0, 1, 0, text);
         byte[] lastBytes =
-                Iwarp.tagged(Iwarp.LAST_WRITE, key, DdpModel.KEY_AT + DdpModel.KEY_BYTES - text.length, text);
+                IwarpFrames.tagged(IwarpFrames.LAST_WRITE, key, DdpModel.KEY_AT + DdpModel.KEY_BYTES - text.length, text);
         return List.of(
                 Script.join(new byte[] {0}, lastBytes, firstSend),
                 Script.join(new byte[] {1}, withCrc(lastBytes), withCrc(firstSend)),
                 Script.join(
                         new byte[] {2},
-                        Iwarp.tagged(0x8140, key, DdpModel.KEY_AT, text),
-                        Iwarp.tagged(Iwarp.LAST_WRITE, key, DdpModel.KEY_AT + text.length, text),
-                        Iwarp.untagged(0x0144, key, 0, 1, 0, text),
-                        Iwarp.untagged(0x4144, key, 0, 1, text.length, text)));
+                        IwarpFrames.tagged(0x8140, key, DdpModel.KEY_AT, text),
+                        IwarpFrames.tagged(IwarpFrames.LAST_WRITE, key, DdpModel.KEY_AT + text.length, text),
+                        IwarpFrames.untagged(0x0144, key, 0, 1, 0, text),
+                        IwarpFrames.untagged(0x4144, key, 0, 1, text.length, text)));
     }
 
     private static byte[] withCrc(byte[] fpdu) {

@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -7,6 +8,7 @@ import io.lnet.iwarp.IwarpProvider;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.verbs.IwarpFrames;
 import io.lnet.testkit.verbs.VerbsEnd;
 import io.lnet.testkit.verbs.VerbsRig;
 import io.lnet.verbs.CmEvent;
@@ -38,7 +40,7 @@ final class MpaTarget implements Target {
         end.listen(PORT);
         RawPeer peer = RawPeer.connect(network, SimulatedNetwork.address("127.0.2.1", 0), rig.address(PORT));
         peer.send(input);
-        byte[] expected = privateDataOf(input, Iwarp.REQUEST_KEY);
+        byte[] expected = privateDataOf(input, IwarpFrames.REQUEST_KEY);
         if (expected == null || !isSupported(input)) {
             network.advance(Duration.ofMinutes(1));
             assertThat(end.events.unread()).isEmpty();
@@ -52,8 +54,8 @@ final class MpaTarget implements Target {
         byte[] reply = peer.readAvailable();
         // Bytes behind the request may end the connection, and its reset may overtake the reply.
         if (!peer.isClosed()) {
-            assertThat(privateDataOf(reply, Iwarp.REPLY_KEY)).isEqualTo(answer);
-            assertThat(reply[16] & Iwarp.CRC_FLAG).isEqualTo(input[16] & Iwarp.CRC_FLAG);
+            assertThat(privateDataOf(reply, IwarpFrames.REPLY_KEY)).isEqualTo(answer);
+            assertThat(reply[16] & IwarpFrames.CRC_FLAG).isEqualTo(input[16] & IwarpFrames.CRC_FLAG);
             assertThat(reply[17]).isEqualTo(input[17]);
         }
         return true;
@@ -66,8 +68,8 @@ final class MpaTarget implements Target {
             listener.accept().send(input);
         }
         CmEvent outcome = end.events.next();
-        byte[] expected = privateDataOf(input, Iwarp.REPLY_KEY);
-        boolean rejects = expected != null && (input[16] & Iwarp.REJECT_FLAG) != 0;
+        byte[] expected = privateDataOf(input, IwarpFrames.REPLY_KEY);
+        boolean rejects = expected != null && (input[16] & IwarpFrames.REJECT_FLAG) != 0;
         boolean established = outcome.type() == EventType.RDMA_CM_EVENT_ESTABLISHED;
         assertThat(outcome.type() == EventType.RDMA_CM_EVENT_REJECTED).isEqualTo(rejects);
         if (established) {
@@ -80,15 +82,15 @@ final class MpaTarget implements Target {
     }
 
     /** Null unless the bytes begin with a whole frame. */
-    private static byte[] privateDataOf(byte[] bytes, byte[] key) {
-        if (bytes.length < Iwarp.MPA_HEADER_BYTES || !Arrays.equals(Arrays.copyOf(bytes, key.length), key)) {
+    private static byte[] privateDataOf(byte[] bytes, String key) {
+        if (bytes.length < IwarpFrames.MPA_HEADER_BYTES || !new String(bytes, 0, key.length(), US_ASCII).equals(key)) {
             return null;
         }
         int length = ByteBuffer.wrap(bytes).getChar(18);
-        int depths = bytes[17] == 2 && (bytes[16] & Iwarp.ENHANCED_FLAG) != 0 ? 4 : 0;
-        return length < depths || length > 512 || length > bytes.length - Iwarp.MPA_HEADER_BYTES
+        int depths = bytes[17] == 2 && (bytes[16] & IwarpFrames.ENHANCED_FLAG) != 0 ? 4 : 0;
+        return length < depths || length > 512 || length > bytes.length - IwarpFrames.MPA_HEADER_BYTES
                 ? null
-                : Arrays.copyOfRange(bytes, Iwarp.MPA_HEADER_BYTES + depths, Iwarp.MPA_HEADER_BYTES + length);
+                : Arrays.copyOfRange(bytes, IwarpFrames.MPA_HEADER_BYTES + depths, IwarpFrames.MPA_HEADER_BYTES + length);
     }
 
     private static boolean isSupported(byte[] frame) {
@@ -99,9 +101,9 @@ final class MpaTarget implements Target {
     public List<byte[]> seeds() {
         byte[] peerToPeer = {(byte) 0xc0, 1, (byte) 0xc0, 1, 7, 7};
         return List.of(
-                Iwarp.mpa(Iwarp.REQUEST_KEY, Iwarp.CRC_FLAG, 1, new byte[] {9, 8, 8}),
-                Iwarp.mpa(Iwarp.REQUEST_KEY, Iwarp.ENHANCED_FLAG, 2, peerToPeer),
-                Iwarp.mpa(Iwarp.REPLY_KEY, Iwarp.ENHANCED_FLAG, 2, new byte[8]),
-                Iwarp.mpa(Iwarp.REPLY_KEY, Iwarp.ENHANCED_FLAG | Iwarp.REJECT_FLAG, 2, new byte[6]));
+                IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, IwarpFrames.CRC_FLAG, 1, new byte[] {9, 8, 8}),
+                IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, IwarpFrames.ENHANCED_FLAG, 2, peerToPeer),
+                IwarpFrames.mpa(IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG, 2, new byte[8]),
+                IwarpFrames.mpa(IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | IwarpFrames.REJECT_FLAG, 2, new byte[6]));
     }
 }

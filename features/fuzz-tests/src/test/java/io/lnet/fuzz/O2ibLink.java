@@ -8,6 +8,7 @@ import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Hello;
 import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.verbs.IwarpFrames;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -33,7 +34,7 @@ final class O2ibLink {
     }
 
     static O2ibLink dialled(RawPeer socket, byte[] privateData) {
-        return new O2ibLink(socket.send(Iwarp.mpa(Iwarp.REQUEST_KEY, 0, 1, privateData)));
+        return new O2ibLink(socket.send(IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, 0, 1, privateData)));
     }
 
     static O2ibLink answered(RawPeer socket, boolean accept, byte[] privateData) {
@@ -41,7 +42,7 @@ final class O2ibLink {
         link.receive();
         // The router dials with enhanced MPA, whose private data begins with two depths.
         byte[] body = Script.join(new byte[4], accept ? link.stamped(privateData) : privateData);
-        socket.send(Iwarp.mpa(Iwarp.REPLY_KEY, Iwarp.ENHANCED_FLAG | (accept ? 0 : Iwarp.REJECT_FLAG), 2, body));
+        socket.send(IwarpFrames.mpa(IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | (accept ? 0 : IwarpFrames.REJECT_FLAG), 2, body));
         return link;
     }
 
@@ -59,7 +60,7 @@ final class O2ibLink {
     }
 
     void send(byte[] message) {
-        socket.send(Iwarp.untagged(Iwarp.LAST_SEND, 0, 0, ++msn, 0, message));
+        socket.send(IwarpFrames.untagged(IwarpFrames.LAST_SEND, 0, 0, ++msn, 0, message));
     }
 
     /** Answers a request of the router's, counted from the latest. */
@@ -76,23 +77,23 @@ final class O2ibLink {
         requests.reversed().stream()
                 .filter(request -> request.type().hasDescriptor())
                 .findFirst()
-                .ifPresent(sink -> socket.send(Iwarp.tagged(
-                        Iwarp.LAST_WRITE, sink.key(), sink.fragmentAddress(0) + offset, new byte[length])));
+                .ifPresent(sink -> socket.send(IwarpFrames.tagged(
+                        IwarpFrames.LAST_WRITE, sink.key(), sink.fragmentAddress(0) + offset, new byte[length])));
     }
 
     /** Takes what the router has sent, and fails unless it is well-formed. */
     void receive() {
         unread = Script.join(unread, socket.readAvailable());
         try {
-            if (!greeted && unread.length >= Iwarp.MPA_HEADER_BYTES) {
+            if (!greeted && unread.length >= IwarpFrames.MPA_HEADER_BYTES) {
                 receiveGreeting();
             }
             while (unread.length >= UNTAGGED_HEADER_BYTES) {
                 int segmentBytes = ByteBuffer.wrap(unread).getChar(0);
-                if (ByteBuffer.wrap(unread).getChar(2) == Iwarp.LAST_SEND) {
+                if (ByteBuffer.wrap(unread).getChar(2) == IwarpFrames.LAST_SEND) {
                     receiveMessage(Arrays.copyOfRange(unread, UNTAGGED_HEADER_BYTES, 2 + segmentBytes));
                 }
-                unread = Script.from(unread, Iwarp.fpduBytes(segmentBytes));
+                unread = Script.from(unread, IwarpFrames.fpduBytes(segmentBytes));
             }
         } catch (ProtocolViolation e) {
             throw new AssertionError("the router sent a malformed message", e);
@@ -100,13 +101,13 @@ final class O2ibLink {
     }
 
     private void receiveGreeting() throws ProtocolViolation {
-        int flags = unread[Iwarp.REQUEST_KEY.length];
-        int start = Iwarp.MPA_HEADER_BYTES + ((flags & Iwarp.ENHANCED_FLAG) == 0 ? 0 : 4);
-        int end = Iwarp.MPA_HEADER_BYTES + ByteBuffer.wrap(unread).getChar(Iwarp.MPA_HEADER_BYTES - 2);
+        int flags = unread[IwarpFrames.REQUEST_KEY.length()];
+        int start = IwarpFrames.MPA_HEADER_BYTES + ((flags & IwarpFrames.ENHANCED_FLAG) == 0 ? 0 : 4);
+        int end = IwarpFrames.MPA_HEADER_BYTES + ByteBuffer.wrap(unread).getChar(IwarpFrames.MPA_HEADER_BYTES - 2);
         byte[] privateData = Arrays.copyOfRange(unread, start, end);
         unread = Script.from(unread, end);
         greeted = true;
-        if ((flags & Iwarp.REJECT_FLAG) == 0) {
+        if ((flags & IwarpFrames.REJECT_FLAG) == 0) {
             routerStamp = Hello.decode(privateData).sourceStamp();
         } else {
             assertThat(Reject.decode(privateData)).isNotNull();

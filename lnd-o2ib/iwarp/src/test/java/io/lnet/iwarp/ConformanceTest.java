@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.memory.Slab;
@@ -66,9 +67,9 @@ class ConformanceTest {
         int key = wire.end.openKey(wire.qp, wire.rig.slab(8), 0, 8);
         wire.postReceive(8);
         wire.postReceive(8);
-        byte[] again = Frames.untagged(0x4144, key, 0, 2, 0, Frames.NO_DATA);
+        byte[] again = untagged(0x4144, key, 0, 2, 0, Frames.NO_DATA);
 
-        wire.peer.send(Frames.join(Frames.untagged(0x4144, key, 0, 1, 0, Frames.NO_DATA), again));
+        wire.peer.send(Frames.join(untagged(0x4144, key, 0, 1, 0, Frames.NO_DATA), again));
 
         wire.assertEndsWith(Frames.terminate(0x0109, again));
     }

@@ -1,5 +1,9 @@
 package io.lnet.iwarp;
 
+import static io.lnet.testkit.verbs.IwarpFrames.tagged;
+import static io.lnet.testkit.verbs.IwarpFrames.untagged;
+
+import io.lnet.testkit.verbs.IwarpFrames;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,30 +26,19 @@ final class Frames {
 
     /** The digits are the flags, the revision, the length and the private data. */
     static byte[] request(String digits) {
-        return join("MPA ID Req Frame".getBytes(StandardCharsets.US_ASCII), hex(digits));
+        return join(IwarpFrames.REQUEST_KEY.getBytes(StandardCharsets.US_ASCII), hex(digits));
     }
 
     static byte[] reply(String digits) {
-        return join("MPA ID Rep Frame".getBytes(StandardCharsets.US_ASCII), hex(digits));
+        return join(IwarpFrames.REPLY_KEY.getBytes(StandardCharsets.US_ASCII), hex(digits));
     }
 
     static byte[] send(int msn, byte[] payload) {
-        return untagged(0x4143, 0, 0, msn, 0, payload);
+        return untagged(IwarpFrames.LAST_SEND, 0, 0, msn, 0, payload);
     }
 
     static byte[] write(int stag, long offset, byte[] payload) {
-        return tagged(0xc140, stag, offset, payload);
-    }
-
-    static byte[] untagged(int control, int stag, int queue, int msn, int offset, byte[] payload) {
-        return fpdu(
-                control,
-                ByteBuffer.allocate(16).putInt(stag).putInt(queue).putInt(msn).putInt(offset),
-                payload);
-    }
-
-    static byte[] tagged(int control, int stag, long offset, byte[] payload) {
-        return fpdu(control, ByteBuffer.allocate(12).putInt(stag).putLong(offset), payload);
+        return tagged(IwarpFrames.LAST_WRITE, stag, offset, payload);
     }
 
     /** The Terminate for that FPDU, which it quotes up to the payload. */
@@ -84,15 +77,5 @@ final class Frames {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         Stream.of(parts).forEach(all::writeBytes);
         return all.toByteArray();
-    }
-
-    private static byte[] fpdu(int control, ByteBuffer fields, byte[] payload) {
-        int segment = 2 + fields.capacity() + payload.length;
-        return ByteBuffer.allocate((2 + segment + 3) / 4 * 4 + 4)
-                .putShort((short) segment)
-                .putShort((short) control)
-                .put(fields.flip())
-                .put(payload)
-                .array();
     }
 }

@@ -1,5 +1,7 @@
 package io.lnet.iwarp;
 
+import static io.lnet.testkit.verbs.IwarpFrames.tagged;
+import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -39,18 +41,18 @@ class StreamTest {
                 fault("a high offset", 0x1101, key -> Frames.write(key, (1L << 32) + 64, EIGHT)),
                 fault("the sign bit", 0x1101, key -> Frames.write(key, Long.MAX_VALUE - 3, EIGHT)),
                 fault("a wrapping offset", 0x1103, key -> Frames.write(key, -4, EIGHT)),
-                fault("tagged DDP version", 0x1104, key -> Frames.tagged(0xc240, key, 64, EIGHT)),
-                fault("a READ response", 0x0206, key -> Frames.tagged(0xc142, key, 64, EIGHT)),
-                fault("RDMAP version", 0x0205, key -> Frames.untagged(0x4183, 0, 0, 1, 0, EIGHT)),
-                fault("an untagged WRITE", 0x0206, key -> Frames.untagged(0x4140, 0, 0, 1, 0, EIGHT)),
-                fault("an unknown opcode", 0x0206, key -> Frames.untagged(0x4148, 0, 0, 1, 0, EIGHT)),
-                fault("a queue number", 0x1201, key -> Frames.untagged(0x4143, 0, 3, 1, 0, EIGHT)),
-                fault("a READ request", 0x1202, key -> Frames.untagged(0x4141, 0, 1, 1, 0, new byte[28])),
+                fault("tagged DDP version", 0x1104, key -> tagged(0xc240, key, 64, EIGHT)),
+                fault("a READ response", 0x0206, key -> tagged(0xc142, key, 64, EIGHT)),
+                fault("RDMAP version", 0x0205, key -> untagged(0x4183, 0, 0, 1, 0, EIGHT)),
+                fault("an untagged WRITE", 0x0206, key -> untagged(0x4140, 0, 0, 1, 0, EIGHT)),
+                fault("an unknown opcode", 0x0206, key -> untagged(0x4148, 0, 0, 1, 0, EIGHT)),
+                fault("a queue number", 0x1201, key -> untagged(0x4143, 0, 3, 1, 0, EIGHT)),
+                fault("a READ request", 0x1202, key -> untagged(0x4141, 0, 1, 1, 0, new byte[28])),
                 fault("a skipped message", 0x1203, key -> Frames.send(2, EIGHT)),
-                fault("a message offset", 0x1204, key -> Frames.untagged(0x4143, 0, 0, 1, 4, EIGHT)),
+                fault("a message offset", 0x1204, key -> untagged(0x4143, 0, 0, 1, 4, EIGHT)),
                 fault("a long message", 0x1205, key -> Frames.send(1, new byte[17])),
-                fault("untagged DDP version", 0x1206, key -> Frames.untagged(0x4043, 0, 0, 1, 0, EIGHT)),
-                fault("invalidating an unknown key", 0x0109, key -> Frames.untagged(0x4144, key + 1, 0, 1, 0, EIGHT)));
+                fault("untagged DDP version", 0x1206, key -> untagged(0x4043, 0, 0, 1, 0, EIGHT)),
+                fault("invalidating an unknown key", 0x0109, key -> untagged(0x4144, key + 1, 0, 1, 0, EIGHT)));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -114,7 +116,7 @@ class StreamTest {
         int key = wire.end.openKey(wire.qp, wire.rig.slab(16), 0, 16);
         Slab inbox = wire.postReceive(8);
         byte[] late = Frames.write(key, 8, EIGHT);
-        wire.peer.send(Frames.join(Frames.write(key, 0, EIGHT), Frames.untagged(control, key, 0, 1, 0, EIGHT), late));
+        wire.peer.send(Frames.join(Frames.write(key, 0, EIGHT), untagged(control, key, 0, 1, 0, EIGHT), late));
 
         assertThat(wire.received(inbox)).isEqualTo(EIGHT);
         wire.assertEndsWith(Frames.terminate(0x1100, late));
@@ -127,9 +129,9 @@ class StreamTest {
         int key = wire.end.openKey(wire.qp, wire.rig.slab(8), 0, 8);
         Slab inbox = wire.postReceive(11);
         wire.peer.send(Frames.join(
-                Frames.untagged(0x0145, 0, 0, 1, 0, Frames.random(3)),
+                untagged(0x0145, 0, 0, 1, 0, Frames.random(3)),
                 Frames.write(key, 0, EIGHT),
-                Frames.untagged(0x4145, 0, 0, 1, 3, EIGHT)));
+                untagged(0x4145, 0, 0, 1, 3, EIGHT)));
         assertThat(wire.received(inbox)).isEqualTo(Frames.join(Frames.random(3), EIGHT));
         assertThat(wire.revoke(key)).isEqualTo(8);
     }
