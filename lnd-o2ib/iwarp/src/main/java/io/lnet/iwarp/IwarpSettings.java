@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -16,6 +17,8 @@ public record IwarpSettings(boolean crc, int mpaRevision, int segmentBytes) {
     public static final int MIN_SEGMENT_BYTES = 128;
     public static final IwarpSettings DEFAULTS = new IwarpSettings(false, 2, MAX_SEGMENT_BYTES);
 
+    private static final List<String> KEYS = List.of("crc", "mpa_revision", "segment_bytes");
+
     public IwarpSettings {
         if (mpaRevision != 1 && mpaRevision != 2) {
             throw new IllegalArgumentException("iWARP setting mpa_revision is " + mpaRevision + "; use 1 or 2");
@@ -26,8 +29,14 @@ public record IwarpSettings(boolean crc, int mpaRevision, int segmentBytes) {
         }
     }
 
-    /** Reads {@code crc}, {@code mpa_revision} and {@code segment_bytes}; a missing one keeps its default. */
+    /** A missing key keeps its default. Keys with dots are the container's own. */
     static IwarpSettings from(Map<String, ?> properties) {
+        for (String key : properties.keySet()) {
+            if (!key.contains(".") && !KEYS.contains(key)) {
+                throw new IllegalArgumentException(
+                        "iWARP setting " + key + " is unknown; use " + String.join(", ", KEYS));
+            }
+        }
         String crc = text(properties, "crc", DEFAULTS.crc);
         if (!crc.equals("true") && !crc.equals("false")) {
             throw new IllegalArgumentException("iWARP setting crc is '" + crc + "'; use true or false");

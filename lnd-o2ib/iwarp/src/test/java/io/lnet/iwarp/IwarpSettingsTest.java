@@ -21,4 +21,10 @@ class IwarpSettingsTest {
     void aBadValueIsRefusedByName(String key, String value) {
         assertThatThrownBy(() -> IwarpSettings.from(Map.of(key, value))).hasMessageContainingAll(key, value, "use ");
     }
+
+    @Test
+    void aMisspeltKeyIsRefusedWithTheKnownOnes() {
+        assertThatThrownBy(() -> IwarpSettings.from(Map.of("segment_size", "1428")))
+                .hasMessage("iWARP setting segment_size is unknown; use crc, mpa_revision, segment_bytes");
+    }
 }
