@@ -117,8 +117,8 @@ final class DdpTarget implements Target {
         }
         byte[] text = {1, 2, 3, 4, 5};
         byte[] firstSend = IwarpFrames.untagged(IwarpFrames.LAST_SEND, 0, 0, 1, 0, text);
-        byte[] lastBytes =
-                IwarpFrames.tagged(IwarpFrames.LAST_WRITE, key, DdpModel.KEY_AT + DdpModel.KEY_BYTES - text.length, text);
+        byte[] lastBytes = IwarpFrames.tagged(
+                IwarpFrames.LAST_WRITE, key, DdpModel.KEY_AT + DdpModel.KEY_BYTES - text.length, text);
         return List.of(
                 Script.join(new byte[] {0}, lastBytes, firstSend),
                 Script.join(new byte[] {1}, withCrc(lastBytes), withCrc(firstSend)),

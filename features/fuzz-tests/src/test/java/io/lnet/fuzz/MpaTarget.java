@@ -90,7 +90,8 @@ final class MpaTarget implements Target {
         int depths = bytes[17] == 2 && (bytes[16] & IwarpFrames.ENHANCED_FLAG) != 0 ? 4 : 0;
         return length < depths || length > 512 || length > bytes.length - IwarpFrames.MPA_HEADER_BYTES
                 ? null
-                : Arrays.copyOfRange(bytes, IwarpFrames.MPA_HEADER_BYTES + depths, IwarpFrames.MPA_HEADER_BYTES + length);
+                : Arrays.copyOfRange(
+                        bytes, IwarpFrames.MPA_HEADER_BYTES + depths, IwarpFrames.MPA_HEADER_BYTES + length);
     }
 
     private static boolean isSupported(byte[] frame) {
@@ -104,6 +105,7 @@ final class MpaTarget implements Target {
                 IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, IwarpFrames.CRC_FLAG, 1, new byte[] {9, 8, 8}),
                 IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, IwarpFrames.ENHANCED_FLAG, 2, peerToPeer),
                 IwarpFrames.mpa(IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG, 2, new byte[8]),
-                IwarpFrames.mpa(IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | IwarpFrames.REJECT_FLAG, 2, new byte[6]));
+                IwarpFrames.mpa(
+                        IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | IwarpFrames.REJECT_FLAG, 2, new byte[6]));
     }
 }

@@ -42,7 +42,8 @@ final class O2ibLink {
         link.receive();
         // The router dials with enhanced MPA, whose private data begins with two depths.
         byte[] body = Script.join(new byte[4], accept ? link.stamped(privateData) : privateData);
-        socket.send(IwarpFrames.mpa(IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | (accept ? 0 : IwarpFrames.REJECT_FLAG), 2, body));
+        socket.send(IwarpFrames.mpa(
+                IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | (accept ? 0 : IwarpFrames.REJECT_FLAG), 2, body));
         return link;
     }
 

@@ -126,8 +126,6 @@ final class Abi {
     @Member(of = "ibv_device", name = "dev_path", bytes = 256)
     static final int DEVICE_VERBS_PATH = 152;
 
-    @Member(of = "ibv_device", name = "ibdev_path", bytes = 256)
-
     @Size("ibv_device_attr")
     static final int DEVICE_ATTR_BYTES = 232;
 

@@ -7,7 +7,6 @@ import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.DeviceAttributes;
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;

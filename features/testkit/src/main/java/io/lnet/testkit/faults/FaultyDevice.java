@@ -54,9 +54,7 @@ final class FaultyDevice extends Device {
     @Override
     public DeviceAttributes attributes() {
         DeviceAttributes real = inner.attributes();
-        return faults.posesAsInfiniBand()
-                ? new DeviceAttributes(real.name(), false, real.maxQueueDepth())
-                : real;
+        return faults.posesAsInfiniBand() ? new DeviceAttributes(real.name(), false, real.maxQueueDepth()) : real;
     }
 
     @Override
