@@ -142,6 +142,43 @@ class HealthTest extends NetworkFixture {
     }
 
     @Test
+    void aLostRecoveryPingDelaysAPeerRailsReturnByTenSecondsOnly() {
+        startBoth(config(NEAR));
+        Nid sick = Nid.parse(FAR[0]);
+        fabric.outcome = hop -> hop.to().equals(sick) ? HealthStatus.REMOTE_DROPPED : HealthStatus.OK;
+        near.post(FAR[0]);
+        near.post(FAR[0]);
+        loseRecoveryPings();
+        assertThat(near.peerNi(FAR[0]).health().value()).isLessThan(1000);
+
+        advanceSeconds(12);
+        assertThat(near.peerNi(FAR[0]).health().value()).isEqualTo(1000);
+    }
+
+    @Test
+    void aLostRecoveryPingDelaysALocalNisReturnByTenSecondsOnly() {
+        startBoth(config(NEAR));
+        fabric.outcome = hop -> HealthStatus.LOCAL_DROPPED;
+        near.post(FAR[0]);
+        near.post(FAR[0]);
+        loseRecoveryPings();
+        assertThat(near.nis()).allMatch(ni -> ni.health().value() < 1000);
+
+        advanceSeconds(12);
+        assertThat(near.nis()).allMatch(ni -> ni.health().value() == 1000);
+    }
+
+    /** For 3 s, whatever is sent vanishes although its send succeeds. */
+    private void loseRecoveryPings() {
+        fabric.outcome = hop -> HealthStatus.OK;
+        fabric.lost = hop -> true;
+        fabric.hops.clear();
+        advanceSeconds(3);
+        assertThat(fabric.hops).anyMatch(hop -> hop.header().type() == MessageType.GET);
+        fabric.lost = hop -> false;
+    }
+
+    @Test
     void recoveryGivesUpOnAPeerThatIsSilentPastTheLimit() {
         startBoth(config(NEAR).with(GlobalKey.RECOVERY_LIMIT, 5));
         stop(far);

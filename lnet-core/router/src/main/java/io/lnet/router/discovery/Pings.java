@@ -134,8 +134,12 @@ public final class Pings {
 
     /** Pings exactly that NID, from the given NI or any. */
     public void probe(Nid target, @Nullable Ni source, Answer answer) {
+        probe(target, source, LocalEndpoint.FULL_PATIENCE, answer);
+    }
+
+    void probe(Nid target, @Nullable Ni source, long patienceNs, Answer answer) {
         Buffer sink = buffers.take();
-        endpoint.probe(targetOf(target), source, sink, reporting(target, sink, answer));
+        endpoint.probe(targetOf(target), source, patienceNs, sink, reporting(target, sink, answer));
     }
 
     public void push(Nid target, IntConsumer onErrno) {

@@ -25,6 +25,12 @@ public final class Recovery {
     /** Dead peers stay for as long as they are dead, so a tick looks at this many, and the rest wait their turn. */
     private static final int PEERS_PER_TICK = 256;
 
+    /**
+     * A ping that is written to a dead TCP connection counts as sent, and holds up the next one until it times out. A late
+     * answer is still a sign of life, so this can be short.
+     */
+    private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(10);
+
     private static final long STRANGER_LIFE_NS = TimeUnit.HOURS.toNanos(1);
 
     private final EventLoop control;
@@ -105,7 +111,7 @@ public final class Recovery {
         switch (unhealthy) {
             case PeerNi peerNi -> {
                 if (isWorthPinging(peerNi)) {
-                    pings.probe(peerNi.nid(), null, start(health, patient));
+                    pings.probe(peerNi.nid(), null, PATIENCE_NS, start(health, patient));
                 }
             }
             case Ni ni -> recoverLocal(ni, patient);
@@ -130,7 +136,7 @@ public final class Recovery {
         WitnessSearch search = searches.computeIfAbsent(ni, key -> new WitnessSearch(tables.peers(), key.nid()));
         Optional<PeerNi> witness = search.step();
         if (witness.isPresent()) {
-            pings.probe(witness.get().nid(), ni, start(ni.health(), patient));
+            pings.probe(witness.get().nid(), ni, PATIENCE_NS, start(ni.health(), patient));
         } else if (search.isExhausted()) {
             ni.health().raise(tables.settings().healthGain());
         }

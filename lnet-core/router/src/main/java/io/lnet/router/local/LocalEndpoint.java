@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** This node as the source and the target of PUTs and GETs. Any thread may call. */
 public final class LocalEndpoint implements Endpoint {
+    /** The patience of a request that waits for as long as the transaction timeout allows. */
+    public static final long FULL_PATIENCE = Long.MAX_VALUE;
+
     private final Memory memory;
     private final Tables tables;
     private final List<RouterLoop> loops;
@@ -45,17 +48,17 @@ public final class LocalEndpoint implements Endpoint {
     public void put(Target target, long headerData, Buffer payload, boolean acknowledged, Completion completion) {
         Header header =
                 new Header().asPut(target.portal(), target.matchBits(), target.offset(), headerData, payload.length());
-        start(target, header, payload, acknowledged, kindOf(target), null, completion);
+        start(target, header, payload, acknowledged, kindOf(target), null, FULL_PATIENCE, completion);
     }
 
     @Override
     public void get(Target target, Buffer sink, Completion completion) {
-        start(target, getHeader(target, sink), sink, true, kindOf(target), null, completion);
+        start(target, getHeader(target, sink), sink, true, kindOf(target), null, FULL_PATIENCE, completion);
     }
 
-    /** A GET to exactly that NID, from a given NI or any, that is never resent. */
-    public void probe(Target target, @Nullable Ni source, Buffer sink, Completion completion) {
-        start(target, getHeader(target, sink), sink, true, Path.Kind.PROBE, source, completion);
+    /** A GET to exactly that NID, from a given NI or any, that is never resent and may time out early. */
+    public void probe(Target target, @Nullable Ni source, long patienceNs, Buffer sink, Completion completion) {
+        start(target, getHeader(target, sink), sink, true, Path.Kind.PROBE, source, patienceNs, completion);
     }
 
     @Override
@@ -115,6 +118,7 @@ public final class LocalEndpoint implements Endpoint {
             boolean awaitsResponse,
             Path.Kind kind,
             @Nullable Ni source,
+            long patienceNs,
             Completion completion) {
         if (buffer.length() > Header.MTU) {
             throw new IllegalArgumentException(buffer.length() + " bytes exceed LNet's limit of " + Header.MTU);
@@ -139,7 +143,7 @@ public final class LocalEndpoint implements Endpoint {
             Operation operation =
                     new Operation(responses, header.type(), target.portal(), buffer, awaitsResponse, completion);
             if (operation.awaitsResponse()) {
-                responses.await(operation, header, loop.events().nowNs());
+                responses.await(operation, header, loop.events().nowNs(), patienceNs);
             }
             Transit message = loop.newMessage();
             message.header().copyFrom(header);

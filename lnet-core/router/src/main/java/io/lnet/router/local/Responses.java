@@ -35,8 +35,8 @@ public final class Responses {
         return cookies.incrementAndGet();
     }
 
-    void await(Operation operation, Header request, long nowNs) {
-        operation.deadlineNs = nowNs + tables.settings().transactionTimeoutNs();
+    void await(Operation operation, Header request, long nowNs, long patienceNs) {
+        operation.deadlineNs = nowNs + Math.min(patienceNs, tables.settings().transactionTimeoutNs());
         request.handle(interfaceCookie, operation.cookie);
         awaited.put(operation.cookie, operation);
     }
