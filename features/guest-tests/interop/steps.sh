@@ -36,7 +36,7 @@ await_starts() {
     await_router
 }
 
-add_routes() {
+route_both_nodes() {
     meanwhile on client add_routes o2ib 1 "$front"
     meanwhile on server add_routes tcp 1 "$back"
     finish
@@ -54,7 +54,7 @@ await_path() {
 
 connect() {
     await_starts
-    add_routes
+    route_both_nodes
     await_path
 }
 

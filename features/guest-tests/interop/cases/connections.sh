@@ -11,6 +11,10 @@ router_reaches() {
     ctl ping --timeout 30 "$@" >/dev/null
 }
 
+router_misses() {
+    [[ $(ctl ping --timeout 5 "$1") == *errno* ]]
+}
+
 stop_nodes() {
     meanwhile on client stop_lnet
     meanwhile on server stop_lnet
@@ -104,7 +108,7 @@ no_listener() {
     before=$(ctl net show -v 2)
     expect "the absent server does not answer" on client is_silent "$SERVER"
     eventually "the router has given up the message" has_counted o2ib no_listener $(($(total no_listener <<<"$before") + 3))
-    [[ $driver == rxe ]] || expect "a tcp node without LNet does not answer" is_silent "$GATEWAY_FRONT"
+    [[ $driver == rxe ]] || expect "a tcp node without LNet does not answer" router_misses "$GATEWAY_FRONT"
     expect "the router's NIs keep their health" test "$(ctl net show -v 2 | grep -c 'health value: 1000')" = 2
     expect "the route stays up" on client route_is up "$front"
 
@@ -113,8 +117,4 @@ no_listener() {
     on server add_routes tcp 1 "$back"
     await_path
     exchange_mix
-}
-
-is_silent() {
-    [[ $(ctl ping --timeout 5 "$1") == *errno* ]]
 }

@@ -46,7 +46,7 @@ gateway_checks() {
     start_plain_router "global: {discovery: $2}"
     start_plain_nodes "lnet.lnet_peer_discovery_disabled=$((1 - $1))" lnet.check_routers_before_use=1
     await_starts
-    add_routes
+    route_both_nodes
     eventually "the client has checked three times" has_checked "$CLIENT" 3
     eventually "the server has checked three times" has_checked "$SERVER" 3
     expect "the client's route is up" on client route_is up "$front"

@@ -103,13 +103,21 @@ await_second_rails_in_use() {
     eventually "the server uses $BACK_RAIL" carries received_by "$BACK_RAIL"
 }
 
+# Lustre 2.15 goes on using a gateway's NI that it knows to be down, until a failed send has cost that NI some health.
+# On siw none fails before the connection's credits are spent, which takes more messages than a stalled lst sends.
+wear_out_second_rails() {
+    meanwhile on client ping_until_unhealthy "$SERVER" "$FRONT_RAIL"
+    meanwhile on server ping_until_unhealthy "$CLIENT" "$BACK_RAIL"
+    finish
+}
+
 router_rail() {
     start_two_rails
     await_second_rails_in_use
     pause_checks
     second_rails down
+    lustre_is_at_least 2.17 || wear_out_second_rails
     resume_checks
-    # Lustre 2.15 goes on using a gateway's NI that it knows to be down, until a timeout has cost that NI some health.
     eventually "lst passes without the rails" on client lst_run "$CLIENT" "$SERVER" 1 "${MIX[@]}"
     second_rails up
     await_second_rails_in_use

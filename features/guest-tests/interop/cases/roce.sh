@@ -31,7 +31,7 @@ keep_roce_router() {
     printf 'net:\n%s\nrouting:\n  enable: 1\n' "$(net tcp eth0 "${MIDDLING[@]}" && net o2ib eth1 "${MIDDLING[@]}")" \
         >"$work/guests/gateway/lnet.conf"
     rm -f -- "$(router_log)"
-    on gateway start_router env "LNET_DATA=$router_data" "JAVA_HOME=$JAVA_HOME" "LNET_JAVA_OPTS=$options" \
+    on gateway start_roce_router env "LNET_DATA=$router_data" "JAVA_HOME=$JAVA_HOME" "LNET_JAVA_OPTS=$options" \
         "$dist/bin/lnet-router" --config /share/lnet.conf
     on gateway relay $RELAY_PORT "$router_data/lnetctl.sock"
 }

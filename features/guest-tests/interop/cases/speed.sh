@@ -38,7 +38,7 @@ speed() {
     start_node gateway 'tcp(eth0) o2ib(eth1)' lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
     finish
     on gateway lnetctl set routing 1
-    add_routes
+    route_both_nodes
     await_path
     sample_rates kernel 3
     on gateway stop_lnet

@@ -2,7 +2,7 @@
 # lst through the router, on both sides of each size at which some layer changes its ways.
 
 # The least; socklnd's min_bulk; o2iblnd's IMMEDIATE; the small buffer; socklnd's zero copy; an iWARP segment; the most.
-readonly BOUNDARY_SIZES=(8 920 928 3976 3984 4096 4104 16376 16384 65512 65520 1048568 1048576)
+readonly BOUNDARY_SIZES=(8 920 928 3976 3984 4096 4104 16376 16384 64744 64752 1048568 1048576)
 
 add_case lst-tcp "ping, read and write at the boundary sizes, tcp to tcp" lst_tcp
 add_case lst-iwarp "the same, tcp to o2ib on iWARP" lst_iwarp

@@ -175,6 +175,16 @@ await_peer() {
     eventually "$2 is seen as $1" peer_is "$@"
 }
 
+is_unhealthy_after_ping() {
+    lnetctl ping --timeout 2 "$1" &>/dev/null || true
+    [[ $(lnetctl peer show --nid "$2" -v 2 | value_for_nid "$2" value) =~ ^[0-9]{1,3}$ ]]
+}
+
+# ping_until_unhealthy TARGET GATEWAY_NID
+ping_until_unhealthy() {
+    eventually "$2 has lost health" is_unhealthy_after_ping "$@"
+}
+
 await_answer() {
     eventually "${*: -1} answers" answers "$@"
 }
@@ -187,8 +197,8 @@ add_routes() {
     done
 }
 
-# start_router COMMAND...: this project's router, where it needs the guest's RDMA device.
-start_router() {
+# start_roce_router COMMAND...: this project's router, where it needs the guest's RDMA device.
+start_roce_router() {
     add_rdma rxe eth1
     "$@" &>/share/router.log &
     echo $! >/run/router.pid
