@@ -1,6 +1,5 @@
 package io.lnet.osgi;
 
-import static org.ops4j.pax.exam.CoreOptions.bundle;
 import static org.ops4j.pax.exam.CoreOptions.junitBundles;
 import static org.ops4j.pax.exam.CoreOptions.systemProperty;
 
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.runner.RunWith;
 import org.ops4j.pax.exam.Configuration;
+import org.ops4j.pax.exam.CoreOptions;
 import org.ops4j.pax.exam.ExamFactory;
 import org.ops4j.pax.exam.Option;
 import org.ops4j.pax.exam.junit.PaxExam;
@@ -45,7 +45,7 @@ public class FelixTest extends PolicyContract {
         for (String directory : DIRECTORIES) {
             for (Path jar : bundlesUnder(system.resolve(directory))) {
                 boolean fragment = jar.getFileName().toString().startsWith("netty-transport-native-epoll");
-                options.add(bundle(jar.toUri().toString()).start(!fragment));
+                options.add(CoreOptions.bundle(jar.toUri().toString()).start(!fragment));
             }
         }
         options.add(junitBundles());

@@ -46,6 +46,7 @@ public class KarafReloadTest extends ReloadContract {
 
         // The features service manages the bundle by now, and would undo the update.
         reloaded.update(Files.newInputStream(jar(shipped(TCP).rebuilt("4.1.0"))));
+        awaitStandIn("4.1.0");
         reload(NetType.O2IB, null);
         installFeature("unrelated-again", "1.0.0", "");
         assertThat(lndBundle(TCP).getVersion()).hasToString("4.1.0");
@@ -105,8 +106,20 @@ public class KarafReloadTest extends ReloadContract {
         assertUndisturbed();
     }
 
+    /** The router hears of an update by an asynchronous event, and only then stores its jar for the features service. */
+    private void awaitStandIn(String version) throws Exception {
+        String release = bundle("io.lnet.router").getLocation().replaceFirst(".*/", "");
+        Path standIn = Path.of(
+                context.getProperty("karaf.base"),
+                "lnds/repository/io/lnet/lnet-lnd-tcp/%1$s/lnet-lnd-tcp-%1$s.jar".formatted(release));
+        Waits.until(
+                "the stored jar",
+                () -> LndBuild.read(Files.newInputStream(standIn)).header("Bundle-Version"),
+                version::equals);
+    }
+
     private void awaitOneBundle(NetType type) throws Exception {
-        await("the old bundle to go", () -> bundles("io.lnet.lnd-" + type).size() == 1);
+        Waits.until("the old bundle to go", () -> bundles("io.lnet.lnd-" + type).size() == 1);
     }
 
     private void installFeature(String name, String version, String content) throws Exception {

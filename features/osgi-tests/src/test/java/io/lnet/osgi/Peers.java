@@ -18,6 +18,7 @@ import io.lnet.selftest.ClientReport;
 import io.lnet.selftest.Operation;
 import io.lnet.selftest.SelftestClient;
 import io.lnet.selftest.SelftestServer;
+import io.lnet.selftest.ServerReport;
 import io.lnet.selftest.Workload;
 import java.util.function.BooleanSupplier;
 
@@ -112,9 +113,11 @@ final class Peers {
             assertThat(sent.messages()).isEqualTo(workload.count());
 
             // A server counts a GET once its reply is sent, which may be after the client has it.
-            await(() -> target.server.report().messages()
-                            + target.server.report().errors().total()
-                    >= sent.messages());
+            await(() -> {
+                ServerReport served = target.server.report();
+                return served.errors().total() > 0
+                        || (served.messages() >= sent.messages() && served.bytes() >= sent.bytes());
+            });
             assertThat(target.server.report().errors().first()).isEmpty();
             assertThat(target.server.report().bytes()).isEqualTo(sent.bytes());
         }

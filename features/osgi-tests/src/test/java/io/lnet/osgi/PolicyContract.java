@@ -57,7 +57,7 @@ public abstract class PolicyContract extends ContainerContract {
             Bundle example = installExample();
             Configuration weights = weigh("3");
             rig.choose("weighted");
-            RailRig.until("the weights", () -> rig.firstRailsShare(PUTS) > 0.7);
+            Waits.until("the weights", () -> rig.firstRailsShare(PUTS) > 0.7);
             Map<String, Double> means = new HashMap<>();
             for (int round = 0; round < 20; round++) {
                 for (String policy : List.of("round-robin", "weighted", "health-credits", "first-rail", "adaptive")) {
@@ -84,9 +84,9 @@ public abstract class PolicyContract extends ContainerContract {
             rig.choose("weighted");
             assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
             Configuration weights = weigh("9");
-            RailRig.until("the weights", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.9) < CLOSE.value);
+            Waits.until("the weights", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.9) < CLOSE.value);
             weights.delete();
-            RailRig.until("the defaults", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.5) < CLOSE.value);
+            Waits.until("the defaults", () -> Math.abs(rig.firstRailsShare(PUTS) - 0.5) < CLOSE.value);
         });
     }
 
@@ -130,7 +130,7 @@ public abstract class PolicyContract extends ContainerContract {
             assertThat(rig.report().node()).isEqualTo(new PolicyReport.Use("first-rail", PolicyNames.FALLBACK));
             assertThat(rig.firstRailsShare(PUTS)).isCloseTo(0.5, CLOSE);
 
-            RailRig.until("both class loaders to be collected", () -> {
+            Waits.until("both class loaders to be collected", () -> {
                 System.gc();
                 return first.refersTo(null) && second.refersTo(null);
             });
@@ -157,7 +157,7 @@ public abstract class PolicyContract extends ContainerContract {
     }
 
     private void underTraffic(Scenario scenario) throws Exception {
-        RailRig rig = new RailRig(context, Integer.getInteger(TCP_PORT));
+        RailRig rig = new RailRig(context, bundle("io.lnet.config"), topology().tcpPort());
         try {
             scenario.run(rig);
             rig.assertNoLoss();

@@ -13,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
@@ -23,18 +21,16 @@ import org.osgi.framework.ServiceRegistration;
 
 /** Puts a router with two rails in place of the container's own, and keeps checked traffic flowing through it. */
 final class RailRig {
-    private static final long PATIENCE_SECONDS = 60;
-
-    private final BundleContext context;
+    private final Bundle ownConfig;
     private final ServiceRegistration<RouterConfig> config;
     private final Administration router;
     private final Path output = Files.createTempFile("lnet", ".out");
     private final Process peers;
 
-    RailRig(BundleContext context, int port) throws Exception {
-        this.context = context;
-        bundle("io.lnet.config").stop();
-        until("the first router to stop", () -> context.getServiceReference(Administration.class) == null);
+    RailRig(BundleContext context, Bundle ownConfig, int port) throws Exception {
+        this.ownConfig = ownConfig;
+        ownConfig.stop();
+        Waits.until("the first router to stop", () -> context.getServiceReference(Administration.class) == null);
         NiConfig[] nis = Stream.of(RailPeers.FRONT, RailPeers.FIRST_RAIL, RailPeers.SECOND_RAIL)
                 .map(Nid::parse)
                 .map(NiConfig::of)
@@ -47,51 +43,38 @@ final class RailRig {
                         .with(GlobalKey.ACCEPT_PORT, port)
                         .with(GlobalKey.TRUST_HIGH_PORTS, 1),
                 null);
-        until("the router to start", () -> context.getServiceReference(Administration.class) != null);
+        Waits.until("the router to start", () -> context.getServiceReference(Administration.class) != null);
         router = context.getService(context.getServiceReference(Administration.class));
-        await(router.started());
+        Waits.result(router.started());
         peers = Traffic.java("io.lnet.osgi.RailPeers", Integer.toString(port))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
     }
 
-    static <T> T await(CompletableFuture<T> future) throws Exception {
-        return future.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
-    }
-
-    static void until(String what, Callable<Boolean> condition) throws Exception {
-        long deadlineNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
-        while (!condition.call()) {
-            assertThat(System.nanoTime() - deadlineNs)
-                    .as("waiting for %s", what)
-                    .isNegative();
-            Thread.sleep(5);
-        }
-    }
-
-    Bundle bundle(String symbolicName) {
-        return Arrays.stream(context.getBundles())
-                .filter(bundle -> symbolicName.equals(bundle.getSymbolicName()))
-                .findFirst()
-                .orElseThrow();
-    }
-
     void choose(String policy) throws Exception {
-        await(router.selection().choose(policy, null));
+        Waits.result(router.selection().choose(policy, null));
     }
 
     PolicyReport report() throws Exception {
-        return await(router.selection().policies());
+        return Waits.result(router.selection().policies());
     }
 
     void awaitActive(String policy) throws Exception {
-        until(policy + " to serve", () -> report().node().active().equals(policy));
+        Waits.until(policy + " to serve", () -> report().node().active().equals(policy));
     }
 
     /** The first rail's share of the next PUTs by the per-NI counters, once those already under way have ended. */
     double firstRailsShare(int puts) throws Exception {
-        long[] start = sentAfter(sentAfter(new long[2], 0), 2 * RailPeers.IN_FLIGHT);
+        sentAfter(sentAfter(new long[2], 0), 2 * RailPeers.IN_FLIGHT);
+        // A PUT that waits for its rail's connection is overtaken by any number on the other rail.
+        for (int rail : List.of(1, 2)) {
+            Waits.until(
+                    "a moment with no send on rail " + rail,
+                    () -> Waits.result(router.nis()).get(rail).credits(),
+                    credits -> credits.available() == credits.max());
+        }
+        long[] start = sentAfter(new long[2], 0);
         long[] end = sentAfter(start, puts);
         return (double) (end[0] - start[0]) / (end[0] + end[1] - start[0] - start[1]);
     }
@@ -99,7 +82,7 @@ final class RailRig {
     /** Ends the traffic, and fails if anything was lost. */
     void assertNoLoss() throws Exception {
         peers.getOutputStream().close();
-        assertThat(peers.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS))
+        assertThat(peers.waitFor(Command.PATIENCE_SECONDS, TimeUnit.SECONDS))
                 .as("every PUT has ended")
                 .isTrue();
         assertThat(peers.exitValue()).as("%s", Files.readString(output)).isZero();
@@ -109,14 +92,14 @@ final class RailRig {
         peers.destroyForcibly().waitFor();
         Files.delete(output);
         config.unregister();
-        bundle("io.lnet.config").start();
+        ownConfig.start();
     }
 
     private long[] sentAfter(long[] earlier, int more) throws Exception {
         long[] sent = new long[2];
-        until("traffic", () -> {
+        Waits.until("traffic", () -> {
             assertThat(peers.isAlive()).as("%s", Files.readString(output)).isTrue();
-            List<NiStatus> nis = await(router.nis());
+            List<NiStatus> nis = Waits.result(router.nis());
             Arrays.setAll(sent, rail -> nis.get(1 + rail).traffic().sent().put());
             return sent[0] + sent[1] >= earlier[0] + earlier[1] + more;
         });

@@ -37,7 +37,7 @@ class ReloadAndRestartTest {
                     .containsSubsequence("lnd: tcp", "from_version:", "2.0.0", "connections: 0", "pause_us:");
 
             unfinished = reload("hangs.jar").directory(jars.toFile()).start();
-            ReloadFixture.await(
+            Waits.until(
                     "the second bundle",
                     () -> filesUnder(instance.resolve("karaf/data/cache"), ".info").stream()
                                     .filter(ReloadAndRestartTest::describesReloadedBundle)
@@ -48,9 +48,9 @@ class ReloadAndRestartTest {
 
         try (RouterProcess _ = startRouter()) {
             assertOnlyTheNewLndRuns();
-            ReloadFixture.await(
+            Waits.until(
                     "the unfinished reload to be undone",
-                    () -> filesUnder(instance.resolve("lnds/installed"), "").size() == 1);
+                    () -> instance.resolve("lnds/installed").toFile().list().length == 1);
         }
 
         // Any change to etc/ makes Karaf install its features anew.

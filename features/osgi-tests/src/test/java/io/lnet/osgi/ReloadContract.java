@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.NetType;
-import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.LndStatus;
@@ -74,7 +73,8 @@ public abstract class ReloadContract extends ReloadFixture {
         CompletableFuture<Reload> one = reloader.reload(TCP, jar(shipped(TCP).rebuilt("2.1.0")));
         CompletableFuture<Reload> other = reloader.reload(TCP, second);
 
-        assertThat(get(other).fromVersion()).isEqualTo(get(one).toVersion());
+        assertThat(Waits.result(other).fromVersion())
+                .isEqualTo(Waits.result(one).toVersion());
         assertThat(lndBundle(TCP).getVersion()).hasToString("2.2.0");
     }
 
@@ -204,16 +204,16 @@ public abstract class ReloadContract extends ReloadFixture {
     /** It takes the whole grace period, so one container runs it. */
     void outlastGracePeriod() throws Exception {
         lndBundle(TCP).stop();
-        assertThat(get(service(LndAdministration.class).lnds()))
+        assertThat(Waits.result(service(LndAdministration.class).lnds()))
                 .anyMatch(lnd -> lnd.netType() == TCP && lnd.state() == LndStatus.State.AWAITING_SUCCESSOR);
         assertThatThrownBy(() -> reload(TCP, null)).hasMessageContaining("no tcp LND is running");
 
         awaitNis(State.PENDING, State.UP);
         assertThat(peersNoticed()).isNotEqualTo("[]");
         endTraffic();
-        await(
+        Waits.until(
                 "every message to end",
-                () -> get(service(Administration.class).statistics()).messagesInUse() == 0);
+                () -> Waits.result(router().statistics()).messagesInUse() == 0);
 
         reload(TCP, jar(shipped(TCP)));
         startTraffic();
@@ -232,7 +232,7 @@ public abstract class ReloadContract extends ReloadFixture {
         context.getBundle(0)
                 .adapt(FrameworkWiring.class)
                 .refreshBundles(List.of(bundle), _ -> refreshed.complete(null));
-        get(refreshed);
+        Waits.result(refreshed);
     }
 
     private void assertRefused(Path jar, String why) throws Exception {
@@ -245,7 +245,7 @@ public abstract class ReloadContract extends ReloadFixture {
                 .hasMessageContaining(why);
 
         assertThat(context.getBundles()).containsExactlyInAnyOrder(bundles);
-        assertThat(get(service(LndAdministration.class).lnds())).hasSameSizeAs(LNDS);
+        assertThat(Waits.result(service(LndAdministration.class).lnds())).hasSameSizeAs(LNDS);
         assertThat(serving(TCP).version()).isEqualTo(version);
         assertUndisturbed();
     }
@@ -263,7 +263,7 @@ public abstract class ReloadContract extends ReloadFixture {
     }
 
     private static void awaitCollection(List<WeakReference<?>> old) throws Exception {
-        await("the old code to be collected", () -> {
+        Waits.until("the old code to be collected", () -> {
             System.gc();
             return old.stream().allMatch(one -> one.refersTo(null));
         });

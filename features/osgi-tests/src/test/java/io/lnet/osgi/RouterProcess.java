@@ -7,42 +7,52 @@ import java.util.concurrent.TimeUnit;
 
 /** A router that {@code bin/lnet-router} started. */
 final class RouterProcess implements AutoCloseable {
+    private static final String READY = "LNet router ready";
+    private static final String BOOT_FEATURES_INSTALLED = "Done.";
+
     private final Process process;
     private final BufferedReader console;
     private final StringBuilder printed = new StringBuilder();
 
+    /** Returns once the router says that it is ready. */
     RouterProcess(ProcessBuilder launcher) throws IOException {
-        this(launcher, "");
+        this(launcher, READY);
     }
 
-    /** Types the input, leaves the console open, and returns once the router says that it is ready. */
-    RouterProcess(ProcessBuilder launcher, String input) throws IOException {
-        this(launcher, input, "LNet router ready");
+    private RouterProcess(ProcessBuilder launcher, String awaited) throws IOException {
+        process = launcher.redirectErrorStream(true).start();
+        console = process.inputReader();
+        readUntil(awaited);
     }
 
     /** Returns as soon as the router logs anything, when Karaf is still installing it. */
     static RouterProcess halfStarted(ProcessBuilder launcher) throws IOException {
-        return new RouterProcess(launcher, "", " INFO ");
+        return new RouterProcess(launcher, " INFO ");
+    }
+
+    /** Types into a stock Karaf once it has booted, since its console opens before its commands exist. */
+    static RouterProcess installedBy(String commands, ProcessBuilder karaf) throws IOException {
+        RouterProcess router = new RouterProcess(karaf, BOOT_FEATURES_INSTALLED);
+        router.process.outputWriter().append(commands).flush();
+        router.readUntil(READY);
+        return router;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The time limit ends the reading below, which reports it.
-    private RouterProcess(ProcessBuilder launcher, String input, String awaited) throws IOException {
-        process = launcher.redirectErrorStream(true).start();
-        process.outputWriter().append(input).flush();
-        console = process.inputReader();
-        CompletableFuture<Void> ready = new CompletableFuture<>();
-        ready.orTimeout(Command.PATIENCE_SECONDS, TimeUnit.SECONDS).exceptionally(_ -> {
+    private void readUntil(String awaited) throws IOException {
+        CompletableFuture<Void> seen = new CompletableFuture<>();
+        seen.orTimeout(Command.PATIENCE_SECONDS, TimeUnit.SECONDS).exceptionally(_ -> {
             process.toHandle().destroyForcibly();
             return null;
         });
         while (printed.indexOf(awaited) < 0) {
             String line = console.readLine();
             if (line == null) {
-                throw new AssertionError("the router never became ready: " + printed);
+                throw new AssertionError("the router never printed '" + awaited + "': " + printed);
             }
             printed.append(line).append('\n');
         }
-        ready.complete(null);
+        seen.complete(null);
     }
 
     long pid() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,8 +50,9 @@ class RunningRouterTest {
 
     @Test
     void aPolicyJarInTheDeployFolderCanBeChosen() throws Exception {
-        Files.copy(Path.of(System.getProperty(PolicyContract.EXAMPLE_JAR)), instance.resolve("deploy/example.jar"));
-        RailRig.until(
+        Path whole = Files.copy(Path.of(System.getProperty(PolicyContract.EXAMPLE_JAR)), instance.resolve("whole.jar"));
+        Files.move(whole, instance.resolve("deploy/example.jar"), StandardCopyOption.ATOMIC_MOVE);
+        Waits.until(
                 "the deployed policy",
                 () -> lnetctl("policy", "set", "first-rail", "--net", "o2ib").status() == 0);
 

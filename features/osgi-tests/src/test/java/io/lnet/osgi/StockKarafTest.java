@@ -39,6 +39,11 @@ class StockKarafTest {
                 "\norg.ops4j.pax.url.mvn.offline=true\norg.ops4j.pax.url.mvn.localRepository=%s\n"
                         .formatted(directory.resolve("m2")),
                 StandardOpenOption.APPEND);
+        // File Install would rewrite each file of etc/ in place as it starts, and could read back half of one.
+        Files.writeString(
+                karaf.resolve("etc/custom.properties"),
+                "felix.fileinstall.enableConfigSave = false\n",
+                StandardOpenOption.APPEND);
         Files.writeString(
                 karaf.resolve("etc/io.lnet.config.cfg"),
                 "files = " + Topology.onFreePorts().writeRouterConfig(directory));
@@ -47,7 +52,7 @@ class StockKarafTest {
         start.environment()
                 .putAll(Map.of(
                         "KARAF_EXEC", "exec", "EXTRA_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dkaraf.log.console=INFO"));
-        try (RouterProcess router = new RouterProcess(start, documented("karaf"))) {
+        try (RouterProcess router = RouterProcess.installedBy(documented("karaf"), start)) {
             assertThat(Command.run("ss", "-Hltnp").output().lines())
                     .anyMatch(
                             line -> line.contains(Topology.ROUTER_TCP_ADDRESS) && line.contains("pid=" + router.pid()));

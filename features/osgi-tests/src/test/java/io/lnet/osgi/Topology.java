@@ -16,6 +16,10 @@ record Topology(int tcpPort, int rdmaPort) {
     static final String SERVER = "127.20.2.2@o2ib";
 
     static Topology onFreePorts() throws IOException {
+        if (Boolean.getBoolean("lnet.isolated")) {
+            // Below the range that the kernel picks from, so that no RMI listener of Karaf's can take one first.
+            return new Topology(9988, 9987);
+        }
         InetAddress address = InetAddress.getByName(ROUTER_TCP_ADDRESS);
         try (ServerSocket tcp = new ServerSocket(0, 1, address);
                 ServerSocket rdma = new ServerSocket(0, 1, address)) {
