@@ -34,6 +34,8 @@ class DistributionInGuest {
     private static final String ROUTER_TCP = "127.0.1.1@tcp";
     private static final String ROUTER_O2IB = "10.9.0.1@o2ib";
     private static final int MESSAGES = 48;
+    private static final String LIMITS_FOR_EMULATION =
+            "-Dlnet.reload.activationSeconds=120 -Dlnet.policy.trialSeconds=120";
 
     private Process router;
     private EndNode tcpNode;
@@ -65,9 +67,7 @@ class DistributionInGuest {
         builder.environment().put("LNET_DATA", DATA);
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment()
-                .put(
-                        "LNET_JAVA_OPTS",
-                        String.join(" ", GuestMain.JVM_OPTIONS) + " -Dlnet.reload.activationSeconds=120");
+                .put("LNET_JAVA_OPTS", String.join(" ", GuestMain.JVM_OPTIONS) + " " + LIMITS_FOR_EMULATION);
         router = builder.redirectErrorStream(true)
                 .redirectOutput(OUTPUT.toFile())
                 .start();

@@ -11,8 +11,11 @@ import java.util.function.Supplier;
 
 /** Runs a policy's code away from the loops, with a time limit. Only the control loop may call. */
 public final class Sandbox {
-    private static final int LIMIT_SECONDS = 5;
+    static final String LIMIT_PROPERTY = "lnet.policy.trialSeconds";
 
+    private static final int DEFAULT_LIMIT_SECONDS = 5;
+
+    private final int limitSeconds = Math.max(1, Integer.getInteger(LIMIT_PROPERTY, DEFAULT_LIMIT_SECONDS));
     private final Platform platform;
 
     public Sandbox(Platform platform) {
@@ -49,7 +52,7 @@ public final class Sandbox {
         }
 
         void start() {
-            limit.scheduleAt(control.nowNs() + TimeUnit.SECONDS.toNanos(LIMIT_SECONDS));
+            limit.scheduleAt(control.nowNs() + TimeUnit.SECONDS.toNanos(limitSeconds));
             interrupt = platform.runApart(this::attempt);
         }
 
@@ -76,7 +79,7 @@ public final class Sandbox {
 
         private void overrun() {
             interrupt.run();
-            failed.accept(Fault.of("it did not answer within " + LIMIT_SECONDS + " s"));
+            failed.accept(Fault.of("it did not answer within " + limitSeconds + " s"));
         }
     }
 }

@@ -18,6 +18,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -117,6 +118,23 @@ class PolicyGuardTest {
         assertThat(apart).hasSize(1);
         finishTrial();
         assertThat(status().state()).isEqualTo(PolicyReport.State.REFUSED);
+    }
+
+    @Test
+    void aSystemPropertyGivesASlowHostLonger() {
+        System.setProperty(Sandbox.LIMIT_PROPERTY, "120");
+        Sandbox patient;
+        try {
+            patient = new Sandbox(platform());
+        } finally {
+            System.clearProperty(Sandbox.LIMIT_PROPERTY);
+        }
+        CompletableFuture<Boolean> answer = network.call(host.control(), () -> patient.call("slow", () -> true));
+
+        network.advance(Duration.ofSeconds(119));
+        assertThat(answer).isNotDone();
+        network.advance(Duration.ofSeconds(1));
+        assertThat(answer.exceptionNow()).hasMessage("slow: it did not answer within 120 s");
     }
 
     @ParameterizedTest
