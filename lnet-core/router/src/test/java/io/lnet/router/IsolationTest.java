@@ -2,7 +2,6 @@ package io.lnet.router;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.Errno;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.DropReason;
@@ -141,7 +140,7 @@ class IsolationTest extends NetworkFixture {
         start(config(CLIENT));
         node.put(CLIENT, 1);
         LaneHost lane = fabric.ni(ROUTER_TCP).laneHost(0);
-        network.run(lane.loop(), () -> lane.neighbourDown(Nid.parse(CLIENT), Errno.ETIMEDOUT));
+        network.run(lane.loop(), () -> lane.neighbourDown(Nid.parse(CLIENT)));
         assertThat(node.peerNi(CLIENT).up()).isTrue();
     }
 

@@ -136,7 +136,7 @@ final class MemoryFabric {
             if (stalled.contains(hop.to())) {
                 parked.add(this);
             } else if (target == null) {
-                senderHost.loop().execute(() -> senderHost.neighbourDown(hop.to(), Errno.ECONNREFUSED));
+                senderHost.loop().execute(() -> senderHost.neighbourDown(hop.to()));
                 finish(Errno.ECONNREFUSED, HealthStatus.REMOTE_DROPPED);
             } else {
                 LaneHost receiver =

@@ -171,7 +171,7 @@ final class Peer {
 
     void dialFailed(int errno, HealthStatus status) {
         if (connections.isEmpty()) {
-            lane.host.neighbourDown(nid, errno);
+            lane.host.neighbourDown(nid);
         }
         lane.failAll(awaitingConnection, errno, status);
     }

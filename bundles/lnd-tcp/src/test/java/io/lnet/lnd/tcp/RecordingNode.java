@@ -225,7 +225,7 @@ final class RecordingNode implements LndHost {
         }
 
         @Override
-        public void neighbourDown(Nid neighbour, int errno) {
+        public void neighbourDown(Nid neighbour) {
             reportedDown.add(neighbour);
         }
 

@@ -78,7 +78,7 @@ final class Peers {
     /** An established connection has closed. */
     void disconnected(Peer peer, int errno) {
         if (errno != 0 && peer.connections.isEmpty()) {
-            lane.host.neighbourDown(peer.nid, errno);
+            lane.host.neighbourDown(peer.nid);
         }
         review(peer);
     }

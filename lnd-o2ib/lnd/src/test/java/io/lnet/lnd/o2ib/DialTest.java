@@ -85,7 +85,7 @@ class DialTest extends SceneTest {
 
         put.assertEnded(Errno.ECONNREFUSED, HealthStatus.REMOTE_DROPPED);
         assertThat(peer.requestCount).isOne();
-        assertThat(node.downReports).containsExactly(Errno.ECONNREFUSED);
+        assertThat(node.downReports).containsExactly(Scene.nid(2));
         assertThat(scene.log()).singleElement().asString().contains(reason.label());
     }
 

@@ -74,7 +74,7 @@ class HealthStatusTest {
 
         message.assertEnded(Errno.EIO, HealthStatus.REMOTE_DROPPED);
         assertThat(peer.isConnected()).isFalse();
-        assertThat(node.downReports).containsExactly(Errno.EIO);
+        assertThat(node.downReports).containsExactly(Scene.nid(2));
     }
 
     @Test
@@ -125,7 +125,7 @@ class HealthStatusTest {
         queued.assertEnded(Errno.ECONNABORTED, HealthStatus.LOCAL_TIMEOUT);
         refusedBefore.assertEnded(Errno.ENOMEM, HealthStatus.REMOTE_ERROR);
         assertThat(Duration.ofNanos(queued.endedNs - startNs)).hasSeconds(50);
-        assertThat(node.downReports).containsExactly(Errno.ETIMEDOUT);
+        assertThat(node.downReports).containsExactly(Scene.nid(2));
     }
 
     @Test
@@ -260,7 +260,7 @@ class HealthStatusTest {
 
         node.await(node.put(peer.nid, 1)).assertEnded(errno, ifRefined(refined, HealthStatus.LOCAL_DROPPED));
 
-        assertThat(node.downReports).containsExactly(errno);
+        assertThat(node.downReports).containsExactly(Scene.nid(2));
     }
 
     @Test

@@ -90,7 +90,7 @@ class MalformedMessageTest extends SceneTest {
         assertThat(peer.isConnected()).isFalse();
         assertThat(scene.log()).singleElement().asString().contains(peer.nid.toString(), cause);
         assertThat(node.counter("protocol_errors")).isOne();
-        assertThat(node.downReports).containsExactly(Errno.EPROTO);
+        assertThat(node.downReports).containsExactly(Scene.nid(2));
         bystander.put(node.nid, LARGE).assertOk();
         assertThat(bystander.counter("established")).isOne();
     }

@@ -39,7 +39,7 @@ final class TestNode implements LndHost, LocalNi {
     final Nid nid;
     final List<TestMessage> sends = new ArrayList<>();
     final List<TestMessage> arrivals = new ArrayList<>();
-    final List<Integer> downReports = new ArrayList<>();
+    final List<Nid> downReports = new ArrayList<>();
     final List<String> losses = new ArrayList<>();
     NiConfig config;
     GlobalSettings global = GlobalSettings.DEFAULT;
@@ -288,8 +288,8 @@ final class TestNode implements LndHost, LocalNi {
         }
 
         @Override
-        public void neighbourDown(Nid neighbour, int errno) {
-            downReports.add(errno);
+        public void neighbourDown(Nid neighbour) {
+            downReports.add(neighbour);
         }
     }
 }

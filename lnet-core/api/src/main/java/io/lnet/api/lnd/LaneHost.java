@@ -44,6 +44,6 @@ public interface LaneHost {
      */
     Runnable hold(Message message);
 
-    /** Reports that a neighbour cannot be reached and that no connection to it is left. The errno says why. */
-    void neighbourDown(Nid neighbour, int errno);
+    /** Reports that a neighbour cannot be reached and that no connection to it is left. */
+    void neighbourDown(Nid neighbour);
 }

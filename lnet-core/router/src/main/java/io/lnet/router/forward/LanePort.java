@@ -96,7 +96,7 @@ public final class LanePort implements LaneHost {
     }
 
     @Override
-    public void neighbourDown(Nid neighbour, int errno) {
+    public void neighbourDown(Nid neighbour) {
         // When our own link is at fault, the report says nothing about the neighbour.
         if (lane != null && ni.isUsable()) {
             loop.inbound().neighbourDown(neighbour);
