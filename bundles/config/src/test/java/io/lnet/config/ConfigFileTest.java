@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -44,7 +45,7 @@ class ConfigFileTest {
     void theWayAFileWasSavedChangesNothing(byte[] bytes) throws IOException {
         Path file = Files.write(directory.resolve("lnet.conf"), bytes);
 
-        assertThat(Samples.meaning(LnetConf.read(file.toString()).config()))
+        assertThat(Samples.meaning(new LustreFormat().load(List.of(file.toString())).config()))
                 .isEqualTo(Samples.meaning(Samples.parse(ROUTER).config()));
     }
 
@@ -52,8 +53,8 @@ class ConfigFileTest {
     void refusesAMissingFileAndADirectory() {
         String missing = directory.resolve("missing").toString();
 
-        assertThatThrownBy(() -> LnetConf.read(missing)).hasMessage(missing + ": cannot be read: no such file");
-        assertThatThrownBy(() -> LnetConf.read(directory.toString())).hasMessageEndingWith("not a regular file");
+        assertThatThrownBy(() -> new LustreFormat().load(List.of(missing))).hasMessage(missing + ": cannot be read: no such file");
+        assertThatThrownBy(() -> new LustreFormat().load(List.of(directory.toString()))).hasMessageEndingWith("not a regular file");
     }
 
     @Test
@@ -63,7 +64,7 @@ class ConfigFileTest {
             file.setLength(ConfigText.maxBytes() + 1L);
         }
 
-        assertThatThrownBy(() -> LnetConf.read(huge))
+        assertThatThrownBy(() -> new LustreFormat().load(List.of(huge)))
                 .hasMessageEndingWith("larger than the limit of 16 MiB; LNET_MAX_CONFIG_MIB raises it");
     }
 }

@@ -25,7 +25,7 @@ final class Samples {
     }
 
     static ParsedConfig parse(String text) {
-        return LnetConf.parse("lnet.conf", text);
+        return new LustreFormat().parse(List.of(new ConfigSource("lnet.conf", text)));
     }
 
     /** On a host with eth0 at 10.1.0.1, eth1 at 10.1.1.1 and ib0 at 10.2.0.1. */

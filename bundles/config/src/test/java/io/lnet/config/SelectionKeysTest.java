@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SelectionKeysTest {
     private static SelectionConfig read(String text) {
-        return LnetConf.parse("lnet.conf", text).config().selection();
+        return Samples.parse(text).config().selection();
     }
 
     private static NidPattern nids(String text) {

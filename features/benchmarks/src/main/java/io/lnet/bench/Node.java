@@ -5,9 +5,10 @@ import io.lnet.api.Nid;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.RouteStatus;
+import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
-import io.lnet.config.LnetConf;
+import io.lnet.config.LustreFormat;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
@@ -59,7 +60,7 @@ final class Node implements AutoCloseable {
 
     /** The same, with the text of its lnet.conf. */
     static Node start(Testbed testbed, Nid nid, String text, RouteConfig... routes) throws IOException {
-        RouterConfig config = LnetConf.parse(nid.toString(), text).config().withRoutes(routes);
+        RouterConfig config = new LustreFormat().parse(List.of(new ConfigSource(nid.toString(), text))).config().withRoutes(routes);
         Node node = testbed.start(() -> new Node(nid, config));
         node.awaitUp();
         return node;

@@ -2,13 +2,15 @@ package io.lnet.guest;
 
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.RouteStatus;
-import io.lnet.config.LnetConf;
+import io.lnet.api.config.ConfigSource;
+import io.lnet.config.LustreFormat;
 import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.rdmacore.RdmaCoreProvider;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
 import io.lnet.selftest.SelftestServer;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A node with one NI and one route, in this JVM, that serves the selftest. */
@@ -22,7 +24,7 @@ final class EndNode implements AutoCloseable {
         platform = NativePlatform.start(net + "-node", 1);
         router = new Router(
                 platform,
-                LnetConf.parse(net, """
+                new LustreFormat().parse(List.of(new ConfigSource(net, """
                 net:
                   - net type: %1$s
                     local NI(s):
@@ -32,7 +34,7 @@ final class EndNode implements AutoCloseable {
                     gateway: %4$s
                 global:
                   alive_router_check_interval: 2
-                """.formatted(net, address, remoteNet, gateway))
+                """.formatted(net, address, remoteNet, gateway))))
                         .config());
         O2ibLnd o2ib = new O2ibLnd();
         o2ib.bind(new RdmaCoreProvider());

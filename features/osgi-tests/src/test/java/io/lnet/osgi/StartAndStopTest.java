@@ -3,11 +3,12 @@ package io.lnet.osgi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.config.ParsedConfig;
-import io.lnet.config.LnetConf;
+import io.lnet.config.LustreFormat;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,7 +52,7 @@ class StartAndStopTest {
     @Test
     void theExampleConfigurationIsValid() {
         ParsedConfig example =
-                LnetConf.read(installation.home().resolve("etc/lnet.conf").toString());
+                new LustreFormat().load(List.of(installation.home().resolve("etc/lnet.conf").toString()));
 
         assertThat(example.config().routing()).isTrue();
         assertThat(example.warnings()).isEmpty();

@@ -3,13 +3,14 @@ package io.lnet.lnetctl.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NetId;
+import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
-import io.lnet.config.LnetConf;
+import io.lnet.config.LustreFormat;
 import io.lnet.lnetctl.client.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -155,7 +156,7 @@ class LnetctlTest {
                 .map(command -> run(command).out())
                 .collect(Collectors.joining());
 
-        ParsedConfig conf = LnetConf.parse("shown", shown);
+        ParsedConfig conf = new LustreFormat().parse(List.of(new ConfigSource("shown", shown)));
 
         RouterConfig config = conf.config();
         assertThat(conf.warnings())

@@ -3,8 +3,9 @@ package io.lnet.lnetctl.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NidPattern;
+import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.UdspRule;
-import io.lnet.config.LnetConf;
+import io.lnet.config.LustreFormat;
 import io.lnet.lnetctl.client.Reply;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -97,7 +98,7 @@ class SelectionCommandsTest {
                 new UdspRule.PreferredGateway(all, some));
         router.selection().rules = rules;
 
-        assertThat(LnetConf.parse("shown", router.run("udsp", "show").out())
+        assertThat(new LustreFormat().parse(List.of(new ConfigSource("shown", router.run("udsp", "show").out())))
                         .config()
                         .selection()
                         .udsp())
