@@ -18,10 +18,6 @@
       <artifactId>lnet-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.lnet</groupId>
       <artifactId>lnet-router</artifactId>
       <scope>test</scope>

@@ -53,10 +53,6 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
-      <artifactId>lnet-selftest</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.lnet</groupId>
       <artifactId>lnet-lnetctl</artifactId>
     </dependency>
     <dependency>

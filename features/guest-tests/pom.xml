@@ -60,11 +60,6 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
-      <artifactId>lnet-selftest</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.lnet</groupId>
       <artifactId>lnet-testkit</artifactId>
       <scope>test</scope>
     </dependency>

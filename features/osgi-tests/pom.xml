@@ -57,7 +57,7 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
-      <artifactId>lnet-selftest</artifactId>
+      <artifactId>lnet-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

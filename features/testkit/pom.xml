@@ -21,6 +21,10 @@
       <groupId>io.lnet</groupId>
       <artifactId>lnet-verbs</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
     <!-- The contract suites are main code here, and run with the JUnit and AssertJ of the module that extends them. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

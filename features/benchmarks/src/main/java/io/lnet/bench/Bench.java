@@ -1,6 +1,6 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

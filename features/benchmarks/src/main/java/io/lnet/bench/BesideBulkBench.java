@@ -1,10 +1,10 @@
 package io.lnet.bench;
 
 import io.lnet.api.message.Header;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,11 +71,11 @@ final class BesideBulkBench {
         network.send(SMALL.withDuration(options.sampleTime()));
         List<Both> rounds = new ArrayList<>();
         for (int round = 0; round < options.longRounds(); round++) {
-            List<SelftestClient> bulk = senders.stream()
+            List<TrafficClient> bulk = senders.stream()
                     .map(node -> node.begin(network.server(), BULK))
                     .toList();
             Waits.pause(options.sampleTime().dividedBy(2));
-            SelftestClient small = network.client().begin(network.server(), SMALL);
+            TrafficClient small = network.client().begin(network.server(), SMALL);
             Waits.pause(options.sampleTime().multipliedBy(2));
             rounds.add(new Both(
                     Node.end(small), bulk.stream().map(Node::end).toList().getFirst()));
@@ -95,8 +95,8 @@ final class BesideBulkBench {
     private static Both measure(List<Contender> pairs, Mix mix, Duration time) {
         Contender bulkPair = pairs.getFirst();
         Contender smallPair = pairs.get(mix.smallPair());
-        SelftestClient bulk = bulkPair.client().begin(bulkPair.server(), BULK.withConcurrency(mix.bulkInFlight()));
-        SelftestClient small = smallPair.client().begin(smallPair.server(), SMALL);
+        TrafficClient bulk = bulkPair.client().begin(bulkPair.server(), BULK.withConcurrency(mix.bulkInFlight()));
+        TrafficClient small = smallPair.client().begin(smallPair.server(), SMALL);
         Waits.pause(time);
         return new Both(Node.end(small), Node.end(bulk));
     }

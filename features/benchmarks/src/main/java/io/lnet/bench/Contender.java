@@ -1,7 +1,7 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package io.lnet.bench;
 
 import io.lnet.api.Nid;
 import io.lnet.api.config.RouteConfig;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -41,7 +41,7 @@ public final class EnduringNode {
         Node node = Node.start(testbed, nid, configuration, RouteConfig.of(partner.net(), gateway));
         Tally ended = Tally.NONE;
         while (true) {
-            SelftestClient client = node.startClient(partner, LOAD);
+            TrafficClient client = node.startClient(partner, LOAD);
             CompletableFuture<ClientReport> result = client.result();
             do {
                 Waits.pause(REPORT_INTERVAL);

@@ -3,9 +3,9 @@ package io.lnet.bench;
 import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.message.Header;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,7 +94,7 @@ final class FairnessBench {
     }
 
     private Effect observe(Duration time) {
-        SelftestClient bystanders = client.begin(server, BYSTANDERS);
+        TrafficClient bystanders = client.begin(server, BYSTANDERS);
         List<Long> pingsNs = new ArrayList<>();
         long startNs = System.nanoTime();
         while (System.nanoTime() - startNs < time.toNanos()) {

@@ -1,6 +1,6 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.ClientReport;
+import io.lnet.testkit.traffic.ClientReport;
 
 /** A figure that a sample gives. A message is a request together with its response. */
 enum Metric {

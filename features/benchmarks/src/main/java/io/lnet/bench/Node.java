@@ -14,22 +14,22 @@ import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Errors;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.ServerReport;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Errors;
+import io.lnet.testkit.traffic.ServerReport;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** An end node in this process, with one loop and a selftest server. */
+/** An end node in this process, with one loop and a traffic server. */
 final class Node implements AutoCloseable {
     private final Nid nid;
     private final NativePlatform platform;
     private final Router router;
-    private final SelftestServer server;
+    private final TrafficServer server;
 
     private Node(Nid nid, RouterConfig config) {
         this.nid = nid;
@@ -42,12 +42,12 @@ final class Node implements AutoCloseable {
         } else {
             router.bind(new TcpLnd());
         }
-        server = SelftestServer.start(router.endpoint());
+        server = TrafficServer.start(router.endpoint());
     }
 
     /** Returns once its NI and its routes are up. */
     static Node start(Testbed testbed, Tuning tuning, Nid nid, RouteConfig... routes) throws IOException {
-        // With no discovery, nothing crosses a relay but the selftest's own messages.
+        // With no discovery, nothing crosses a relay but the generator's own messages.
         String text = tuning.configuration(List.of(nid), "discovery: 0");
         return start(testbed, nid, text, routes);
     }
@@ -74,8 +74,8 @@ final class Node implements AutoCloseable {
         return server.report();
     }
 
-    SelftestClient startClient(Nid target, Workload workload) {
-        return SelftestClient.start(router.endpoint(), System::nanoTime, target, workload);
+    TrafficClient startClient(Nid target, Workload workload) {
+        return TrafficClient.start(router.endpoint(), System::nanoTime, target, workload);
     }
 
     /** Runs the workload against the other node, and fails unless both ends saw the same messages and no error. */
@@ -84,10 +84,10 @@ final class Node implements AutoCloseable {
     }
 
     /** The same, and first passes on the client, with which another thread can watch and stop the run. */
-    ClientReport send(Node target, Workload workload, Consumer<SelftestClient> started) {
+    ClientReport send(Node target, Workload workload, Consumer<TrafficClient> started) {
         String what = workload.operation() + " from " + nid + " to " + target.nid;
         ServerReport before = target.server.report();
-        SelftestClient client = begin(target, workload);
+        TrafficClient client = begin(target, workload);
         started.accept(client);
         ClientReport report =
                 Waits.whileAdvancing(client.result(), () -> client.progress().messages(), what);
@@ -108,12 +108,12 @@ final class Node implements AutoCloseable {
     }
 
     /** Starts a run that lasts until {@link #end}. Several may share a target, whose counts are then not compared. */
-    SelftestClient begin(Node target, Workload workload) {
+    TrafficClient begin(Node target, Workload workload) {
         return startClient(target.nid, workload.withMaxErrors(1));
     }
 
     /** Fails unless every message succeeded. */
-    static ClientReport end(SelftestClient client) {
+    static ClientReport end(TrafficClient client) {
         ClientReport report = Waits.result(client.stop(), "ending a run");
         requireNone(report.errors(), "a run");
         return report;

@@ -2,8 +2,8 @@ package io.lnet.bench;
 
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiTunables;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.lnet.bench;
 
 import io.lnet.api.message.Header;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

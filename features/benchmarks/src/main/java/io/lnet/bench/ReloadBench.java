@@ -1,9 +1,9 @@
 package io.lnet.bench;
 
 import io.lnet.api.config.NiTunables;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.ClientReport;
+import io.lnet.testkit.traffic.ClientReport;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.ClientReport;
+import io.lnet.testkit.traffic.ClientReport;
 import java.time.Duration;
 
 /** One timed run, with the CPU time that its relay took. */

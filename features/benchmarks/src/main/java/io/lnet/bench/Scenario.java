@@ -1,8 +1,8 @@
 package io.lnet.bench;
 
 import io.lnet.api.message.Header;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Workload;
 import java.util.List;
 
 /** A kind of traffic, and the figures to take of it. */

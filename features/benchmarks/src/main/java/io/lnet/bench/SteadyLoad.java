@@ -1,15 +1,15 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Pairs of nodes that send each other a workload until they are told to stop. */
 final class SteadyLoad {
-    private final List<SelftestClient> clients = new ArrayList<>();
+    private final List<TrafficClient> clients = new ArrayList<>();
     private final List<CompletableFuture<ClientReport>> runs = new ArrayList<>();
 
     /** Two nodes on either side of the router. */
@@ -43,12 +43,12 @@ final class SteadyLoad {
 
     /** Fails unless every message arrived once and intact. */
     List<ClientReport> stop() {
-        clients.stream().map(SelftestClient::stop).toList().forEach(ending -> Waits.result(ending, "the load"));
+        clients.stream().map(TrafficClient::stop).toList().forEach(ending -> Waits.result(ending, "the load"));
         return runs.stream().map(run -> Waits.result(run, "the load")).toList();
     }
 
     private void start(Node from, Node to, Workload workload) {
-        CompletableFuture<SelftestClient> client = new CompletableFuture<>();
+        CompletableFuture<TrafficClient> client = new CompletableFuture<>();
         runs.add(CompletableFuture.supplyAsync(
                 () -> from.send(to, workload, client::complete), Thread::startVirtualThread));
         clients.add(Waits.result(client, "starting the load"));

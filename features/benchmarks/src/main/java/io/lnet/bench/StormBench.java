@@ -2,10 +2,10 @@ package io.lnet.bench;
 
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiTunables;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ final class StormBench {
     private Storm storm(Crowd crowd, Jvm jvm) throws IOException {
         Nid target = crowd.join(router.nids().getLast()).nid();
         AtomicInteger served = new AtomicInteger();
-        SelftestClient existing = client.begin(server, EXISTING);
+        TrafficClient existing = client.begin(server, EXISTING);
         long startNs = System.nanoTime();
         long cpuNs = jvm.cpuNs();
         for (int i = 0; i < PEERS; i++) {

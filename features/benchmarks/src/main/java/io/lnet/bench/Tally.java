@@ -1,7 +1,7 @@
 package io.lnet.bench;
 
-import io.lnet.selftest.Errors;
-import io.lnet.selftest.Fault;
+import io.lnet.testkit.traffic.Errors;
+import io.lnet.testkit.traffic.Fault;
 import java.util.stream.Stream;
 
 /**

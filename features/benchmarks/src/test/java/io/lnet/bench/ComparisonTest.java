@@ -3,8 +3,8 @@ package io.lnet.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Errors;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Errors;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

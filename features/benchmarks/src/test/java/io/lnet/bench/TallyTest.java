@@ -2,8 +2,8 @@ package io.lnet.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.selftest.Errors;
-import io.lnet.selftest.Fault;
+import io.lnet.testkit.traffic.Errors;
+import io.lnet.testkit.traffic.Fault;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lnet.api.message.Header;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

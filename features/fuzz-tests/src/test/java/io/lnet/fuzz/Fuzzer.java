@@ -63,9 +63,9 @@ public final class Fuzzer {
                 "--target_class=" + Fuzzed.class.getName(),
                 "--target_args=" + targets.stream().map(Targets::name).collect(Collectors.joining(" ")),
                 "--instrumentation_includes=io.lnet.**",
-                "--instrumentation_excludes=io.lnet.fuzz.**:io.lnet.testkit.**:io.lnet.selftest.**",
+                "--instrumentation_excludes=io.lnet.fuzz.**:io.lnet.testkit.**",
                 "--custom_hook_includes=io.lnet.**",
-                "--custom_hook_excludes=io.lnet.fuzz.**:io.lnet.testkit.**:io.lnet.selftest.**",
+                "--custom_hook_excludes=io.lnet.fuzz.**:io.lnet.testkit.**",
                 "-max_len=8192",
                 "-print_final_stats=1",
                 "-seed_inputs=" + String.join(",", writeSeeds(targets, directory))));

@@ -8,10 +8,10 @@ import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiDriver;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -45,17 +45,17 @@ final class HandoverTarget implements Target {
             Site.Host o2ib = site.add(Site.HONEST_O2IB);
             site.network.delay("127.0.1.177", Duration.ofNanos(110_000));
             site.network.delay("127.0.2.177", Duration.ofNanos(70_000));
-            List<SelftestClient> runs = List.of(tcp.send(Site.HONEST_O2IB, LOAD), o2ib.send(Site.HONEST_TCP, LOAD));
+            List<TrafficClient> runs = List.of(tcp.send(Site.HONEST_O2IB, LOAD), o2ib.send(Site.HONEST_TCP, LOAD));
             Script.read(input, Action.values()).forEach(step -> take(site, step.action(), step.data()));
 
-            for (SelftestClient run : runs) {
+            for (TrafficClient run : runs) {
                 ClientReport report = site.network.await(run.result());
                 assertThat(report.errors().first()).isEmpty();
             }
             site.network.advance(Duration.ofMillis(10));
             for (Site.Host end : List.of(tcp, o2ib)) {
-                assertThat(end.selftest.report().errors().first()).isEmpty();
-                assertThat(end.selftest.report().messages()).isEqualTo(LOAD.count());
+                assertThat(end.traffic.report().errors().first()).isEmpty();
+                assertThat(end.traffic.report().messages()).isEqualTo(LOAD.count());
             }
             site.assertNothingHeld();
         }

@@ -4,7 +4,7 @@ import io.lnet.api.Nid;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.message.Header;
 import io.lnet.router.discovery.PingCodec;
-import io.lnet.selftest.SelftestServer;
+import io.lnet.testkit.traffic.TrafficServer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -30,12 +30,12 @@ record Lnet(Nid source, Nid destination) {
     }
 
     byte[] put(int length) {
-        return message(PUT, length).putInt(64, SelftestServer.PORTAL).array();
+        return message(PUT, length).putInt(64, TrafficServer.PORTAL).array();
     }
 
     byte[] get(int length) {
         return message(GET, 0)
-                .putInt(56, SelftestServer.PORTAL)
+                .putInt(56, TrafficServer.PORTAL)
                 .putInt(64, length)
                 .array();
     }

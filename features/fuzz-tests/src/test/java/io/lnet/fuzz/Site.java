@@ -14,15 +14,15 @@ import io.lnet.iwarp.IwarpProvider;
 import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
-import io.lnet.selftest.Fault;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.faults.FaultyProvider;
 import io.lnet.testkit.node.Leaks;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.Fault;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,13 +43,13 @@ final class Site implements AutoCloseable {
     final Host router;
 
     private final List<Host> hosts = new ArrayList<>();
-    private final List<SelftestClient> runs = new ArrayList<>();
+    private final List<TrafficClient> runs = new ArrayList<>();
 
-    /** A node with both LNDs and a selftest server. */
+    /** A node with both LNDs and a traffic server. */
     final class Host {
         final SimulatedPlatform platform = network.addHost(1);
         final Router node;
-        final SelftestServer selftest;
+        final TrafficServer traffic;
 
         private final FaultyProvider provider = new FaultyProvider(new IwarpProvider());
         private final Map<NetType, Lnd> serving = new HashMap<>();
@@ -64,7 +64,7 @@ final class Site implements AutoCloseable {
                 node.bind(serving.get(type));
             }
             network.await(node.administration().started());
-            selftest = SelftestServer.start(node.endpoint());
+            traffic = TrafficServer.start(node.endpoint());
             hosts.add(this);
         }
 
@@ -84,13 +84,13 @@ final class Site implements AutoCloseable {
             network.await(node.unbind(serving.put(type, successor)));
         }
 
-        SelftestClient send(Nid target, Workload workload) {
-            runs.add(SelftestClient.start(node.endpoint(), network::nowNs, target, workload));
+        TrafficClient send(Nid target, Workload workload) {
+            runs.add(TrafficClient.start(node.endpoint(), network::nowNs, target, workload));
             return runs.getLast();
         }
 
         private void close() {
-            selftest.close();
+            traffic.close();
             network.await(node.close());
             assertThat(provider.openHandles()).isEmpty();
             assertThat(provider.doubleReleases()).isZero();
@@ -112,7 +112,7 @@ final class Site implements AutoCloseable {
 
     /** Once a hostile peer has gone and its time is up, the router holds nothing for it and serves others. */
     void assertRouterRecovers(Nid newcomer) {
-        for (SelftestClient run : runs) {
+        for (TrafficClient run : runs) {
             assertThat(network.await(run.result()).errors().counts()).doesNotContainKey(Fault.DOUBLED);
         }
         // Pings to NIDs that the peer made up may be under way at any one moment.
@@ -124,7 +124,7 @@ final class Site implements AutoCloseable {
                 holdings.limit(40).takeWhile(leaks -> !leaks.isEmpty()).toList();
         assertThat(held.size()).as("%s", held).isLessThan(40);
         Nid gateway = newcomer.net().type() == NetType.TCP ? ROUTER_TCP : ROUTER_O2IB;
-        SelftestClient run =
+        TrafficClient run =
                 add(newcomer).send(gateway, Workload.of(Operation.MIXED, 100).withCount(2));
         assertThat(network.await(run.result()).errors().first()).isEmpty();
     }

@@ -2,11 +2,11 @@ package io.lnet.fuzz;
 
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Workload;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -6,10 +6,10 @@ import io.lnet.api.Nid;
 import io.lnet.api.admin.RouteStatus;
 import io.lnet.lnetctl.client.Client;
 import io.lnet.lnetctl.client.ProcessConsole;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -108,7 +108,7 @@ class DistributionInGuest {
     void bothLndsAreReloadedUnderCheckedTrafficAndNoPeerNotices() throws Exception {
         Long connected = o2ibNode.ni().lndCounters().get("established");
         long resends = resends();
-        List<SelftestClient> clients =
+        List<TrafficClient> clients =
                 List.of(sendUntilStopped(tcpNode, o2ibNode), sendUntilStopped(o2ibNode, tcpNode));
 
         for (String lnd : List.of("o2ib", "tcp", "o2ib")) {
@@ -117,7 +117,7 @@ class DistributionInGuest {
         }
         awaitMoreMessages(clients);
 
-        for (SelftestClient client : clients) {
+        for (TrafficClient client : clients) {
             assertThat(client.stop().get(180, TimeUnit.SECONDS).errors().first())
                     .isEmpty();
         }
@@ -165,14 +165,14 @@ class DistributionInGuest {
         o2ibNode.close();
     }
 
-    private static SelftestClient sendUntilStopped(EndNode from, EndNode to) {
+    private static TrafficClient sendUntilStopped(EndNode from, EndNode to) {
         Workload load = Workload.of(Operation.MIXED, 1, 3977, 65_537).withConcurrency(4);
-        return SelftestClient.start(
+        return TrafficClient.start(
                 from.router.endpoint(), System::nanoTime, to.ni().nid(), load);
     }
 
-    private static void awaitMoreMessages(List<SelftestClient> clients) throws Exception {
-        for (SelftestClient client : clients) {
+    private static void awaitMoreMessages(List<TrafficClient> clients) throws Exception {
+        for (TrafficClient client : clients) {
             long goal = client.progress().messages() + MESSAGES / 4;
             Shell.await("more messages", client::progress, report -> report.messages() >= goal);
         }
@@ -199,7 +199,7 @@ class DistributionInGuest {
         Workload workload = Workload.of(Operation.MIXED, 0, 1, 3976, 3977, 65_537, 1 << 20)
                 .withCount(MESSAGES)
                 .withConcurrency(8);
-        ClientReport report = SelftestClient.start(from.router.endpoint(), System::nanoTime, target, workload)
+        ClientReport report = TrafficClient.start(from.router.endpoint(), System::nanoTime, target, workload)
                 .result()
                 .get(180, TimeUnit.SECONDS);
         assertThat(report.errors().first()).isEmpty();

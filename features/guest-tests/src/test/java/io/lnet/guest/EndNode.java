@@ -9,14 +9,14 @@ import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.rdmacore.RdmaCoreProvider;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
-import io.lnet.selftest.SelftestServer;
+import io.lnet.testkit.traffic.TrafficServer;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A node with one NI and one route, in this JVM, that serves the selftest. */
+/** A node with one NI and one route, in this JVM, that serves test traffic. */
 final class EndNode implements AutoCloseable {
     final Router router;
-    final SelftestServer server;
+    final TrafficServer server;
 
     private final NativePlatform platform;
 
@@ -40,7 +40,7 @@ final class EndNode implements AutoCloseable {
         o2ib.bind(new RdmaCoreProvider());
         router.bind(o2ib);
         router.bind(new TcpLnd());
-        server = SelftestServer.start(router.endpoint());
+        server = TrafficServer.start(router.endpoint());
     }
 
     NiStatus ni() {

@@ -73,17 +73,6 @@ class ArchitectureTest {
     }
 
     @Test
-    void theLstProtocolDoesNotUseTheTrafficGenerator() {
-        noClasses()
-                .that()
-                .resideInAPackage("io.lnet.selftest.lst")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("io.lnet.selftest")
-                .check(PRODUCT);
-    }
-
-    @Test
     void onlyTheRouterUsesNetty() {
         noClasses()
                 .that()

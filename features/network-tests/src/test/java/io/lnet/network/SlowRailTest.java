@@ -9,12 +9,12 @@ import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.policy.adaptive.AdaptivePolicy;
 import io.lnet.policy.healthcredits.HealthCreditsPolicy;
 import io.lnet.router.Router;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.Arrays;
 import org.junit.jupiter.api.AfterEach;
@@ -36,7 +36,7 @@ class SlowRailTest {
     @BeforeEach
     void start() {
         network.shortTransfers(false);
-        SelftestServer.start(node(SERVER).endpoint());
+        TrafficServer.start(node(SERVER).endpoint());
         sender = node(Nid.parse(FIRST), Nid.parse(SECOND));
         sender.bind(new HealthCreditsPolicy());
         sender.bind(new AdaptivePolicy());
@@ -64,7 +64,7 @@ class SlowRailTest {
                 .withConcurrency(inFlight)
                 .withDuration(Duration.ofSeconds(seconds))
                 .unchecked();
-        ClientReport report = network.await(SelftestClient.start(sender.endpoint(), network::nowNs, SERVER, workload)
+        ClientReport report = network.await(TrafficClient.start(sender.endpoint(), network::nowNs, SERVER, workload)
                 .result());
         assertThat(report.errors().total()).isZero();
         return report;

@@ -14,12 +14,12 @@ import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.ServerReport;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.ServerReport;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.util.function.BooleanSupplier;
 
 /** A tcp node and an o2ib node that send each other checked PUTs and GETs through the router under test. */
@@ -85,14 +85,14 @@ final class Peers {
         final Nid nid;
         private final NativePlatform platform;
         final Router router;
-        final SelftestServer server;
+        final TrafficServer server;
 
         Node(Nid nid, RouterConfig config, Lnd lnd) {
             this.nid = nid;
             platform = NativePlatform.start(nid.toString(), 1);
             router = new Router(platform, config);
             router.bind(lnd);
-            server = SelftestServer.start(router.endpoint());
+            server = TrafficServer.start(router.endpoint());
         }
 
         boolean reachesRouter() {
@@ -106,7 +106,7 @@ final class Peers {
                     .withConcurrency(4)
                     .withMaxErrors(1);
 
-            ClientReport sent = SelftestClient.start(router.endpoint(), System::nanoTime, target.nid, workload)
+            ClientReport sent = TrafficClient.start(router.endpoint(), System::nanoTime, target.nid, workload)
                     .result()
                     .join();
             assertThat(sent.errors().first()).isEmpty();

@@ -12,11 +12,11 @@ import io.lnet.api.endpoint.Endpoint;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -34,8 +34,8 @@ final class RailPeers {
     /** Takes the tcp port. It exits with 0 only if every PUT arrived once and intact. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         int port = Integer.parseInt(arguments[0]);
-        SelftestServer server = SelftestServer.start(node(SERVER, "tcp", FIRST_RAIL, port));
-        SelftestClient client = SelftestClient.start(
+        TrafficServer server = TrafficServer.start(node(SERVER, "tcp", FIRST_RAIL, port));
+        TrafficClient client = TrafficClient.start(
                 node(CLIENT, "tcp1", FRONT, port),
                 System::nanoTime,
                 Nid.parse(SERVER),

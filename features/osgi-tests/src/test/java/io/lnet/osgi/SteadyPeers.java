@@ -5,9 +5,9 @@ import io.lnet.api.admin.Health;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.osgi.Peers.Node;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,9 +34,9 @@ final class SteadyPeers {
     private SteadyPeers() {}
 
     /** One node with the messages that it sends. */
-    private record Sender(Node node, SelftestClient client) {
+    private record Sender(Node node, TrafficClient client) {
         Sender(Node node, Node target) {
-            this(node, SelftestClient.start(node.router.endpoint(), System::nanoTime, target.nid, LOAD));
+            this(node, TrafficClient.start(node.router.endpoint(), System::nanoTime, target.nid, LOAD));
         }
 
         Map<String, Long> connections() {

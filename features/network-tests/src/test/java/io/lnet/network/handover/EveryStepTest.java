@@ -2,9 +2,9 @@ package io.lnet.network.handover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -41,7 +41,7 @@ class EveryStepTest {
             for (int steps = 0; !ended; steps++) {
                 try (Rig rig = Rig.pair(kind, loops, steps, shapes)) {
                     latencyAndSmallSegments(rig, 48);
-                    SelftestClient run = rig.start(rig.client, kind.nid(2), one);
+                    TrafficClient run = rig.start(rig.client, kind.nid(2), one);
                     ended = rig.step(steps, run);
                     (dialler ? rig.client : rig.gateway).reload(kind, gap);
                     assertThat(rig.network.await(run.result()).messages()).isOne();
@@ -107,7 +107,7 @@ class EveryStepTest {
             for (Node reloaded : List.of(rig.client, rig.gateway)) {
                 boolean ended = false;
                 for (int steps = 0; !ended; steps++) {
-                    SelftestClient run = rig.start(rig.client, kind.nid(2), one);
+                    TrafficClient run = rig.start(rig.client, kind.nid(2), one);
                     ended = rig.step(steps, run);
                     reloaded.reload(kind, gap);
                     assertThat(rig.network.await(run.result()).messages()).isOne();

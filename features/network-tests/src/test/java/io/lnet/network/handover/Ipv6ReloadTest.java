@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +27,7 @@ class Ipv6ReloadTest {
             rig.network.delay("fd00::1", Duration.ofNanos(50_000));
             rig.network.socketBufferBytes(22);
 
-            SelftestClient run = rig.start(
+            TrafficClient run = rig.start(
                     client,
                     SERVER,
                     Workload.of(Operation.MIXED, 0, 100).withCount(8).withConcurrency(2));

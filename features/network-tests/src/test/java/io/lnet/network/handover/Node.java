@@ -9,11 +9,11 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.router.Router;
-import io.lnet.selftest.SelftestServer;
 import io.lnet.testkit.faults.FaultyProvider;
 import io.lnet.testkit.node.Leaks;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.TrafficServer;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -25,7 +25,7 @@ final class Node {
 
     final SimulatedPlatform host;
     final Router router;
-    final SelftestServer selftest;
+    final TrafficServer selftest;
     final FaultyProvider provider = new FaultyProvider(new IwarpProvider());
     final Map<Kind, Probe> serving = new EnumMap<>(Kind.class);
 
@@ -41,7 +41,7 @@ final class Node {
             bind(kind, newLnd(kind));
         }
         network.await(router.administration().started());
-        selftest = SelftestServer.start(router.endpoint());
+        selftest = TrafficServer.start(router.endpoint());
     }
 
     Probe newLnd(Kind kind) {

@@ -7,13 +7,13 @@ import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Rig implements AutoCloseable {
     private final int loops;
     private final Shapes shapes;
     private final List<Node> nodes = new ArrayList<>();
-    private final List<SelftestClient> runs = new ArrayList<>();
+    private final List<TrafficClient> runs = new ArrayList<>();
 
     private Rig(Kind kind, int loops, long seed, Shapes shapes, RouterConfig ofClient, RouterConfig ofGateway) {
         this.network = new SimulatedNetwork(seed);
@@ -110,8 +110,8 @@ final class Rig implements AutoCloseable {
         return nodes.get(2);
     }
 
-    SelftestClient start(Node from, Nid to, Workload workload) {
-        runs.add(SelftestClient.start(from.router.endpoint(), network::nowNs, to, workload));
+    TrafficClient start(Node from, Nid to, Workload workload) {
+        runs.add(TrafficClient.start(from.router.endpoint(), network::nowNs, to, workload));
         return runs.getLast();
     }
 
@@ -127,7 +127,7 @@ final class Rig implements AutoCloseable {
     }
 
     /** Runs that many of the scheduler's steps, or until the run has ended. Returns whether it has. */
-    boolean step(int steps, SelftestClient run) {
+    boolean step(int steps, TrafficClient run) {
         int[] left = {steps};
         network.runUntil(() -> left[0]-- == 0 || run.result().isDone(), Duration.ofMinutes(1));
         return run.result().isDone();
@@ -139,7 +139,7 @@ final class Rig implements AutoCloseable {
 
     /** Stops the traffic, and returns how many of its messages failed. */
     long stopTraffic() {
-        List<ClientReport> reports = runs.stream().map(SelftestClient::stop).toList().stream()
+        List<ClientReport> reports = runs.stream().map(TrafficClient::stop).toList().stream()
                 .map(network::await)
                 .toList();
         runs.clear();
@@ -149,7 +149,7 @@ final class Rig implements AutoCloseable {
 
     /** Every message arrived once and whole, and no node has noticed anything. */
     void assertUnharmed() {
-        List<SelftestClient> ended = List.copyOf(runs);
+        List<TrafficClient> ended = List.copyOf(runs);
         stopTraffic();
         assertThat(ended)
                 .allSatisfy(run -> assertThat(run.progress().errors().first()).isEmpty());

@@ -9,13 +9,13 @@ import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.Header;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.node.Leaks;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -83,7 +83,7 @@ class CrossingTest {
                 site.network.await(router.administration().ping(Nid.parse(end), Duration.ofSeconds(1)));
             }
             site.network.runUntilIdle();
-            SelftestServer checker = SelftestServer.start(server.endpoint());
+            TrafficServer checker = TrafficServer.start(server.endpoint());
 
             for (Operation operation : List.of(Operation.PUT, Operation.GET)) {
                 ClientReport report = site.runTraffic(client, serverNid, everySize(operation));
@@ -124,12 +124,12 @@ class CrossingTest {
                 nodes.add(Site.assemble(platforms.getLast(), onHighPorts(config, tcpPort, ibPort)));
                 nodes.getLast().administration().started().join();
             }
-            SelftestServer checker = SelftestServer.start(nodes.get(1).endpoint());
+            TrafficServer checker = TrafficServer.start(nodes.get(1).endpoint());
             Workload mixed = Workload.of(Operation.MIXED, SIZES)
                     .withCount(20L * SIZES.length)
                     .withConcurrency(32);
 
-            ClientReport report = SelftestClient.start(
+            ClientReport report = TrafficClient.start(
                             nodes.get(2).endpoint(), System::nanoTime, Nid.parse(serverNid), mixed)
                     .result()
                     .join();

@@ -9,11 +9,11 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.router.Router;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,7 +39,7 @@ class DeadRailTest {
     private Router node;
     private Router peer;
     private String peerNid;
-    private SelftestClient stuck;
+    private TrafficClient stuck;
 
     @BeforeEach
     void openSite() {
@@ -47,7 +47,7 @@ class DeadRailTest {
         site.network.socketBufferBytes(4096);
         peerNid = "127.0.2.30@" + net;
         peer = site.start(Site.node(peerNid, "127.0.3.30@tcp9").withRouting(true));
-        SelftestServer.start(peer.endpoint());
+        TrafficServer.start(peer.endpoint());
         host = site.network.addHost(loops).addInterface("a", "10.2.0.10").addInterface("b", "10.2.0.11");
     }
 

@@ -12,13 +12,13 @@ import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
 import io.lnet.router.Router;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Fault;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Fault;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
@@ -116,8 +116,8 @@ class FailoverTest {
         Router router =
                 site.start(host, Site.node("127.0.1.10@tcp", first, second).withRouting(true));
         Router server = site.start(Site.node(farNid("127.0.2.30")).withRoutes(Site.route("tcp", first)));
-        SelftestServer checker = SelftestServer.start(server.endpoint());
-        SelftestClient traffic = site.startTraffic(startClient("127.0.1.10@tcp"), farNid("127.0.2.30"), LOAD);
+        TrafficServer checker = TrafficServer.start(server.endpoint());
+        TrafficClient traffic = site.startTraffic(startClient("127.0.1.10@tcp"), farNid("127.0.2.30"), LOAD);
         run(3);
         assertThat(sentOn(router, first)).isPositive();
         assertThat(sentOn(router, second)).isPositive();
@@ -125,7 +125,7 @@ class FailoverTest {
         host.setLink("a", false);
         run(1);
         long onDeadRail = sentOn(router, first);
-        SelftestClient fresh = site.startTraffic(
+        TrafficClient fresh = site.startTraffic(
                 startSecondClient(),
                 farNid("127.0.2.30"),
                 Workload.of(Operation.PUT, 5000).withCount(50));
@@ -154,7 +154,7 @@ class FailoverTest {
                 site.start(Site.node("127.0.1.10@tcp", farNid("127.0.2.10")).withRouting(true));
         RouterConfig both = Site.node(first, second).withRoutes(Site.route("tcp", farNid("127.0.2.10")));
         Router server = site.start(both);
-        SelftestServer checker = SelftestServer.start(server.endpoint());
+        TrafficServer checker = TrafficServer.start(server.endpoint());
         Router client = startClient("127.0.1.10@tcp");
         assertThat(site.runTraffic(client, first, LOAD.withCount(100)).errors().first())
                 .isEmpty();
@@ -186,7 +186,7 @@ class FailoverTest {
                 .withRouting(true)
                 .withRoutes(Site.route(far, "127.0.3.2@o2ib7")));
         Router server = site.start(Site.node(farNid("127.0.2.30")).withRoutes(Site.route("tcp", farNid("127.0.2.10"))));
-        SelftestServer checker = SelftestServer.start(server.endpoint());
+        TrafficServer checker = TrafficServer.start(server.endpoint());
         Router client = startClient("127.0.1.10@tcp");
         run(5);
 
@@ -210,9 +210,9 @@ class FailoverTest {
                 site.start(Site.node("127.0.1.11@tcp", farNid("127.0.2.11")).withRouting(true));
         Router server = site.start(Site.node(farNid("127.0.2.30"))
                 .withRoutes(Site.route("tcp", farNid("127.0.2.10")), Site.route("tcp", farNid("127.0.2.11"))));
-        SelftestServer checker = SelftestServer.start(server.endpoint());
+        TrafficServer checker = TrafficServer.start(server.endpoint());
         Router client = startClient("127.0.1.10@tcp", "127.0.1.11@tcp");
-        SelftestClient traffic = site.startTraffic(client, farNid("127.0.2.30"), LOAD);
+        TrafficClient traffic = site.startTraffic(client, farNid("127.0.2.30"), LOAD);
         run(2);
         assertThat(statistics(doomed).route().count()).isGreaterThan(100);
         assertThat(statistics(other).route().count()).isGreaterThan(100);

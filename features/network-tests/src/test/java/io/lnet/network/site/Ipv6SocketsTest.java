@@ -20,11 +20,11 @@ import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.Header;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
@@ -68,12 +68,12 @@ class Ipv6SocketsTest {
         start(node("fd00:1::2@tcp1", "fd00:2::2@tcp2").withRouting(true));
         Router server = start(node("fd00:2::3@tcp2").withRoutes(route("tcp1", "fd00:2::2@tcp2")));
         Router client = start(node("fd00:1::1@tcp1").withRoutes(route("tcp2", "fd00:1::2@tcp1")));
-        SelftestServer checker = SelftestServer.start(server.endpoint());
+        TrafficServer checker = TrafficServer.start(server.endpoint());
         Workload mixed = Workload.of(Operation.MIXED, 0, 1, 4096, 4097, Header.MTU)
                 .withCount(50)
                 .withConcurrency(8);
 
-        ClientReport report = SelftestClient.start(
+        ClientReport report = TrafficClient.start(
                         client.endpoint(), System::nanoTime, Nid.parse("fd00:2::3@tcp2"), mixed)
                 .result()
                 .join();

@@ -23,11 +23,11 @@ import io.lnet.api.endpoint.Target;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
 import io.lnet.router.Router;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ class Ipv6Test {
 
     private Router start(SimulatedPlatform host, RouterConfig config) {
         Router router = site.start(host, config);
-        SelftestServer.start(router.endpoint());
+        TrafficServer.start(router.endpoint());
         site.network.advance(Duration.ofSeconds(3));
         return router;
     }

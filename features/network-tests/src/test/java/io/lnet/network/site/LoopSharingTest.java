@@ -7,10 +7,10 @@ import io.lnet.api.config.RouterConfig;
 import io.lnet.router.Router;
 import io.lnet.router.table.PeerTable;
 import io.lnet.router.table.Tables;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +71,7 @@ class LoopSharingTest {
 
     private static Flow flowOn(Site site, int loop) {
         String server = nidOn(loop, "127.0.2.%d@o2ib");
-        SelftestServer.start(site.start(Site.node(server).withRoutes(Site.route("tcp", "127.0.2.10@o2ib")))
+        TrafficServer.start(site.start(Site.node(server).withRoutes(Site.route("tcp", "127.0.2.10@o2ib")))
                 .endpoint());
         return new Flow(
                 site.start(Site.node(nidOn(loop, "127.0.1.%d@tcp")).withRoutes(Site.route("o2ib", "127.0.1.10@tcp"))),

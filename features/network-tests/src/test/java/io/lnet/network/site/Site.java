@@ -14,11 +14,11 @@ import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.policy.healthcredits.HealthCreditsPolicy;
 import io.lnet.router.Router;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.SelftestClient;
-import io.lnet.selftest.Workload;
 import io.lnet.testkit.node.Leaks;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,8 +70,8 @@ final class Site implements AutoCloseable {
         return router;
     }
 
-    SelftestClient startTraffic(Router from, String to, Workload workload) {
-        return SelftestClient.start(from.endpoint(), network::nowNs, Nid.parse(to), workload);
+    TrafficClient startTraffic(Router from, String to, Workload workload) {
+        return TrafficClient.start(from.endpoint(), network::nowNs, Nid.parse(to), workload);
     }
 
     ClientReport runTraffic(Router from, String to, Workload workload) {

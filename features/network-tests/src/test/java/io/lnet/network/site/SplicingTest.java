@@ -6,10 +6,10 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.Header;
 import io.lnet.router.Router;
-import io.lnet.selftest.ClientReport;
-import io.lnet.selftest.Operation;
-import io.lnet.selftest.SelftestServer;
-import io.lnet.selftest.Workload;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,7 @@ class SplicingTest {
                 .withRoutes(Site.route(far.net().toString(), "127.0.1.10@" + near.net())));
         Router server = site.start(
                 Site.node(serverNid).withRoutes(Site.route(near.net().toString(), "127.0.2.10@" + far.net())));
-        try (SelftestServer checker = SelftestServer.start(server.endpoint())) {
+        try (TrafficServer checker = TrafficServer.start(server.endpoint())) {
             for (Operation operation : List.of(Operation.PUT, Operation.GET)) {
                 ClientReport report = site.runTraffic(
                         client,

@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,10 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SelftestTest {
+class TrafficTest {
     private final SimulatedNetwork network = new SimulatedNetwork(988);
     private final FaultyEndpoint endpoint = new FaultyEndpoint(network.addHost(1));
-    private final SelftestServer server = SelftestServer.start(endpoint);
+    private final TrafficServer server = TrafficServer.start(endpoint);
 
     @AfterEach
     void allMemoryIsReturned() {
@@ -26,8 +26,8 @@ class SelftestTest {
         network.close();
     }
 
-    private SelftestClient start(Workload workload) {
-        return SelftestClient.start(endpoint, network::nowNs, Nid.parse("127.0.1.1@tcp"), workload);
+    private TrafficClient start(Workload workload) {
+        return TrafficClient.start(endpoint, network::nowNs, Nid.parse("127.0.1.1@tcp"), workload);
     }
 
     private ClientReport run(Workload workload) {
@@ -88,7 +88,7 @@ class SelftestTest {
     @Test
     void runsThatStartTogetherAreNotTakenForDoubles() {
         Workload workload = Workload.of(Operation.PUT, 8).withCount(10);
-        SelftestClient first = start(workload);
+        TrafficClient first = start(workload);
         run(workload);
         network.await(first.result());
         assertThat(server.report().puts()).isEqualTo(20);
@@ -105,7 +105,7 @@ class SelftestTest {
 
     @Test
     void stoppingWaitsForWhatIsInFlight() {
-        SelftestClient client = start(Workload.of(Operation.GET, 8).withConcurrency(4));
+        TrafficClient client = start(Workload.of(Operation.GET, 8).withConcurrency(4));
         network.advance(Duration.ofMillis(10));
         assertThat(client.progress().gets()).isEqualTo(40);
         assertThat(network.await(client.stop()).gets()).isEqualTo(44);

@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 /** A way for a message to go wrong. */
 public enum Fault {

@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 import io.lnet.api.Errno;
 import io.lnet.api.endpoint.Endpoint;
@@ -11,10 +11,10 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves any number of {@link SelftestClient}s. A bad PUT is still acknowledged, so a run is clean only if the server's
+ * Serves any number of {@link TrafficClient}s. A bad PUT is still acknowledged, so a run is clean only if the server's
  * report is too. Any thread may call.
  */
-public final class SelftestServer implements AutoCloseable {
+public final class TrafficServer implements AutoCloseable {
     /** A portal that Lustre does not use. */
     public static final int PORTAL = 61;
 
@@ -32,15 +32,15 @@ public final class SelftestServer implements AutoCloseable {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Runnable stopServing;
 
-    private SelftestServer(Endpoint endpoint) {
+    private TrafficServer(Endpoint endpoint) {
         small = new BufferPool(endpoint.memory(), SMALL_BYTES, MAX_SMALL_BUFFERS);
         large = new BufferPool(endpoint.memory(), Header.MTU, MAX_LARGE_BUFFERS);
         stopServing = endpoint.serve(PORTAL, new Handler());
     }
 
     /** Throws an {@link IllegalStateException} if the node has a server already. */
-    public static SelftestServer start(Endpoint endpoint) {
-        return new SelftestServer(endpoint);
+    public static TrafficServer start(Endpoint endpoint) {
+        return new TrafficServer(endpoint);
     }
 
     public ServerReport report() {

@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
@@ -17,8 +17,8 @@ import java.util.function.LongSupplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a workload against a {@link SelftestServer}. Any thread may call. */
-public final class SelftestClient {
+/** One run of a workload against a {@link TrafficServer}. Any thread may call. */
+public final class TrafficClient {
     private static final int SIGNIFICANT_DIGITS = 3;
     private static final AtomicLong RUNS = new AtomicLong();
 
@@ -41,7 +41,7 @@ public final class SelftestClient {
     private long gets;
     private long bytes;
 
-    private SelftestClient(Endpoint endpoint, LongSupplier clockNs, Nid server, Workload workload) {
+    private TrafficClient(Endpoint endpoint, LongSupplier clockNs, Nid server, Workload workload) {
         this.endpoint = endpoint;
         this.clockNs = clockNs;
         this.server = server;
@@ -55,8 +55,8 @@ public final class SelftestClient {
      *
      * @param clockNs a monotonic clock that any thread may read, such as {@code System::nanoTime}
      */
-    public static SelftestClient start(Endpoint endpoint, LongSupplier clockNs, Nid server, Workload workload) {
-        SelftestClient client = new SelftestClient(endpoint, clockNs, server, workload);
+    public static TrafficClient start(Endpoint endpoint, LongSupplier clockNs, Nid server, Workload workload) {
+        TrafficClient client = new TrafficClient(endpoint, clockNs, server, workload);
         int bufferBytes = Math.max(1, Collections.max(workload.sizes()));
         endpoint.memory()
                 .allocateForPayloads((long) bufferBytes * workload.concurrency())
@@ -160,7 +160,7 @@ public final class SelftestClient {
             if (!get && workload.checked()) {
                 Payloads.fill(buffer, buffer.length(), tag);
             }
-            Target target = new Target(server, SelftestServer.PORTAL, tag, 0);
+            Target target = new Target(server, TrafficServer.PORTAL, tag, 0);
             sentNs = clockNs.getAsLong();
             try {
                 if (get) {
@@ -170,7 +170,7 @@ public final class SelftestClient {
                     endpoint.put(target, Payloads.seal(tag, buffer.length()), buffer, acknowledged, this);
                 }
             } catch (RuntimeException e) {
-                synchronized (SelftestClient.this) {
+                synchronized (TrafficClient.this) {
                     stopped = true;
                 }
                 result.completeExceptionally(e);
@@ -188,7 +188,7 @@ public final class SelftestClient {
             record(this, isSound(errno, length), endNs);
             if (errno == Errno.ESHUTDOWN) {
                 // A node that has stopped fails each further message on this very stack.
-                synchronized (SelftestClient.this) {
+                synchronized (TrafficClient.this) {
                     stopped = true;
                 }
             }

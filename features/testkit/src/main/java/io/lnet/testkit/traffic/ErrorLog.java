@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 import io.lnet.api.memory.Buffer;
 import java.util.ArrayList;

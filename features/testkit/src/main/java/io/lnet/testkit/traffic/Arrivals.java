@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 import java.util.LinkedHashMap;
 

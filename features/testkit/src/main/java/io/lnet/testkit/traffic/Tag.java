@@ -1,4 +1,4 @@
-package io.lnet.selftest;
+package io.lnet.testkit.traffic;
 
 /** A message's match bits, from the top: whether to check it, 23 bits that name the client's run, and its sequence. */
 final class Tag {
