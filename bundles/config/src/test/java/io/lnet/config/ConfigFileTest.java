@@ -45,7 +45,8 @@ class ConfigFileTest {
     void theWayAFileWasSavedChangesNothing(byte[] bytes) throws IOException {
         Path file = Files.write(directory.resolve("lnet.conf"), bytes);
 
-        assertThat(Samples.meaning(new LustreFormat().load(List.of(file.toString())).config()))
+        assertThat(Samples.meaning(
+                        new LustreFormat().load(List.of(file.toString())).config()))
                 .isEqualTo(Samples.meaning(Samples.parse(ROUTER).config()));
     }
 
@@ -53,8 +54,10 @@ class ConfigFileTest {
     void refusesAMissingFileAndADirectory() {
         String missing = directory.resolve("missing").toString();
 
-        assertThatThrownBy(() -> new LustreFormat().load(List.of(missing))).hasMessage(missing + ": cannot be read: no such file");
-        assertThatThrownBy(() -> new LustreFormat().load(List.of(directory.toString()))).hasMessageEndingWith("not a regular file");
+        assertThatThrownBy(() -> new LustreFormat().load(List.of(missing)))
+                .hasMessage(missing + ": cannot be read: no such file");
+        assertThatThrownBy(() -> new LustreFormat().load(List.of(directory.toString())))
+                .hasMessageEndingWith("not a regular file");
     }
 
     @Test

@@ -60,7 +60,10 @@ final class Node implements AutoCloseable {
 
     /** The same, with the text of its lnet.conf. */
     static Node start(Testbed testbed, Nid nid, String text, RouteConfig... routes) throws IOException {
-        RouterConfig config = new LustreFormat().parse(List.of(new ConfigSource(nid.toString(), text))).config().withRoutes(routes);
+        RouterConfig config = new LustreFormat()
+                .parse(List.of(new ConfigSource(nid.toString(), text)))
+                .config()
+                .withRoutes(routes);
         Node node = testbed.start(() -> new Node(nid, config));
         node.awaitUp();
         return node;

@@ -108,8 +108,7 @@ class DistributionInGuest {
     void bothLndsAreReloadedUnderCheckedTrafficAndNoPeerNotices() throws Exception {
         Long connected = o2ibNode.ni().lndCounters().get("established");
         long resends = resends();
-        List<TrafficClient> clients =
-                List.of(sendUntilStopped(tcpNode, o2ibNode), sendUntilStopped(o2ibNode, tcpNode));
+        List<TrafficClient> clients = List.of(sendUntilStopped(tcpNode, o2ibNode), sendUntilStopped(o2ibNode, tcpNode));
 
         for (String lnd : List.of("o2ib", "tcp", "o2ib")) {
             awaitMoreMessages(clients);

@@ -24,7 +24,8 @@ final class EndNode implements AutoCloseable {
         platform = NativePlatform.start(net + "-node", 1);
         router = new Router(
                 platform,
-                new LustreFormat().parse(List.of(new ConfigSource(net, """
+                new LustreFormat()
+                        .parse(List.of(new ConfigSource(net, """
                 net:
                   - net type: %1$s
                     local NI(s):

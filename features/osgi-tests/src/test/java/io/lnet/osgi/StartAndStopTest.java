@@ -51,8 +51,8 @@ class StartAndStopTest {
 
     @Test
     void theExampleConfigurationIsValid() {
-        ParsedConfig example =
-                new LustreFormat().load(List.of(installation.home().resolve("etc/lnet.conf").toString()));
+        ParsedConfig example = new LustreFormat()
+                .load(List.of(installation.home().resolve("etc/lnet.conf").toString()));
 
         assertThat(example.config().routing()).isTrue();
         assertThat(example.warnings()).isEmpty();

@@ -98,7 +98,9 @@ class SelectionCommandsTest {
                 new UdspRule.PreferredGateway(all, some));
         router.selection().rules = rules;
 
-        assertThat(new LustreFormat().parse(List.of(new ConfigSource("shown", router.run("udsp", "show").out())))
+        assertThat(new LustreFormat()
+                        .parse(List.of(new ConfigSource(
+                                "shown", router.run("udsp", "show").out())))
                         .config()
                         .selection()
                         .udsp())
