@@ -21,13 +21,6 @@
   <feature name="lnet-core" version="${project.version}" description="The API and the router">
     <feature>scr</feature>
     <bundle start-level="50">mvn:io.netty/netty-common/${netty.version}</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-buffer/${netty.version}</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-resolver/${netty.version}</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-transport/${netty.version}</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-transport-native-unix-common/${netty.version}</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-transport-classes-epoll/${netty.version}</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-transport-native-epoll/${netty.version}/jar/linux-x86_64</bundle>
-    <bundle start-level="50">mvn:io.netty/netty-transport-native-epoll/${netty.version}/jar/linux-aarch_64</bundle>
     <bundle start-level="50">mvn:io.lnet/lnet-api/${project.version}</bundle>
     <bundle start-level="60">mvn:io.lnet/lnet-router/${project.version}</bundle>
     <bundle start-level="60">mvn:io.lnet/lnet-reload/${project.version}</bundle>

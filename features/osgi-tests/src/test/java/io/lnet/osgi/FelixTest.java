@@ -44,8 +44,7 @@ public class FelixTest extends PolicyContract {
                 systemProperty("org.ops4j.pax.logging.DefaultServiceLog.level").value("WARN"));
         for (String directory : DIRECTORIES) {
             for (Path jar : bundlesUnder(system.resolve(directory))) {
-                boolean fragment = jar.getFileName().toString().startsWith("netty-transport-native-epoll");
-                options.add(CoreOptions.bundle(jar.toUri().toString()).start(!fragment));
+                options.add(CoreOptions.bundle(jar.toUri().toString()));
             }
         }
         options.add(junitBundles());

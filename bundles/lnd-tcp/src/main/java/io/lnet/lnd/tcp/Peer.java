@@ -229,7 +229,7 @@ final class Peer {
             lane.count(Counter.TIMEOUTS);
             long seconds = TimeUnit.NANOSECONDS.toSeconds(lane.timeoutNs());
             close(Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT, stall + " for " + seconds + " s");
-        } else if (connections.open.stream().anyMatch(this::trickles)) {
+        } else if (anyTrickles()) {
             lane.count(Counter.TIMEOUTS);
             close(Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT, "a message has outlasted transaction_timeout");
         }
@@ -250,6 +250,15 @@ final class Peer {
             }
         }
         return !awaitingAck.isEmpty() && isDue(awaitingAck.first().deadlineNs) ? "a zero-copy ACK has not come" : null;
+    }
+
+    private boolean anyTrickles() {
+        for (int i = 0; i < connections.size(); i++) {
+            if (trickles(connections.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A peer that moves a byte now and then would otherwise hold a buffer for ever. */

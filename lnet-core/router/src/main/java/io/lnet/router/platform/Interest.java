@@ -1,49 +1,33 @@
 package io.lnet.router.platform;
 
-import io.netty.channel.IoEvent;
-import io.netty.channel.IoHandler;
-import io.netty.channel.IoRegistration;
-import io.netty.channel.epoll.EpollIoEvent;
-import io.netty.channel.epoll.EpollIoHandle;
-import io.netty.channel.epoll.EpollIoOps;
-import io.netty.channel.unix.FileDescriptor;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import io.lnet.api.ErrnoException;
 
 /**
  * What one loop waits for on one descriptor. The kernel is told only at the end of a turn, so a change that is undone
  * costs nothing; and a reused descriptor number cannot receive an event that was meant for its predecessor.
  */
-abstract class Interest implements EpollIoHandle {
-    static final int READ = EpollIoOps.EPOLLIN.value();
-    static final int WRITE = EpollIoOps.EPOLLOUT.value();
+abstract class Interest {
+    static final int READ = 0x1;
+    static final int WRITE = 0x4;
 
-    private static final int HANG_UP = 0x10;
-    static final int BROKEN = EpollIoOps.EPOLLERR.value() | HANG_UP;
-
-    /**
-     * By what is wanted, since Netty would allocate each anew. An empty mask would remove the descriptor, and with it
-     * the report of a broken connection.
-     */
-    private static final EpollIoOps[] MASKS = IntStream.rangeClosed(0, READ | WRITE)
-            .mapToObj(events -> EpollIoOps.valueOf(events | EpollIoOps.EPOLLERR.value()))
-            .toArray(EpollIoOps[]::new);
+    /** An error or a hang-up. */
+    static final int BROKEN = 0x8 | 0x10;
 
     final NativeLoop loop;
 
-    private final FileDescriptor descriptor;
+    private final int fd;
     private final Runnable dispatch = this::dispatchReady;
-    private @Nullable IoRegistration registration;
     private int ready;
     private int wanted = READ;
     private int armed;
+    private boolean registered;
     private boolean queued;
     private boolean cancelled;
 
     Interest(NativeLoop loop, int fd) {
         loop.checkInLoop();
         this.loop = loop;
-        descriptor = new FileDescriptor(fd);
+        this.fd = fd;
     }
 
     /** The descriptor is ready; {@link #wants} says whether that is still of interest. */
@@ -69,27 +53,22 @@ abstract class Interest implements EpollIoHandle {
         loop.checkInLoop();
         cancelled = true;
         wanted = 0;
-        if (registration != null) {
-            registration.cancel();
-            registration = null;
+        if (registered) {
+            registered = false;
+            loop.epoll.forget(fd, this);
         }
     }
 
-    final void rearm(IoHandler epoll) throws Exception {
+    final void rearm() throws ErrnoException {
         queued = false;
-        if (cancelled || (registration != null && armed == wanted)) {
-            return;
+        if (!cancelled && (!registered || armed != wanted)) {
+            loop.epoll.watch(fd, this, wanted);
+            registered = true;
+            armed = wanted;
         }
-        if (registration == null) {
-            registration = epoll.register(this);
-        }
-        registration.submit(MASKS[wanted]);
-        armed = wanted;
     }
 
-    @Override
-    public final void handle(IoRegistration source, IoEvent event) {
-        int events = ((EpollIoEvent) event).ops().value();
+    final void handle(int events) {
         if ((events & armed & ~wanted) != 0) {
             rearmLater();
         }
@@ -100,17 +79,6 @@ abstract class Interest implements EpollIoHandle {
         } catch (Throwable e) {
             loop.report(e);
         }
-    }
-
-    @Override
-    public final FileDescriptor fd() {
-        return descriptor;
-    }
-
-    /** The descriptor stays its owner's. */
-    @Override
-    public final void close() {
-        cancel();
     }
 
     private void dispatchReady() {

@@ -36,6 +36,8 @@ final class Libc {
     private static final MethodHandle GETSOCKNAME = link("getsockname", JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle SETSOCKOPT =
             link("setsockopt", JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_INT);
+    private static final MethodHandle TRY_SETSOCKOPT =
+            linkWithoutErrno("setsockopt", JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle GETSOCKOPT =
             link("getsockopt", JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle RECV = link("recv", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
@@ -43,7 +45,11 @@ final class Libc {
     private static final MethodHandle RECVMSG = link("recvmsg", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle SENDMSG = link("sendmsg", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT);
     private static final MethodHandle CLOSE = link("close", JAVA_INT, JAVA_INT);
-    private static final MethodHandle IOCTL = linkVariadic("ioctl", JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle IOCTL = Linker.nativeLinker()
+            .downcallHandle(
+                    symbol("ioctl"),
+                    FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG),
+                    Linker.Option.firstVariadicArg(2));
 
     private Libc() {}
 
@@ -95,9 +101,12 @@ final class Libc {
         }
     }
 
+    /** A failed call changes nothing, so it is repeated to learn why. */
     static int setsockopt(MemorySegment state, int fd, int level, int name, long value, int length) {
         try {
-            return result(state, (int) SETSOCKOPT.invokeExact(state, fd, level, name, value, length));
+            return (int) TRY_SETSOCKOPT.invokeExact(fd, level, name, value, length) == 0
+                    ? 0
+                    : result(state, (int) SETSOCKOPT.invokeExact(state, fd, level, name, value, length));
         } catch (Throwable e) {
             throw failed(e);
         }
@@ -143,9 +152,10 @@ final class Libc {
         }
     }
 
-    static int ioctl(MemorySegment state, int fd, long request, long value) {
+    /** Returns -1 on failure. */
+    static int ioctl(int fd, long request, long value) {
         try {
-            return result(state, (int) IOCTL.invokeExact(state, fd, request, value));
+            return (int) IOCTL.invokeExact(fd, request, value);
         } catch (Throwable e) {
             throw failed(e);
         }

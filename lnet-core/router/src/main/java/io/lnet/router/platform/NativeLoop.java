@@ -1,13 +1,10 @@
 package io.lnet.router.platform;
 
+import io.lnet.api.ErrnoException;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.api.io.Watch;
-import io.netty.channel.IoHandler;
-import io.netty.channel.IoHandlerContext;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.util.concurrent.ThreadAwareExecutor;
 import io.netty.util.internal.PlatformDependent;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -20,14 +17,11 @@ import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A thread that drives Netty's epoll handler. A turn makes one wait, and then runs events, timers, tasks and deferred
- * tasks. It stands in for Netty's own loops, whose timers allocate and which have no step just before the wait.
- */
+/** A thread that takes turns. A turn makes one wait, and then runs events, timers, tasks and deferred tasks. */
 final class NativeLoop implements EventLoop {
     private static final Logger LOG = LoggerFactory.getLogger(NativeLoop.class);
     private static final long CLOCK_ORIGIN_NS = System.nanoTime();
-    private static final long NETTY_NO_DEADLINE = -1;
+    private static final long NS_PER_MILLI = 1_000_000;
     private static final int QUEUE_CHUNK = 16_384;
 
     /** These two bound a turn, so that a flood of tasks cannot starve the sockets. */
@@ -35,9 +29,10 @@ final class NativeLoop implements EventLoop {
 
     private static final int ROUNDS_PER_TURN = 4;
 
+    final Epoll epoll = new Epoll();
+
     private final int index;
     private final LoopThread thread;
-    private final IoHandler epoll;
     private final Queue<Runnable> tasks = PlatformDependent.newMpscQueue(QUEUE_CHUNK, Integer.MAX_VALUE >> 1);
     private final Queue<Runnable> deferred = new ArrayDeque<>(1024);
     private final Queue<Interest> toRearm = new ArrayDeque<>(1024);
@@ -51,7 +46,6 @@ final class NativeLoop implements EventLoop {
     NativeLoop(String name, int index) {
         this.index = index;
         thread = new LoopThread(name, this::run);
-        epoll = EpollIoHandler.newFactory().newHandler(new Owner());
     }
 
     @Override
@@ -76,7 +70,7 @@ final class NativeLoop implements EventLoop {
             throw new RejectedExecutionException(this + " has stopped");
         }
         tasks.add(task);
-        epoll.wakeup();
+        epoll.wake();
     }
 
     @Override
@@ -120,7 +114,7 @@ final class NativeLoop implements EventLoop {
     /** Ends the loop after one more turn. */
     void stop() {
         stopping = true;
-        epoll.wakeup();
+        epoll.wake();
     }
 
     boolean awaitStop(Duration limit) throws InterruptedException {
@@ -151,25 +145,35 @@ final class NativeLoop implements EventLoop {
     }
 
     private void run() {
-        IoHandlerContext waiting = new Waiting();
-        epoll.initialize();
         try {
             while (!stopping) {
-                turn(waiting);
+                turn();
             }
-            turn(waiting);
+            turn();
         } finally {
-            epoll.prepareToDestroy();
-            epoll.destroy();
+            epoll.close();
             tasks.clear();
         }
     }
 
-    private void turn(IoHandlerContext waiting) {
+    private void turn() {
         clockRead = false;
-        epoll.run(waiting);
+        epoll.dispatch(millisToWait());
         readClockOnce();
         OutOfLine.run(afterEvents);
+    }
+
+    private int millisToWait() {
+        epoll.prepareToSleep();
+        if (!tasks.isEmpty() || stopping) {
+            return 0;
+        }
+        long deadlineNs = timers.nextDeadlineNs();
+        if (deadlineNs == TimerHeap.NO_DEADLINE) {
+            return Epoll.NO_TIMEOUT;
+        }
+        long leftNs = deadlineNs - (System.nanoTime() - CLOCK_ORIGIN_NS);
+        return Math.clamp(Math.ceilDiv(leftNs, NS_PER_MILLI), 0, Integer.MAX_VALUE);
     }
 
     private void runTimersAndTasks() {
@@ -200,8 +204,8 @@ final class NativeLoop implements EventLoop {
 
     private void rearm(Interest interest) {
         try {
-            interest.rearm(epoll);
-        } catch (Exception e) {
+            interest.rearm();
+        } catch (ErrnoException e) {
             report(e);
             tasks.add(interest::onUnwatchable);
         }
@@ -212,36 +216,6 @@ final class NativeLoop implements EventLoop {
             task.run();
         } catch (Throwable e) {
             report(e);
-        }
-    }
-
-    private final class Owner implements ThreadAwareExecutor {
-        @Override
-        public boolean isExecutorThread(Thread candidate) {
-            return thread.equals(candidate);
-        }
-
-        @Override
-        public void execute(Runnable task) {
-            NativeLoop.this.execute(task);
-        }
-    }
-
-    private final class Waiting implements IoHandlerContext {
-        @Override
-        public boolean canBlock() {
-            return tasks.isEmpty() && !stopping;
-        }
-
-        @Override
-        public long delayNanos(long systemNanos) {
-            return Math.max(0, timers.nextDeadlineNs() - (systemNanos - CLOCK_ORIGIN_NS));
-        }
-
-        @Override
-        public long deadlineNanos() {
-            long deadlineNs = timers.nextDeadlineNs();
-            return deadlineNs == TimerHeap.NO_DEADLINE ? NETTY_NO_DEADLINE : deadlineNs;
         }
     }
 

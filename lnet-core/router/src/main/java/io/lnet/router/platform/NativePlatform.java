@@ -5,12 +5,12 @@ import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.memory.Memory;
-import io.netty.channel.epoll.Epoll;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -50,15 +50,15 @@ public final class NativePlatform implements Platform, AutoCloseable {
     /**
      * Starts the threads, whose names begin with this name.
      *
-     * @throws IllegalStateException if this host has no epoll
+     * @throws IllegalStateException if this host is not one whose system calls we know
      */
     public static NativePlatform start(String name, int loops) {
         if (loops < 1) {
             throw new IllegalArgumentException("a node needs at least one loop, not " + loops);
         }
-        if (!Epoll.isAvailable()) {
-            throw new IllegalStateException(
-                    "epoll did not load; the router needs Linux on x86-64 or AArch64", Epoll.unavailabilityCause());
+        String host = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
+        if (!Set.of("Linux on amd64", "Linux on aarch64").contains(host)) {
+            throw new IllegalStateException("the router needs Linux on x86-64 or AArch64, not " + host);
         }
         List<NativeLoop> all = new ArrayList<>();
         try {

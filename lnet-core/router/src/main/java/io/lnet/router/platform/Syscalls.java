@@ -112,7 +112,7 @@ final class Syscalls {
 
     /** The bytes in one of the socket's queues, or 0 if the kernel will not say. */
     int queuedBytes(int fd, int request) {
-        return Libc.ioctl(state, fd, request, value.address()) < 0 ? 0 : value.get(JAVA_INT, 0);
+        return Libc.ioctl(fd, request, value.address()) < 0 ? 0 : value.get(JAVA_INT, 0);
     }
 
     /** Unlike readv, these calls skip the file layer; and a single range needs no copy of a vector. */

@@ -1,4 +1,4 @@
-/** The platform on Linux: threads on Netty's epoll, and sockets through libc. */
+/** The platform on Linux: threads, with epoll and sockets through libc. */
 @NullMarked
 package io.lnet.router.platform;
 

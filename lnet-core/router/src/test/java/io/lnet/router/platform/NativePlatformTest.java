@@ -14,15 +14,15 @@ import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import io.lnet.api.io.Watch;
 import io.lnet.api.memory.Slab;
-import io.netty.channel.unix.FileDescriptor;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -114,24 +114,27 @@ class NativePlatformTest extends PipeContract {
     }
 
     @Test
-    void aWatchFiresWhileItsDescriptorIsReadableAndOnceForAHangUp() throws IOException {
-        FileDescriptor[] pipe = FileDescriptor.pipe();
+    void aWatchFiresWhileItsDescriptorIsReadableAndOnceForAHangUp() {
+        Syscalls syscalls = Syscalls.current();
+        MemorySegment memory = Arena.ofAuto().allocate(ValueLayout.JAVA_INT, 2);
+        assertThat(PipeCalls.pipe(syscalls.state(), memory.address())).isZero();
+        int[] pipe = memory.toArray(ValueLayout.JAVA_INT);
         AtomicInteger calls = new AtomicInteger();
-        Watch watch = on(loop(), () -> loop().watch(pipe[0].intValue(), calls::incrementAndGet));
+        Watch watch = on(loop(), () -> loop().watch(pipe[0], calls::incrementAndGet));
         settle();
         assertThat(calls).hasValue(0);
-        pipe[1].write(ByteBuffer.allocateDirect(1), 0, 1);
+        assertThat(PipeCalls.write(pipe[1], memory.address(), 1)).isOne();
         settle();
         assertThat(calls).hasValueGreaterThan(1);
         on(loop(), () -> {
             calls.set(0);
-            pipe[1].close();
-            return pipe[0].read(ByteBuffer.allocateDirect(1), 0, 1);
+            syscalls.close(pipe[1]);
+            return PipeCalls.read(pipe[0], memory.address(), 1);
         });
         settle();
         assertThat(calls).hasValue(1);
         run(watch::cancel);
-        pipe[0].close();
+        syscalls.close(pipe[0]);
     }
 
     @Test
@@ -168,6 +171,56 @@ class NativePlatformTest extends PipeContract {
         long slicesBytes = 4 * 40;
         assertThat((threads.getThreadAllocatedBytes(threadId) - before) / rounds)
                 .isLessThanOrEqualTo(slicesBytes);
+    }
+
+    @Test
+    void eventsForBothDirectionsAndChangesOfTheLowWaterMarkAllocateNothing() {
+        Pair pair = pair();
+        IoVector oneByte = new IoVector(1).add(platform.memory().allocate(1).memory(), 0, 1);
+        Spinner spinner = on(loop(), () -> new Spinner(pair.server().socket));
+        on(loop(), () -> pair.client().socket.write(oneByte));
+
+        // The JDK links and specialises a call on its first uses, which is less than a byte a turn.
+        assertThat(await(spinner.bytesPerTurn)).isZero();
+    }
+
+    /** Leaves its socket readable and writable. */
+    private final class Spinner implements SocketHandler {
+        private static final int TURNS = 20_000;
+
+        final CompletableFuture<Long> bytesPerTurn = new CompletableFuture<>();
+        private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        private final StreamSocket socket;
+        private int turns;
+        private long before;
+
+        Spinner(StreamSocket socket) {
+            this.socket = socket;
+            socket.detach();
+            socket.attach(loop(), this);
+            socket.wantWrite(true);
+        }
+
+        @Override
+        public void onReadable() {
+            socket.expect(1 << 20);
+            socket.expect(0);
+            if (++turns == TURNS) {
+                before = threads.getCurrentThreadAllocatedBytes();
+            } else if (turns == 2 * TURNS) {
+                long bytes = threads.getCurrentThreadAllocatedBytes() - before;
+                socket.detach();
+                bytesPerTurn.complete(bytes / TURNS);
+            }
+        }
+
+        @Override
+        public void onWritable() {}
+
+        @Override
+        public void onError(int errno) {
+            bytesPerTurn.completeExceptionally(new ErrnoException("spin", errno));
+        }
     }
 
     /** Returns each message by way of a task and a deferred write. */

@@ -1,0 +1,116 @@
+package io.lnet.router.platform;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.lnet.api.ErrnoException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One loop's epoll instance. Only that loop may call, except for {@link #wake}. Netty's would allocate whenever a socket
+ * is readable and writable at once.
+ */
+final class Epoll {
+    static final int NO_TIMEOUT = -1;
+
+    private static final int ADD = 1;
+    private static final int DELETE = 2;
+    private static final int MODIFY = 3;
+    private static final int EDGE_TRIGGERED = 1 << 31;
+    private static final int EVENTS_PER_WAIT = 1024;
+
+    /** Only on x86 is {@code struct epoll_event} packed. */
+    private static final long EVENT_BYTES = "amd64".equals(System.getProperty("os.arch")) ? 12 : 16;
+
+    private static final long DATA_OFFSET = EVENT_BYTES - Long.BYTES;
+
+    private final MemorySegment events = Arena.ofAuto().allocate(EVENTS_PER_WAIT * EVENT_BYTES, Long.BYTES);
+    private final MemorySegment request = Arena.ofAuto().allocate(EVENT_BYTES, Long.BYTES);
+    private final AtomicBoolean sleepy = new AtomicBoolean();
+    private final int epoll;
+    private final int bell;
+    private @Nullable Interest[] byDescriptor = new Interest[64];
+    private boolean closed;
+
+    Epoll() {
+        Syscalls syscalls = Syscalls.current();
+        epoll = EpollCalls.create(syscalls.state());
+        bell = epoll < 0 ? epoll : EpollCalls.eventfd(syscalls.state());
+        // Each ring is an edge, so the bell is never read.
+        int result = bell < 0 ? bell : control(ADD, bell, Interest.READ | EDGE_TRIGGERED);
+        if (result < 0) {
+            close();
+            throw new UncheckedIOException(new ErrnoException("open an epoll instance", -result));
+        }
+    }
+
+    /** Errors and hang-ups are reported whatever the mask. */
+    void watch(int fd, Interest interest, int mask) throws ErrnoException {
+        int result = control(interest.equals(interestIn(fd)) ? MODIFY : ADD, fd, mask);
+        if (result < 0) {
+            throw new ErrnoException("watch descriptor " + fd, -result);
+        }
+        if (fd >= byDescriptor.length) {
+            byDescriptor = Arrays.copyOf(byDescriptor, 2 * fd);
+        }
+        byDescriptor[fd] = interest;
+    }
+
+    void forget(int fd, Interest interest) {
+        if (interest.equals(interestIn(fd))) {
+            byDescriptor[fd] = null;
+            control(DELETE, fd, 0);
+        }
+    }
+
+    /** From now on {@link #wake} ends the next wait. Call it before the last look for work. */
+    void prepareToSleep() {
+        sleepy.set(true);
+    }
+
+    /** Waits, and hands each event to its interest. A signal ends the wait with none. */
+    void dispatch(int timeoutMillis) {
+        int count = EpollCalls.await(epoll, events.address(), EVENTS_PER_WAIT, timeoutMillis);
+        sleepy.setRelease(false);
+        for (int i = 0; i < count; i++) {
+            Interest interest = interestIn(events.get(JAVA_INT, i * EVENT_BYTES + DATA_OFFSET));
+            if (interest != null) {
+                interest.handle(events.get(JAVA_INT, i * EVENT_BYTES));
+            }
+        }
+    }
+
+    /** Any thread may call. It costs one read unless the loop sleeps. */
+    void wake() {
+        if (sleepy.get() && sleepy.compareAndSet(true, false)) {
+            ring();
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        Syscalls.current().close(bell);
+        Syscalls.current().close(epoll);
+    }
+
+    /** Under the lock, since a closed descriptor's number may be another file's by now. */
+    private synchronized void ring() {
+        if (!closed) {
+            EpollCalls.signal(bell);
+        }
+    }
+
+    private @Nullable Interest interestIn(int fd) {
+        return fd >= 0 && fd < byDescriptor.length ? byDescriptor[fd] : null;
+    }
+
+    private int control(int operation, int fd, int mask) {
+        request.set(JAVA_INT, 0, mask);
+        request.set(JAVA_INT, DATA_OFFSET, fd);
+        return EpollCalls.control(Syscalls.current().state(), epoll, operation, fd, request.address());
+    }
+}
