@@ -156,9 +156,9 @@ public final class Bench {
                     : options.sampleTime().dividedBy(2);
             contender.measure(unchecked.withDuration(time));
         }
-        Workload timed = unchecked.withDuration(options.sampleTime());
+        Workload timed = unchecked.withDuration(options.relaySampleTime());
         List<List<Sample>> samples = Rounds.interleave(
-                options.rounds(),
+                options.relayRounds(),
                 contenders.stream()
                         .<Testbed.Starter<Sample>>map(contender -> () -> contender.measure(timed))
                         .toList());
@@ -182,7 +182,7 @@ public final class Bench {
         setup.put("java", Runtime.version().toString());
         if (haProxy != null) {
             setup.put("haproxy", haProxy.version(testbed));
-            setup.put("rounds", options.rounds() + " of " + options.sampleTime().toMillis() + " ms");
+            setup.put("rounds", options.relayRounds() + " of " + options.relaySampleTime().toMillis() + " ms");
         }
         return setup;
     }

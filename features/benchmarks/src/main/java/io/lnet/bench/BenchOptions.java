@@ -71,6 +71,15 @@ record BenchOptions(
         return brief ? 3 : 5;
     }
 
+    /** Many short ones, since a host's speed drifts less within a short round, and the best of six baselines is picked. */
+    int relayRounds() {
+        return brief ? 3 : 15;
+    }
+
+    Duration relaySampleTime() {
+        return Duration.ofMillis(brief ? 300 : 500);
+    }
+
     Duration sampleTime() {
         return Duration.ofMillis(brief ? 300 : 1000);
     }

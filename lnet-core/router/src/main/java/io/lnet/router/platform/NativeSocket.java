@@ -19,6 +19,10 @@ final class NativeSocket implements StreamSocket {
     private static final Logger LOG = LoggerFactory.getLogger(NativeSocket.class);
     private static final int CLOSED = -1;
     private static final int MIN_EXPECTED_BYTES = 64 * 1024;
+
+    /** Waiting for more lets the first bytes leave the cache, and makes the kernel enlarge the socket's buffer. */
+    private static final int MAX_EXPECTED_BYTES = 256 * 1024;
+
     private static final long PATIENCE_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final NativeSockets owner;
@@ -226,7 +230,7 @@ final class NativeSocket implements StreamSocket {
 
         /** Waking for each packet of a large payload costs more than moving it. */
         void expect(int bytes) {
-            lowWater(bytes < MIN_EXPECTED_BYTES ? 1 : bytes);
+            lowWater(bytes < MIN_EXPECTED_BYTES ? 1 : Math.min(bytes, MAX_EXPECTED_BYTES));
             if (lowWater > 1) {
                 if (patience == null) {
                     patience = loop.newTimer(() -> lowWater(1));
