@@ -7,14 +7,26 @@ fi
 
 readonly SPEED_TESTS=(write:1048576 read:1048576 ping)
 
-# sample_rates NAME SECONDS: leaves a line "TEST RATE" for each of five samples of each test.
+# sample_rates NAME SECONDS: leaves a line "TEST RATE" for each of five samples of each test, and one for the router
+# guest's processor time in it.
 sample_rates() {
-    local test
+    local test before
     say "measuring $1"
     for test in "${SPEED_TESTS[@]}"; do
+        before=$(on gateway head -n 1 /proc/stat)
         on client lst_rates "$CLIENT" "$SERVER" "$test" 5 "$2" | sed "s/^/$test /"
+        echo "time $test $(time_shares "$before" "$(on gateway head -n 1 /proc/stat)")"
     done >"$logs/$1.rates"
     say "measured $1"
+}
+
+# time_shares BEFORE AFTER: from two first lines of /proc/stat.
+time_shares() {
+    echo "$1 $2" | awk '{
+        for (i = 2; i <= 8; i++) all += ticks[i] = $(NF / 2 + i) - $i
+        printf "user %.0f%%, system %.0f%%, interrupts %.0f%%, idle %.0f%%\n", 100 * (ticks[2] + ticks[3]) / all,
+            100 * ticks[4] / all, 100 * (ticks[7] + ticks[8]) / all, 100 * (ticks[5] + ticks[6]) / all
+    }'
 }
 
 # Prints the median, the least and the greatest of a test's samples.
@@ -30,6 +42,8 @@ report_rates() {
         echo "$test $(spread_of kernel "$test") $(spread_of router "$test")" |
             awk '{ printf "| %s | %s (%s-%s) | %s (%s-%s) | %.2f |\n", $1, $2, $3, $4, $5, $6, $7, $5 / $2 }'
     done
+    sed -n "s/^time /The kernel router's guest, /p" "$logs/kernel.rates"
+    sed -n "s/^time /This router's guest, /p" "$logs/router.rates"
 }
 
 speed() {
