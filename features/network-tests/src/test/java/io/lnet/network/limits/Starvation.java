@@ -21,6 +21,8 @@ import java.util.concurrent.TimeUnit;
 /** A real listener with callers waiting and no descriptor to spare. It prints whether it recovers, and after how many ms. */
 final class Starvation {
     private static final int CALLERS = 8;
+    /** A listener that rests takes half a second over these, and one that spins no time. */
+    private static final int COMPLAINTS = 6;
 
     private Starvation() {}
 
@@ -30,8 +32,8 @@ final class Starvation {
         Semaphore logged = new Semaphore(0);
         System.setErr(new PrintStream(System.out, true) {
             @Override
-            public void flush() {
-                super.flush();
+            public void println(String line) {
+                super.println(line);
                 logged.release();
             }
         });
@@ -61,9 +63,7 @@ final class Starvation {
                 listener.acceptor(socket -> accepted.release());
                 return true;
             });
-            System.out.println("complains: " + logged.tryAcquire(1, TimeUnit.MINUTES));
-            // Long enough for a listener that spins to use up its burst of log lines.
-            TimeUnit.MILLISECONDS.sleep(300);
+            System.out.println("complains: " + logged.tryAcquire(COMPLAINTS, 1, TimeUnit.MINUTES));
             for (AutoCloseable each : open) {
                 each.close();
             }

@@ -53,7 +53,7 @@ class UnderCapsTest {
         List<String> lines =
                 new CappedJvm(64).run(Starvation.class).output().lines().toList();
 
-        assertThat(lines).contains("recovers: true");
+        assertThat(lines).contains("complains: true", "recovers: true");
         // Each of the first 20 attempts is logged, and a rest lasts 100 ms.
         assertThat(lines)
                 .filteredOn(line -> line.contains("Cannot accept") && line.contains("ulimit -n"))
