@@ -182,7 +182,9 @@ public final class Bench {
         setup.put("java", Runtime.version().toString());
         if (haProxy != null) {
             setup.put("haproxy", haProxy.version(testbed));
-            setup.put("rounds", options.relayRounds() + " of " + options.relaySampleTime().toMillis() + " ms");
+            setup.put(
+                    "rounds",
+                    options.relayRounds() + " of " + options.relaySampleTime().toMillis() + " ms");
         }
         return setup;
     }

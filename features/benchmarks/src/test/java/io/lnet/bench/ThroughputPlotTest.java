@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class ReloadFiguresTest {
+class ThroughputPlotTest {
     @Test
     void thePlotScalesItsPointsAndMarksToItsAxes() {
         ThroughputPlot plot = new ThroughputPlot();

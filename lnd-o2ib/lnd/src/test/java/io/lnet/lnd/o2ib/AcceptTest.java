@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The handshake as the end that is dialled. */
-class AcceptTest extends SceneTest {
+class AcceptTest extends SceneFixture {
     private TestNode node;
     private ScriptedPeer peer;
 

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class CreditTest extends SceneTest {
+class CreditTest extends SceneFixture {
     private TestNode node;
     private ScriptedPeer peer;
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The handshake as the end that dials. */
-class DialTest extends SceneTest {
+class DialTest extends SceneFixture {
     private TestNode node;
     private ScriptedPeer peer;
 

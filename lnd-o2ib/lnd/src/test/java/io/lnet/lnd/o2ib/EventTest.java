@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every event of the connection manager and of the device, in every state. */
-class EventTest extends SceneTest {
+class EventTest extends SceneFixture {
     private TestNode node;
     private TestNode other;
     private TestMessage put;

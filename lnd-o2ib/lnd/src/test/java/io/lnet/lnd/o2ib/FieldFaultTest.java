@@ -16,7 +16,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** Sequences of events that have brought kernel routers down. */
-class FieldFaultTest extends SceneTest {
+class FieldFaultTest extends SceneFixture {
     private TestNode node;
     private TestNode other;
 

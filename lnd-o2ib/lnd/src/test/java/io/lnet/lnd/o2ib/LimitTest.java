@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class LimitTest extends SceneTest {
+class LimitTest extends SceneFixture {
     private TestNode node;
 
     private void start(GlobalKey key, int limit) {

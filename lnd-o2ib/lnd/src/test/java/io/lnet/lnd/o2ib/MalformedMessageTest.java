@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class MalformedMessageTest extends SceneTest {
+class MalformedMessageTest extends SceneFixture {
     private static Arguments damaged(String cause, int position, int value) {
         return row(cause, peer -> {
             byte[] bytes = peer.encode(FrameType.IMMEDIATE, peer.putHeader(8), frame -> {});

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs each test of a subclass with one loop and with four. */
 @ParameterizedClass(name = "{0} loops")
 @ValueSource(ints = {1, 4})
-abstract class SceneTest {
+abstract class SceneFixture {
     static final int LARGE = 10_000;
 
     @Parameter

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 /** A peer claims to have filled a buffer that still holds an earlier message, and writes only its start. */
-class StaleMemoryTest extends SceneTest {
+class StaleMemoryTest extends SceneFixture {
     private static final int OFFERED = 50_000;
     private static final int WRITTEN = 100;
     private static final byte STALE = 0x5A;

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StartTest extends SceneTest {
+class StartTest extends SceneFixture {
     private static Throwable refusal(TestNode node) {
         try {
             node.start();

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A completion that matches no outstanding post changes nothing. */
-class StrayCompletionTest extends SceneTest {
+class StrayCompletionTest extends SceneFixture {
     private TestNode node;
     private ScriptedPeer peer;
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TransferTest extends SceneTest {
+class TransferTest extends SceneFixture {
     private static final int[] SIZES = {0, 1, 3975, 3976, 3977, 4096, 4097, 65_536, Header.MTU - 1, Header.MTU};
 
     private TestNode node;

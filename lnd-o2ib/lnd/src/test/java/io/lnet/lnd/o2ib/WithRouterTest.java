@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The LND under the real router. */
-class WithRouterTest extends SceneTest {
+class WithRouterTest extends SceneFixture {
     private static final Duration PING_TIMEOUT = Duration.ofSeconds(100);
 
     private final List<Node> nodes = new ArrayList<>();

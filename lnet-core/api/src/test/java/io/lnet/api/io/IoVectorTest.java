@@ -1,8 +1,7 @@
-package io.lnet.api;
+package io.lnet.api.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.io.IoVector;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;
