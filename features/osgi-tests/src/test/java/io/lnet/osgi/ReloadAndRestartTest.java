@@ -36,6 +36,7 @@ class ReloadAndRestartTest {
             assertThat(Command.run(reload("good.jar").directory(jars.toFile())).output())
                     .containsSubsequence("lnd: tcp", "from_version:", "2.0.0", "connections: 0", "pause_us:");
 
+            Waits.until("Karaf's boot", () -> KarafCache.holds(instance, "data/state.json", "\"bootDone\":true"));
             unfinished = reload("hangs.jar").directory(jars.toFile()).start();
             Waits.until(
                     "the second bundle",

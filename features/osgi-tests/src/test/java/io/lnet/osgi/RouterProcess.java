@@ -2,6 +2,7 @@ package io.lnet.osgi;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -25,9 +26,16 @@ final class RouterProcess implements AutoCloseable {
         readUntil(awaited);
     }
 
-    /** Returns as soon as the router logs anything, when Karaf is still installing it. */
-    static RouterProcess halfStarted(ProcessBuilder launcher) throws IOException {
-        return new RouterProcess(launcher, " INFO ");
+    /** Returns as soon as the first of the router's bundles is in Karaf's cache, with the rest still to install. */
+    static RouterProcess halfStarted(ProcessBuilder launcher, Path instance) throws Exception {
+        RouterProcess router = new RouterProcess(launcher, "");
+        try {
+            Waits.until("Karaf to install the API", () -> KarafCache.holds(instance, "bundle.info", "lnet-api"));
+        } catch (AssertionError e) {
+            router.close();
+            throw e;
+        }
+        return router;
     }
 
     /** Types into a stock Karaf once it has booted, since its console opens before its commands exist. */

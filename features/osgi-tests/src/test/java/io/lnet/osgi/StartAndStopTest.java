@@ -94,20 +94,23 @@ class StartAndStopTest {
     @Test
     void sigtermStopsItCleanlyAndItStartsAgainEvenAfterSigkill() throws Exception {
         assertStartsAndStopsCleanly();
+        Path amongKarafsState = Files.createFile(instance.resolve("karaf/data/kept"));
         new RouterProcess(router()).close();
         assertStartsAndStopsCleanly();
+
+        assertThat(amongKarafsState).exists();
     }
 
     @Test
     void sigtermDuringTheFirstBootStopsItCleanly() throws Exception {
-        try (RouterProcess router = RouterProcess.halfStarted(router())) {
+        try (RouterProcess router = RouterProcess.halfStarted(router(), instance)) {
             assertStopsCleanly(router);
         }
     }
 
     @Test
     void itStartsAfterSigkillDuringTheFirstBoot() throws Exception {
-        RouterProcess.halfStarted(router()).close();
+        RouterProcess.halfStarted(router(), instance).close();
 
         assertStartsAndStopsCleanly();
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Modified;
@@ -22,6 +23,9 @@ public final class IwarpProvider implements VerbsProvider {
 
     private volatile IwarpSettings settings;
 
+    /** Why it has never had good settings. Failing to activate would leave its NIs, and so the start, waiting. */
+    private volatile @Nullable String refusal;
+
     public IwarpProvider() {
         this(IwarpSettings.DEFAULTS);
     }
@@ -32,7 +36,12 @@ public final class IwarpProvider implements VerbsProvider {
 
     @Activate
     public IwarpProvider(Map<String, Object> properties) {
-        this(IwarpSettings.from(properties));
+        this();
+        try {
+            settings = IwarpSettings.from(properties);
+        } catch (IllegalArgumentException e) {
+            refusal = e.getMessage() + " in io.lnet.iwarp.cfg";
+        }
     }
 
     /** Without this, new settings would replace the provider, and every iWARP connection would close. */
@@ -40,6 +49,7 @@ public final class IwarpProvider implements VerbsProvider {
     void reconfigure(Map<String, Object> properties) {
         try {
             settings = IwarpSettings.from(properties);
+            refusal = null;
         } catch (IllegalArgumentException e) {
             LOG.error("{}. The earlier settings stay.", e.getMessage());
         }
@@ -56,6 +66,10 @@ public final class IwarpProvider implements VerbsProvider {
 
     @Override
     public Device open(Platform platform, Inet4Address address) throws NiUnavailableException {
+        String why = refusal;
+        if (why != null) {
+            throw NiUnavailableException.hostNotReady(why);
+        }
         HostInterface device = platform.interfaces()
                 .byAddress(address)
                 .orElseThrow(() -> NiUnavailableException.hostNotReady("no network interface has the address "

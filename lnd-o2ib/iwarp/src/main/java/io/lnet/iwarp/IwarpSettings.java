@@ -29,10 +29,11 @@ public record IwarpSettings(boolean crc, int mpaRevision, int segmentBytes) {
         }
     }
 
-    /** A missing key keeps its default. Keys with dots are the container's own. */
+    /** A missing key keeps its default. Keys with dots are the container's own, unless they are ours misspelt. */
     static IwarpSettings from(Map<String, ?> properties) {
         for (String key : properties.keySet()) {
-            if (!key.contains(".") && !KEYS.contains(key)) {
+            boolean isOurs = !key.contains(".") || KEYS.contains(key.replace('.', '_'));
+            if (isOurs && !KEYS.contains(key)) {
                 throw new IllegalArgumentException(
                         "iWARP setting " + key + " is unknown; use " + String.join(", ", KEYS));
             }

@@ -3,10 +3,15 @@ package io.lnet.iwarp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.verbs.Device;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IwarpSettingsTest {
     @Test
@@ -22,9 +27,26 @@ class IwarpSettingsTest {
         assertThatThrownBy(() -> IwarpSettings.from(Map.of(key, value))).hasMessageContainingAll(key, value, "use ");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"segment_size", "segment.bytes"})
+    void aMisspeltKeyIsRefusedWithTheKnownOnes(String key) {
+        assertThatThrownBy(() -> IwarpSettings.from(Map.of(key, "1428")))
+                .hasMessage("iWARP setting " + key + " is unknown; use crc, mpa_revision, segment_bytes");
+    }
+
     @Test
-    void aMisspeltKeyIsRefusedWithTheKnownOnes() {
-        assertThatThrownBy(() -> IwarpSettings.from(Map.of("segment_size", "1428")))
-                .hasMessage("iWARP setting segment_size is unknown; use crc, mpa_revision, segment_bytes");
+    void badSettingsAtTheStartKeepNisPendingUntilTheyAreMended() throws Exception {
+        try (SimulatedNetwork network = new SimulatedNetwork(988)) {
+            Platform host = network.addHost(1);
+            IwarpProvider provider = new IwarpProvider(Map.of("crc", "perhaps"));
+
+            assertThatThrownBy(() -> provider.open(host, SimulatedNetwork.ip("127.0.1.1")))
+                    .isInstanceOf(NiUnavailableException.class)
+                    .hasMessage("iWARP setting crc is 'perhaps'; use true or false in io.lnet.iwarp.cfg");
+
+            provider.reconfigure(Map.of("crc", "true"));
+            Device device = network.call(host.control(), () -> provider.open(host, SimulatedNetwork.ip("127.0.1.1")));
+            network.run(host.control(), device::close);
+        }
     }
 }

@@ -166,7 +166,7 @@ final class Adapter {
     void release() {
         if (--users == 0) {
             Teardown.attempt("free a protection domain", domain::deallocPd);
-            device.close();
+            Teardown.attempt("close a device", device::close);
             givenUp.complete(null);
         }
     }

@@ -52,7 +52,9 @@ public final class O2ibLnd implements Lnd {
     void unbindAndWait(VerbsProvider provider) {
         try {
             unbind(provider).get(RELEASE_SECONDS, TimeUnit.SECONDS);
-        } catch (InterruptedException | ExecutionException | TimeoutException e) {
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
             LOG.warn("The {} verbs provider stops before its NIs have closed: {}", provider.name(), e.toString());
         }
     }
