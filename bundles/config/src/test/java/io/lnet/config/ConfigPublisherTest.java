@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.config.RouterConfig;
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +19,7 @@ class ConfigPublisherTest {
     private final Map<String, String> properties = new HashMap<>();
     private final List<String> events = new ArrayList<>();
     private final ConfigPublisher publisher = new ConfigPublisher();
-    private final BundleContext context = fake(
+    private final BundleContext context = Fake.of(
             BundleContext.class,
             (_, method, arguments) ->
                     method.getName().equals("getProperty") ? properties.get(arguments[0]) : register(arguments[1]));
@@ -56,7 +54,7 @@ class ConfigPublisherTest {
 
     private ServiceRegistration<?> register(Object service) {
         note(service, " published");
-        return fake(ServiceRegistration.class, (_, _, _) -> {
+        return Fake.of(ServiceRegistration.class, (_, _, _) -> {
             note(service, " withdrawn");
             return null;
         });
@@ -66,9 +64,5 @@ class ConfigPublisherTest {
         if (service instanceof RouterConfig config) {
             events.add(config.nis().getFirst().net() + what);
         }
-    }
-
-    private static <T> T fake(Class<T> type, InvocationHandler handler) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

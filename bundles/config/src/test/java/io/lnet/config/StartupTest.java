@@ -8,8 +8,6 @@ import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouterConfig;
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +33,7 @@ class StartupTest {
             Thread starter = Thread.currentThread();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> awaitEnd(starter)));
             List<RouterConfig> published = new ArrayList<>();
-            BundleContext context = fake(BundleContext.class, (self, method, arguments) -> {
+            BundleContext context = Fake.of(BundleContext.class, (self, method, arguments) -> {
                 if (method.getName().equals("getProperty")) {
                     return System.getProperty((String) arguments[0]);
                 }
@@ -52,7 +50,7 @@ class StartupTest {
                         : CompletableFuture.failedFuture(new ConfigException(new Origin("f", 3), "nid", args[0]));
                 new StartupWatch(
                                 context,
-                                fake(
+                                Fake.of(
                                         Administration.class,
                                         (self, method, arguments) ->
                                                 method.getName().equals("nis")
@@ -69,10 +67,6 @@ class StartupTest {
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
-        }
-
-        private static <T> T fake(Class<T> type, InvocationHandler handler) {
-            return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
         }
     }
 

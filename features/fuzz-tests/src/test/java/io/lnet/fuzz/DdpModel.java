@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.verbs.IwarpFrames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -93,7 +94,7 @@ final class DdpModel {
                 || message.length + payload.length > RECEIVE_BYTES) {
             return false;
         }
-        message = Script.join(message, payload);
+        message = Bytes.join(message, payload);
         if ((control & 0x4000) != 0) {
             if (opcode == 4 || opcode == 6) {
                 if (!keyValid || fpdu.getInt(4) != key) {

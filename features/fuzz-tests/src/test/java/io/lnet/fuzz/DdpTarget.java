@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -120,9 +121,9 @@ final class DdpTarget implements Target {
         byte[] lastBytes = IwarpFrames.tagged(
                 IwarpFrames.LAST_WRITE, key, DdpModel.KEY_AT + DdpModel.KEY_BYTES - text.length, text);
         return List.of(
-                Script.join(new byte[] {0}, lastBytes, firstSend),
-                Script.join(new byte[] {1}, withCrc(lastBytes), withCrc(firstSend)),
-                Script.join(
+                Bytes.join(new byte[] {0}, lastBytes, firstSend),
+                Bytes.join(new byte[] {1}, withCrc(lastBytes), withCrc(firstSend)),
+                Bytes.join(
                         new byte[] {2},
                         IwarpFrames.tagged(0x8140, key, DdpModel.KEY_AT, text),
                         IwarpFrames.tagged(IwarpFrames.LAST_WRITE, key, DdpModel.KEY_AT + text.length, text),

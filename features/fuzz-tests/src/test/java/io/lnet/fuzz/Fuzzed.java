@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -22,7 +23,7 @@ public final class Fuzzed {
         return chosen.stream()
                 .flatMap(target -> Stream.concat(target.seeds().stream(), target.findings().stream())
                         .map(seed -> chosen.size() > 1
-                                ? Script.join(new byte[] {(byte) chosen.indexOf(target)}, seed)
+                                ? Bytes.join(new byte[] {(byte) chosen.indexOf(target)}, seed)
                                 : seed))
                 .toList();
     }

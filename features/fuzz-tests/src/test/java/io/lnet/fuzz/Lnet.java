@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.message.Header;
@@ -21,7 +22,7 @@ record Lnet(Nid source, Nid destination) {
 
     /** The same message with its NIDs in the large form of socklnd version 4. */
     byte[] enlarged(byte[] message) {
-        return Script.join(destination.toLargeBytes(), source.toLargeBytes(), Script.from(message, 2 * Long.BYTES));
+        return Bytes.join(destination.toLargeBytes(), source.toLargeBytes(), Script.from(message, 2 * Long.BYTES));
     }
 
     /** Without its payload. */

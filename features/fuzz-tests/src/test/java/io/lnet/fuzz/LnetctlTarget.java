@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.sim.Settling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,12 +13,8 @@ import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
-import io.lnet.testkit.sim.SimulatedNetwork;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
@@ -63,8 +60,8 @@ final class LnetctlTarget implements Target {
             site.router.platform.addInterface("eth2", "127.0.3.1");
             Management management = site.router.node.management();
             Lnetctl lnetctl = new Lnetctl(Services.of(
-                    settling(site.network, Administration.class, site.router.node.administration()),
-                    settling(site.network, Management.class, management),
+                    Settling.of(site.network, Administration.class, site.router.node.administration()),
+                    Settling.of(site.network, Management.class, management),
                     FORMAT));
             String before = FORMAT.write(site.network.await(management.config()));
 
@@ -82,21 +79,6 @@ final class LnetctlTarget implements Target {
             ConfigTarget.assertExportReadsBack(after);
             return reply.status() == 0;
         }
-    }
-
-    /** A command blocks, so the simulation must have answered before it gets the future. */
-    private static <T> T settling(SimulatedNetwork network, Class<T> type, T service) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (_, method, values) -> {
-            try {
-                Object answer = method.invoke(service, values);
-                if (answer instanceof CompletableFuture<?> future) {
-                    network.runUntil(future::isDone, Duration.ofHours(1));
-                }
-                return answer;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
     }
 
     @Override

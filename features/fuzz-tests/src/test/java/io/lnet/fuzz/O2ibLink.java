@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.message.ProtocolViolation;
@@ -41,7 +42,7 @@ final class O2ibLink {
         O2ibLink link = new O2ibLink(socket);
         link.receive();
         // The router dials with enhanced MPA, whose private data begins with two depths.
-        byte[] body = Script.join(new byte[4], accept ? link.stamped(privateData) : privateData);
+        byte[] body = Bytes.join(new byte[4], accept ? link.stamped(privateData) : privateData);
         socket.send(IwarpFrames.mpa(
                 IwarpFrames.REPLY_KEY, IwarpFrames.ENHANCED_FLAG | (accept ? 0 : IwarpFrames.REJECT_FLAG), 2, body));
         return link;
@@ -84,7 +85,7 @@ final class O2ibLink {
 
     /** Takes what the router has sent, and fails unless it is well-formed. */
     void receive() {
-        unread = Script.join(unread, socket.readAvailable());
+        unread = Bytes.join(unread, socket.readAvailable());
         try {
             if (!greeted && unread.length >= IwarpFrames.MPA_HEADER_BYTES) {
                 receiveGreeting();

@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
@@ -30,19 +31,13 @@ final class Script {
     @SuppressWarnings("EnumOrdinal")
     Script then(Enum<?> action, byte[]... data) {
         written.write(action.ordinal());
-        written.writeBytes(join(data));
+        written.writeBytes(Bytes.join(data));
         written.writeBytes(MARK.getBytes(ISO_8859_1));
         return this;
     }
 
     byte[] bytes() {
         return written.toByteArray();
-    }
-
-    static byte[] join(byte[]... parts) {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        Stream.of(parts).forEach(all::writeBytes);
-        return all.toByteArray();
     }
 
     /** The unsigned byte there, or 0 past the end. */

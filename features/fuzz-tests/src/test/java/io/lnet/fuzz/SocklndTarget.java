@@ -1,5 +1,6 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.testkit.sim.RawListener;
@@ -199,7 +200,7 @@ final class SocklndTarget implements Target {
     }
 
     private static byte[] frame(ByteOrder order, long cookie, byte[] message) {
-        return Script.join(
+        return Bytes.join(
                 ByteBuffer.allocate(24)
                         .order(order)
                         .putInt(0xC1)

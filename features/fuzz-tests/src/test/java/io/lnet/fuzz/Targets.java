@@ -1,12 +1,11 @@
 package io.lnet.fuzz;
 
+import io.lnet.testkit.support.CapturedLog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -57,15 +56,10 @@ enum Targets {
 
     /** An exception that the product catches and logs counts as one that it lets out. */
     boolean accepts(byte[] input) {
-        PrintStream standardError = System.err;
-        ByteArrayOutputStream log = new ByteArrayOutputStream();
-        System.setErr(new PrintStream(log, true, UTF_8));
-        try {
+        try (CapturedLog log = CapturedLog.start()) {
             boolean accepted = target.get().accepts(input);
-            assertThat(log.toString(UTF_8)).as("the log").doesNotContain("\n\tat io.lnet.");
+            assertThat(log.text()).as("the log").doesNotContain("\n\tat io.lnet.");
             return accepted;
-        } finally {
-            System.setErr(standardError);
         }
     }
 }

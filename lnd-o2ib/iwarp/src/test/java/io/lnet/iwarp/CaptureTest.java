@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -56,7 +57,7 @@ class CaptureTest {
                 } else {
                     echoSend(frame);
                 }
-                assertThat(wire.peer.readAvailable()).isEqualTo(Frames.join(message.toArray(byte[][]::new)));
+                assertThat(wire.peer.readAvailable()).isEqualTo(Bytes.join(message.toArray(byte[][]::new)));
                 assertThat(wire.end.completions.next().wrId()).isEqualTo(3);
                 message.clear();
             }

@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.ErrnoException;
@@ -78,8 +79,8 @@ class CodecTest {
             Slab sink = wire.rig.slab(written);
             int key = wire.end.openKey(wire.qp, sink, 0, written);
             Slab inbox = wire.postReceive(sent);
-            Slab payload = wire.slabOf(Frames.random(written));
-            Slab message = wire.slabOf(Frames.random(sent));
+            Slab payload = wire.slabOf(Bytes.pattern(written));
+            Slab message = wire.slabOf(Bytes.pattern(sent));
             wire.end.post(() -> wire.qp.postWrite(0, payload, 0, written, 0, key, false));
             wire.end.post(() -> wire.qp.postSend(0, message, 0, sent / 3, message, sent / 3, sent - sent / 3, false));
 
@@ -91,9 +92,9 @@ class CodecTest {
                 at = next;
             }
 
-            assertThat(wire.received(inbox)).isEqualTo(Frames.random(sent));
+            assertThat(wire.received(inbox)).isEqualTo(Bytes.pattern(sent));
             assertThat(wire.revoke(key)).isEqualTo(written);
-            assertThat(VerbsRig.bytes(sink, 0, written)).isEqualTo(Frames.random(written));
+            assertThat(VerbsRig.bytes(sink, 0, written)).isEqualTo(Bytes.pattern(written));
         }
     }
 
@@ -104,11 +105,11 @@ class CodecTest {
             Slab slab = wire.rig.slab(320);
             int key = wire.end.openKey(wire.qp, slab, 64, 64);
             wire.end.post(() -> wire.qp.postRecv(1, slab, 192, 64));
-            byte[] stream = Frames.join(Frames.write(key, 64, Frames.random(64)), Frames.send(1, Frames.random(64)));
+            byte[] stream = Bytes.join(Frames.write(key, 64, Bytes.pattern(64)), Frames.send(1, Bytes.pattern(64)));
             Random random = new Random(seed);
             stream[random.nextBoolean() ? random.nextInt(16) : 84 + random.nextInt(20)] ^=
                     (byte) (1 << random.nextInt(8));
-            wire.peer.send(Frames.join(stream, Frames.random(300)));
+            wire.peer.send(Bytes.join(stream, Bytes.pattern(300)));
             for (int guard = 0; guard < 320; guard += 128) {
                 assertThat(VerbsRig.bytes(slab, guard, 64)).containsOnly(0);
             }

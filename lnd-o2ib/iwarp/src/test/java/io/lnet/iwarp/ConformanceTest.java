@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,8 +44,8 @@ class ConformanceTest {
         provider.reconfigure(Map.of("crc", "perhaps"));
 
         assertThat(wire.establish(Wire.PLAIN)).isEqualTo(Frames.reply(Wire.WITH_CRC));
-        earlier.send(Frames.send(1, Frames.random(8)));
-        assertThat(wire.received(slab)).isEqualTo(Frames.random(8));
+        earlier.send(Frames.send(1, Bytes.pattern(8)));
+        assertThat(wire.received(slab)).isEqualTo(Bytes.pattern(8));
     }
 
     /** RFC 5044, 3. */
@@ -52,7 +53,7 @@ class ConformanceTest {
     void noSegmentIsLongerThanMpaAllows() {
         wire.establish(Wire.PLAIN);
         wire.peer.send(Frames.write(1, 0, Frames.NO_DATA));
-        Slab slab = wire.slabOf(Frames.random(70_000));
+        Slab slab = wire.slabOf(Bytes.pattern(70_000));
 
         wire.end.post(() -> wire.qp.postSend(1, slab, 0, 70_000, false));
 
@@ -69,7 +70,7 @@ class ConformanceTest {
         wire.postReceive(8);
         byte[] again = untagged(0x4144, key, 0, 2, 0, Frames.NO_DATA);
 
-        wire.peer.send(Frames.join(untagged(0x4144, key, 0, 1, 0, Frames.NO_DATA), again));
+        wire.peer.send(Bytes.join(untagged(0x4144, key, 0, 1, 0, Frames.NO_DATA), again));
 
         wire.assertEndsWith(Frames.terminate(0x0109, again));
     }
@@ -82,7 +83,7 @@ class ConformanceTest {
         wire.rig.platform().memory().free(slab);
         wire.network.runUntilIdle();
 
-        wire.peer.send(Frames.send(1, Frames.random(8)));
+        wire.peer.send(Frames.send(1, Bytes.pattern(8)));
 
         wire.assertEndsWith(Frames.terminate(0));
     }

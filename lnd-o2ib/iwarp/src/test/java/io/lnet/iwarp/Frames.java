@@ -1,17 +1,15 @@
 package io.lnet.iwarp;
 
+import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.verbs.IwarpFrames.tagged;
 import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 
 import io.lnet.testkit.verbs.IwarpFrames;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.Random;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /** Frames written from the RFCs, sharing nothing with the code under test. */
@@ -26,11 +24,11 @@ final class Frames {
 
     /** The digits are the flags, the revision, the length and the private data. */
     static byte[] request(String digits) {
-        return join(IwarpFrames.REQUEST_KEY.getBytes(StandardCharsets.US_ASCII), hex(digits));
+        return Bytes.join(IwarpFrames.REQUEST_KEY.getBytes(StandardCharsets.US_ASCII), hex(digits));
     }
 
     static byte[] reply(String digits) {
-        return join(IwarpFrames.REPLY_KEY.getBytes(StandardCharsets.US_ASCII), hex(digits));
+        return Bytes.join(IwarpFrames.REPLY_KEY.getBytes(StandardCharsets.US_ASCII), hex(digits));
     }
 
     static byte[] send(int msn, byte[] payload) {
@@ -50,7 +48,7 @@ final class Frames {
                 2,
                 1,
                 0,
-                join(ByteBuffer.allocate(4).putInt((code << 16) | 0xc000).array(), quoted));
+                Bytes.join(ByteBuffer.allocate(4).putInt((code << 16) | 0xc000).array(), quoted));
     }
 
     static byte[] terminate(int code) {
@@ -65,17 +63,5 @@ final class Frames {
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(fpdu.length - 4, (int) crc.getValue())
                 .array();
-    }
-
-    static byte[] random(int length) {
-        byte[] bytes = new byte[length];
-        new Random(length).nextBytes(bytes);
-        return bytes;
-    }
-
-    static byte[] join(byte[]... parts) {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        Stream.of(parts).forEach(all::writeBytes);
-        return all.toByteArray();
     }
 }

@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -155,27 +156,27 @@ class HandshakeTest {
     void anFpduRightBehindARevisionOneReplyIsKept() {
         wire.beDialled(Frames.NO_DATA);
         Slab slab = wire.postReceive(8);
-        wire.peer.send(Frames.join(Frames.reply("00 01 0001 09"), Frames.send(1, Frames.random(5))));
+        wire.peer.send(Bytes.join(Frames.reply("00 01 0001 09"), Frames.send(1, Bytes.pattern(5))));
         assertThat(wire.end.expect(EventType.RDMA_CM_EVENT_ESTABLISHED).privateData())
                 .containsExactly(9);
-        assertThat(wire.received(slab)).isEqualTo(Frames.random(5));
+        assertThat(wire.received(slab)).isEqualTo(Bytes.pattern(5));
     }
 
     @Test
     void theResponderSendsNothingUntilAnEmptyWriteShowsThatThePeerIsReady() {
         wire.establish("10 02 0004 8000 8000");
-        Slab slab = wire.slabOf(Frames.random(9));
+        Slab slab = wire.slabOf(Bytes.pattern(9));
         wire.end.post(() -> wire.qp.postSend(1, slab, 0, 9, false));
         assertThat(wire.peer.available()).isZero();
         wire.peer.send(Frames.write(1, 0, Frames.NO_DATA));
-        assertThat(wire.peer.readAvailable()).isEqualTo(Frames.send(1, Frames.random(9)));
+        assertThat(wire.peer.readAvailable()).isEqualTo(Frames.send(1, Bytes.pattern(9)));
     }
 
     @Test
     void anEmptySendThatShowsReadinessTakesNoReceive() {
         wire.establish("10 02 0004 c000 0000");
         Slab slab = wire.postReceive(8);
-        wire.peer.send(Frames.join(Frames.send(1, Frames.NO_DATA), Frames.send(2, Frames.random(8))));
-        assertThat(wire.received(slab)).isEqualTo(Frames.random(8));
+        wire.peer.send(Bytes.join(Frames.send(1, Frames.NO_DATA), Frames.send(2, Bytes.pattern(8))));
+        assertThat(wire.received(slab)).isEqualTo(Bytes.pattern(8));
     }
 }

@@ -1,5 +1,6 @@
 package io.lnet.iwarp;
 
+import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.verbs.IwarpFrames.tagged;
 import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamTest {
-    private static final byte[] EIGHT = Frames.random(8);
+    private static final byte[] EIGHT = Bytes.pattern(8);
 
     private final Wire wire = new Wire();
 
@@ -99,7 +100,7 @@ class StreamTest {
         wire.establish(Wire.PLAIN);
         Slab sink = wire.rig.slab(1000);
         int key = wire.end.openKey(wire.qp, sink, 0, 1000);
-        byte[] write = Frames.write(key, 0, Frames.random(1000));
+        byte[] write = Frames.write(key, 0, Bytes.pattern(1000));
         wire.peer.send(Arrays.copyOf(write, 16 + 400));
         assertThat(wire.revoke(key)).isZero();
         wire.end.openKey(wire.qp, sink, 0, 1000);
@@ -116,7 +117,7 @@ class StreamTest {
         int key = wire.end.openKey(wire.qp, wire.rig.slab(16), 0, 16);
         Slab inbox = wire.postReceive(8);
         byte[] late = Frames.write(key, 8, EIGHT);
-        wire.peer.send(Frames.join(Frames.write(key, 0, EIGHT), untagged(control, key, 0, 1, 0, EIGHT), late));
+        wire.peer.send(Bytes.join(Frames.write(key, 0, EIGHT), untagged(control, key, 0, 1, 0, EIGHT), late));
 
         assertThat(wire.received(inbox)).isEqualTo(EIGHT);
         wire.assertEndsWith(Frames.terminate(0x1100, late));
@@ -128,11 +129,11 @@ class StreamTest {
         wire.establish(Wire.PLAIN);
         int key = wire.end.openKey(wire.qp, wire.rig.slab(8), 0, 8);
         Slab inbox = wire.postReceive(11);
-        wire.peer.send(Frames.join(
-                untagged(0x0145, 0, 0, 1, 0, Frames.random(3)),
+        wire.peer.send(Bytes.join(
+                untagged(0x0145, 0, 0, 1, 0, Bytes.pattern(3)),
                 Frames.write(key, 0, EIGHT),
                 untagged(0x4145, 0, 0, 1, 3, EIGHT)));
-        assertThat(wire.received(inbox)).isEqualTo(Frames.join(Frames.random(3), EIGHT));
+        assertThat(wire.received(inbox)).isEqualTo(Bytes.join(Bytes.pattern(3), EIGHT));
         assertThat(wire.revoke(key)).isEqualTo(8);
     }
 
@@ -141,12 +142,12 @@ class StreamTest {
         wire.network.socketBufferBytes(8192);
         wire.establish(Wire.PLAIN);
         for (int i = 1; i <= 200; i++) {
-            wire.peer.send(Frames.send(i, Frames.random(300 + i)));
+            wire.peer.send(Frames.send(i, Bytes.pattern(300 + i)));
         }
         wire.network.advance(Duration.ofMinutes(5));
         assertThat(wire.peer.undeliveredBytes()).isPositive();
         for (int i = 1; i <= 200; i++) {
-            assertThat(wire.received(wire.postReceive(500))).isEqualTo(Frames.random(300 + i));
+            assertThat(wire.received(wire.postReceive(500))).isEqualTo(Bytes.pattern(300 + i));
         }
         assertThat(wire.peer.isClosed()).isFalse();
     }

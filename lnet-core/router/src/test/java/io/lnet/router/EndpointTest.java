@@ -1,5 +1,6 @@
 package io.lnet.router;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -37,14 +38,14 @@ class EndpointTest extends NetworkFixture {
     void theAckOfAPutTellsHowMuchTheTargetKept() {
         assertThat(network.await(one.startPut(target(10, 4), 100, true)).bytes).hasSize(6);
         assertThat(other.received.getFirst())
-                .endsWith(Arrays.copyOf(TestNode.pattern(100), 6))
+                .endsWith(Arrays.copyOf(Bytes.pattern(100), 6))
                 .hasSize(10);
     }
 
     @Test
     void aGetReadsFromItsOffsetAndNoMoreThanItsSink() {
-        assertThat(one.get(target(100, 90), 50).bytes).isEqualTo(Arrays.copyOfRange(TestNode.pattern(100), 90, 100));
-        assertThat(one.get(target(100, 0), 5).bytes).isEqualTo(Arrays.copyOf(TestNode.pattern(100), 5));
+        assertThat(one.get(target(100, 90), 50).bytes).isEqualTo(Arrays.copyOfRange(Bytes.pattern(100), 90, 100));
+        assertThat(one.get(target(100, 0), 5).bytes).isEqualTo(Arrays.copyOf(Bytes.pattern(100), 5));
         assertThat(one.get(target(100, -1), 5).bytes).isEmpty();
     }
 
@@ -91,8 +92,8 @@ class EndpointTest extends NetworkFixture {
     @Test
     void aNodeReachesItself() {
         assertThat(one.put(CLIENT, 9).errno).isZero();
-        assertThat(one.received.getFirst()).isEqualTo(TestNode.pattern(9));
-        assertThat(one.get("0@lo", 9).bytes).isEqualTo(TestNode.pattern(9));
+        assertThat(one.received.getFirst()).isEqualTo(Bytes.pattern(9));
+        assertThat(one.get("0@lo", 9).bytes).isEqualTo(Bytes.pattern(9));
         assertThat(one.ping(CLIENT).nis().getFirst().nid()).isEqualTo(Nid.parse(CLIENT));
         assertThat(fabric.hops).isEmpty();
     }

@@ -1,5 +1,6 @@
 package io.lnet.router;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -58,8 +59,8 @@ class ForwardingTest extends NetworkFixture {
         int[] sizes = {0, 1, 4096, 4097, Header.MTU};
         for (int size : sizes) {
             assertThat(client.put(SERVER, size).bytes).hasSize(size);
-            assertThat(server.received.getLast()).isEqualTo(TestNode.pattern(size));
-            assertThat(client.get(SERVER, size).bytes).isEqualTo(TestNode.pattern(size));
+            assertThat(server.received.getLast()).isEqualTo(Bytes.pattern(size));
+            assertThat(client.get(SERVER, size).bytes).isEqualTo(Bytes.pattern(size));
         }
         network.runUntilIdle();
         assertThat(router.statistics().route())

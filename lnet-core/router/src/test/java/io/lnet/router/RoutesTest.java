@@ -1,5 +1,6 @@
 package io.lnet.router;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NetId;
@@ -169,7 +170,7 @@ class RoutesTest extends NetworkFixture {
         for (int i = 0; i < 4; i++) {
             assertThat(client.put(SERVER_RAIL, 5000).errno).isZero();
         }
-        assertThat(server.received).hasSize(4).allMatch(bytes -> Arrays.equals(bytes, TestNode.pattern(5000)));
+        assertThat(server.received).hasSize(4).allMatch(bytes -> Arrays.equals(bytes, Bytes.pattern(5000)));
         assertThat(fabric.requests())
                 .hasSize(12)
                 .allMatch(hop -> hop.header().destination().is(Nid.parse(SERVER_RAIL)));

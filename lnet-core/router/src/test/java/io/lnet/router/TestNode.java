@@ -1,5 +1,6 @@
 package io.lnet.router;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
@@ -19,7 +20,6 @@ import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
 /** A router with a portal that keeps what it is sent and serves a known pattern. */
@@ -51,7 +51,7 @@ final class TestNode {
             @Override
             public Buffer match(Header request) {
                 int size = (int) request.matchBits();
-                return bufferOf(request.type() == MessageType.GET ? pattern(size) : new byte[size]);
+                return bufferOf(request.type() == MessageType.GET ? Bytes.pattern(size) : new byte[size]);
             }
 
             @Override
@@ -63,15 +63,9 @@ final class TestNode {
         });
     }
 
-    static byte[] pattern(int size) {
-        byte[] bytes = new byte[size];
-        new Random(size).nextBytes(bytes);
-        return bytes;
-    }
-
     CompletableFuture<Outcome> startPut(Target target, int size, boolean acknowledged) {
         CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-        Buffer payload = bufferOf(pattern(size));
+        Buffer payload = bufferOf(Bytes.pattern(size));
         router.endpoint()
                 .put(target, 0, payload, acknowledged, (errno, length) -> end(outcome, errno, payload, length));
         return outcome;

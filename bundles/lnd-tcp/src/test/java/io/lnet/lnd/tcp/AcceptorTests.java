@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -55,7 +56,7 @@ class AcceptorTests extends ProtocolFixture {
         byte[] addresses = new byte[16 * 4];
         Arrays.fill(addresses, (byte) 1);
         byte[] hello = HIGHER.with(HIGHER.hello(Wire.CONTROL), 52, 16);
-        connect(HIGHER).send(Wire.join(HIGHER.request(SELF), hello, addresses, HIGHER.put(10)));
+        connect(HIGHER).send(Bytes.join(HIGHER.request(SELF), hello, addresses, HIGHER.put(10)));
         assertThat(node.arrivals).singleElement().matches(Transfer::isIntact);
     }
 
@@ -66,13 +67,13 @@ class AcceptorTests extends ProtocolFixture {
         RawPeer link = offer(HIGHER, Wire.CONTROL);
         node.send(HIGHER.nid(), 10);
         assertThat(answerType(link)).isEqualTo(Wire.CONTROL);
-        assertThat(link.read(106)).endsWith(Wire.payload(10));
+        assertThat(link.read(106)).endsWith(Bytes.pattern(10));
     }
 
     @Test
     void takesAVersion2RequestOnlyForItsOwnNid() {
         node.start(SELF);
-        byte[] request = Wire.join(
+        byte[] request = Bytes.join(
                 Arrays.copyOf(HIGHER.with(HIGHER.request(SELF), 4, 2), 8),
                 ByteBuffer.allocate(20).putLong(SELF.value()).array());
         assertThat(answerType(connect(HIGHER).send(request).send(HIGHER.hello(Wire.CONTROL))))
@@ -128,7 +129,7 @@ class AcceptorTests extends ProtocolFixture {
     void closesAMalformedHello(int offset, int value, String logged) {
         node.start(SELF);
         byte[] hello = HIGHER.with(HIGHER.hello(Wire.CONTROL), offset, value);
-        assertClosedInSilence(connect(HIGHER).send(Wire.join(HIGHER.request(SELF), hello, new byte[4])));
+        assertClosedInSilence(connect(HIGHER).send(Bytes.join(HIGHER.request(SELF), hello, new byte[4])));
         assertThat(logLines()).singleElement().asString().contains(logged);
     }
 
@@ -137,7 +138,7 @@ class AcceptorTests extends ProtocolFixture {
         node.start(SELF);
         for (Nid claimed : List.of(Nid.ANY, SELF, Nid.parse("127.0.1.10@o2ib"))) {
             byte[] hello = new Wire(claimed, ByteOrder.LITTLE_ENDIAN, 3, 7).hello(Wire.CONTROL);
-            assertClosedInSilence(connect(HIGHER).send(Wire.join(HIGHER.request(SELF), hello)));
+            assertClosedInSilence(connect(HIGHER).send(Bytes.join(HIGHER.request(SELF), hello)));
         }
     }
 
@@ -152,7 +153,7 @@ class AcceptorTests extends ProtocolFixture {
     void takesATrustedHighPortForARealNode() {
         node.global = node.global.with(GlobalKey.TRUST_HIGH_PORTS, 1);
         node.start(SELF);
-        connect(HIGHER, 40_000).send(Wire.join(HIGHER.request(SELF), HIGHER.hello(Wire.CONTROL), HIGHER.put(1)));
+        connect(HIGHER, 40_000).send(Bytes.join(HIGHER.request(SELF), HIGHER.hello(Wire.CONTROL), HIGHER.put(1)));
         assertThat(node.arrivals.getFirst().neighbour()).isEqualTo(HIGHER.nid());
     }
 

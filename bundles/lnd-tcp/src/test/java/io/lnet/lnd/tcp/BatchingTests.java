@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.message.Header;
@@ -44,7 +45,7 @@ class BatchingTests extends ProtocolFixture {
 
     @Test
     void aBulkStreamIsNotCopiedAndTakesOneReadForEachFrame() {
-        open(HIGHER, Wire.BULK_OUT).send(repeat(10, Wire.join(HIGHER.put(4097), HIGHER.put(1000))));
+        open(HIGHER, Wire.BULK_OUT).send(repeat(10, Bytes.join(HIGHER.put(4097), HIGHER.put(1000))));
         assertThat(node.arrivals).hasSize(20).allMatch(Transfer::isIntact);
         assertThat(node.counted(Counter.BULK_BYTES_COPIED)).isZero();
         assertThat(node.counted(Counter.READS)).isLessThanOrEqualTo(21);
@@ -94,6 +95,6 @@ class BatchingTests extends ProtocolFixture {
     }
 
     private static byte[] repeat(int times, byte[] frame) {
-        return Wire.join(Collections.nCopies(times, frame).toArray(byte[][]::new));
+        return Bytes.join(Collections.nCopies(times, frame).toArray(byte[][]::new));
     }
 }

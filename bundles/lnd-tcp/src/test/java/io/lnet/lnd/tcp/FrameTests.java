@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -23,7 +24,7 @@ class FrameTests extends ProtocolFixture {
         assertThat(links.control().readAvailable())
                 .hasSize(1023)
                 .startsWith(HIGHER.with(HIGHER.noop(0, 0), 0, 0xC1))
-                .endsWith(Wire.payload(1023 - 96));
+                .endsWith(Bytes.pattern(1023 - 96));
         assertThat(links.bulkOut().available()).isEqualTo(1024);
         assertThat(links.bulkIn().available()).isZero();
     }
@@ -35,7 +36,7 @@ class FrameTests extends ProtocolFixture {
         RawPeer link = open(HIGHER.inVersion(version), peerType);
         node.sendLater(HIGHER.nid(), 0, 2000);
         assertThat(link.available()).isEqualTo(carries ? 96 + 2096 : 0);
-        link.send(Wire.join(HIGHER.put(0), HIGHER.put(5000)));
+        link.send(Bytes.join(HIGHER.put(0), HIGHER.put(5000)));
         assertThat(node.arrivals).hasSize(2).allMatch(Transfer::isIntact);
     }
 
@@ -61,7 +62,7 @@ class FrameTests extends ProtocolFixture {
         node.start(SELF);
         node.bytesKept = kept;
         open(HIGHER, Wire.BULK_OUT)
-                .send(Wire.join(HIGHER.put(Header.MTU), HIGHER.put(40), HIGHER.put(5001), HIGHER.put(1)));
+                .send(Bytes.join(HIGHER.put(Header.MTU), HIGHER.put(40), HIGHER.put(5001), HIGHER.put(1)));
         assertThat(node.arrivals).hasSize(4).allMatch(Transfer::isIntact);
     }
 
@@ -69,7 +70,7 @@ class FrameTests extends ProtocolFixture {
     void aWaitingArrivalHoldsThePeerBackForAsLongAsItTakes() {
         node.start(SELF, "keepalive=0");
         node.arrivalsWait = true;
-        RawPeer link = open(HIGHER, Wire.BULK_OUT).send(Wire.join(HIGHER.put(Header.MTU), HIGHER.put(0)));
+        RawPeer link = open(HIGHER, Wire.BULK_OUT).send(Bytes.join(HIGHER.put(Header.MTU), HIGHER.put(0)));
         passSeconds(200);
         assertThat(link.undeliveredBytes()).isPositive();
         assertThat(node.arrivals).hasSize(1);
@@ -128,7 +129,7 @@ class FrameTests extends ProtocolFixture {
         node.bytesKept = 6000;
         Wire peer = bigEndian ? V2.bigEndian() : V2;
         RawPeer link = open(peer, Wire.ANY);
-        link.send(Wire.join(peer.checksummed(peer.put(9000)), peer.checksummed(peer.noop(0, 0)), peer.put(9)));
+        link.send(Bytes.join(peer.checksummed(peer.put(9000)), peer.checksummed(peer.noop(0, 0)), peer.put(9)));
         assertThat(node.arrivals).hasSize(2).allMatch(Transfer::isIntact);
 
         byte[] damaged = peer.checksummed(peer.put(9000));

@@ -1,5 +1,7 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.CapturedLog;
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -7,10 +9,7 @@ import io.lnet.api.message.HealthStatus;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -33,8 +32,7 @@ abstract class ProtocolFixture {
     final SimulatedNetwork network = new SimulatedNetwork(988);
     RecordingNode node;
 
-    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
-    private final PrintStream standardError = System.err;
+    private CapturedLog log;
     private int nextPort = 1023;
 
     /** A full set of connections, named by the node's view of them. */
@@ -46,20 +44,20 @@ abstract class ProtocolFixture {
 
     @BeforeEach
     void createNode() {
-        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+        log = CapturedLog.start();
         node = new RecordingNode(network, loops);
     }
 
     @AfterEach
     void checkForLeaks() {
-        System.setErr(standardError);
+        log.close();
         try (network) {
             node.stopAndCheckForLeaks();
         }
     }
 
     List<String> logLines() {
-        return log.toString(StandardCharsets.UTF_8).lines().toList();
+        return log.lines();
     }
 
     void passSeconds(long seconds) {
@@ -76,7 +74,7 @@ abstract class ProtocolFixture {
     }
 
     RawPeer offer(Wire peer, int type) {
-        return connect(peer).send(Wire.join(peer.request(SELF), peer.hello(type)));
+        return connect(peer).send(Bytes.join(peer.request(SELF), peer.hello(type)));
     }
 
     /** The peer dials, and the node accepts. */

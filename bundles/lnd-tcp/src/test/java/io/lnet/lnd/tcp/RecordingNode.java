@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -101,7 +102,7 @@ final class RecordingNode implements LndHost {
         List<Transfer> batch = new ArrayList<>();
         for (int length : lengths) {
             Buffer payload = buffer(length);
-            payload.memory().copyFrom(MemorySegment.ofArray(Wire.payload(length)));
+            payload.memory().copyFrom(MemorySegment.ofArray(Bytes.pattern(length)));
             Header header = new Header().asPut(1, sends.size() + batch.size(), 0, 0, length);
             batch.add(new Transfer(header.destination(neighbour), neighbour, payload, 0));
         }

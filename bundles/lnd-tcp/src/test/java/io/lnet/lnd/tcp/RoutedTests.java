@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -93,7 +94,7 @@ class RoutedTests {
             Buffer sink = sinks.get(i);
             CompletableFuture<List<Integer>> result = new CompletableFuture<>();
             results.add(result);
-            sources.get(i).memory().copyFrom(MemorySegment.ofArray(Wire.payload(SIZES[i])));
+            sources.get(i).memory().copyFrom(MemorySegment.ofArray(Bytes.pattern(SIZES[i])));
             client.endpoint()
                     .put(
                             place,

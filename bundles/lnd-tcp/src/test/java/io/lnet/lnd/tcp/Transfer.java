@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -40,7 +41,7 @@ final class Transfer implements Message {
         return status == HealthStatus.OK
                 && Arrays.equals(
                         buffer.memory().toArray(ValueLayout.JAVA_BYTE),
-                        Arrays.copyOf(Wire.payload(header.payloadLength()), length()));
+                        Arrays.copyOf(Bytes.pattern(header.payloadLength()), length()));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -32,7 +33,7 @@ class Version4Tests extends ProtocolFixture {
                         network,
                         SimulatedNetwork.address(peer.address(), port--),
                         new InetSocketAddress(SELF6.ipAddress(), 988))
-                .send(Wire.join(peer.request(SELF6), hello));
+                .send(Bytes.join(peer.request(SELF6), hello));
     }
 
     /** Reads our HELLO, which must be in version 4, and gives its type. */
@@ -52,7 +53,7 @@ class Version4Tests extends ProtocolFixture {
             RawPeer link = dial(peer, peer.hello(Wire.CONTROL));
             assertThat(typeOfHello(link, SELF6)).isEqualTo(Wire.CONTROL);
 
-            for (byte each : Wire.join(peer.put(3), peer.noop(0, 0), peer.put(0))) {
+            for (byte each : Bytes.join(peer.put(3), peer.noop(0, 0), peer.put(0))) {
                 link.send(new byte[] {each});
             }
             link.send(peer.put(70_000));
@@ -78,7 +79,7 @@ class Version4Tests extends ProtocolFixture {
         assertThat(typeOfHello(link, SELF6)).isEqualTo(Wire.CONTROL);
         byte[] frame = link.send(HIGHER6.hello(Wire.CONTROL)).read(125);
         assertThat(Arrays.copyOfRange(frame, 24, 44)).isEqualTo(HIGHER6.nid().toLargeBytes());
-        assertThat(Arrays.copyOfRange(frame, 120, 125)).isEqualTo(Wire.payload(5));
+        assertThat(Arrays.copyOfRange(frame, 120, 125)).isEqualTo(Bytes.pattern(5));
         assertEnded(send, 0, HealthStatus.OK);
     }
 

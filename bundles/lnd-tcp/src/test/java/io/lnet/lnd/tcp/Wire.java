@@ -1,11 +1,9 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.api.Nid;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Random;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** A peer's bytes, laid out independently of the codecs under test. */
@@ -93,7 +91,7 @@ record Wire(Nid nid, ByteOrder order, int version, long incarnation) {
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(48 + more, 1)
                 .putInt(52 + more, length)
-                .put(96 + more, payload(length));
+                .put(96 + more, Bytes.pattern(length));
         return (version == 4 ? frame.put(44, large(nid)) : frame.putLong(32, nid.value())).array();
     }
 
@@ -106,18 +104,6 @@ record Wire(Nid nid, ByteOrder order, int version, long incarnation) {
     /** A copy with one 32-bit field replaced. */
     byte[] with(byte[] bytes, int offset, int value) {
         return ByteBuffer.wrap(bytes.clone()).order(order).putInt(offset, value).array();
-    }
-
-    static byte[] payload(int length) {
-        byte[] bytes = new byte[length];
-        new Random(length).nextBytes(bytes);
-        return bytes;
-    }
-
-    static byte[] join(byte[]... parts) {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        Stream.of(parts).forEach(all::writeBytes);
-        return all.toByteArray();
     }
 
     static ByteBuffer fields(byte[] ours) {

@@ -1,5 +1,6 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -36,12 +37,12 @@ class ZeroCopyTests extends ProtocolFixture {
     @Test
     void version3FoldsAcksIntoRangesAndPairs() {
         assertThat(acksFor(HIGHER, 3, 4, 2, 7, 9, 11))
-                .isEqualTo(Wire.join(HIGHER.noop(2, 4), HIGHER.noop(9, 7), HIGHER.noop(0, 11)));
+                .isEqualTo(Bytes.join(HIGHER.noop(2, 4), HIGHER.noop(9, 7), HIGHER.noop(0, 11)));
     }
 
     @Test
     void version2AcknowledgesEachCookieByItself() {
-        assertThat(acksFor(HIGHER.inVersion(2), 2, 3)).isEqualTo(Wire.join(HIGHER.noop(0, 2), HIGHER.noop(0, 3)));
+        assertThat(acksFor(HIGHER.inVersion(2), 2, 3)).isEqualTo(Bytes.join(HIGHER.noop(0, 2), HIGHER.noop(0, 3)));
     }
 
     private byte[] acksFor(Wire peer, int... cookies) {
@@ -49,7 +50,7 @@ class ZeroCopyTests extends ProtocolFixture {
         node.start(SELF);
         byte[][] frames =
                 IntStream.of(cookies).mapToObj(cookie -> peer.put(1, cookie, 0)).toArray(byte[][]::new);
-        return open(peer, Wire.CONTROL).send(Wire.join(frames)).readAvailable();
+        return open(peer, Wire.CONTROL).send(Bytes.join(frames)).readAvailable();
     }
 
     @Test
@@ -58,7 +59,7 @@ class ZeroCopyTests extends ProtocolFixture {
         Links links = openAll(HIGHER);
         network.socketBufferBytes(10);
         links.control().send(HIGHER.put(1, 2, 0)).send(HIGHER.put(1, 3, 0));
-        assertThat(links.bulkIn().readAvailable()).isEqualTo(Wire.join(HIGHER.noop(0, 2), HIGHER.noop(0, 3)));
+        assertThat(links.bulkIn().readAvailable()).isEqualTo(Bytes.join(HIGHER.noop(0, 2), HIGHER.noop(0, 3)));
     }
 
     @Test
@@ -69,7 +70,7 @@ class ZeroCopyTests extends ProtocolFixture {
         byte[][] frames = IntStream.range(2, Sender.MAX_QUEUED_NOOPS + 1000)
                 .mapToObj(cookie -> peer.put(0, cookie, 0))
                 .toArray(byte[][]::new);
-        assertThat(open(peer, Wire.ANY).send(Wire.join(frames)).isClosed()).isTrue();
+        assertThat(open(peer, Wire.ANY).send(Bytes.join(frames)).isClosed()).isTrue();
         assertThat(logLines()).singleElement().asString().contains("does not read");
     }
 

@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.testkit.sim.Settling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;

@@ -1,5 +1,6 @@
 package io.lnet.testkit.invariants;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
@@ -18,7 +19,7 @@ final class Payloads {
     private static final int GUARD_BYTES = 8;
     private static final int SLAB_BYTES = 2 * Header.MTU;
     private static final byte POISON = (byte) 0xDE;
-    private static final MemorySegment TAPE = tape();
+    private static final MemorySegment TAPE = MemorySegment.ofArray(Bytes.pattern(PLACES + Header.MTU));
     private static final MemorySegment POISONED =
             MemorySegment.ofArray(new byte[Header.MTU + GUARD_BYTES]).fill(POISON);
 
@@ -71,11 +72,5 @@ final class Payloads {
 
     private static int placeOf(long key) {
         return new SplittableRandom(key).nextInt(PLACES);
-    }
-
-    private static MemorySegment tape() {
-        byte[] bytes = new byte[PLACES + Header.MTU];
-        new SplittableRandom(0).nextBytes(bytes);
-        return MemorySegment.ofArray(bytes);
     }
 }

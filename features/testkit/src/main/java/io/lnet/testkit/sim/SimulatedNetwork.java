@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * as an {@link AssertionError}. Addresses are literals such as {@code "127.0.1.1"}.
  */
 public final class SimulatedNetwork implements AutoCloseable {
-    private static final Duration AWAIT_LIMIT = Duration.ofHours(1);
+    static final Duration AWAIT_LIMIT = Duration.ofHours(1);
 
     private final Scheduler scheduler;
     private final Fabric fabric;

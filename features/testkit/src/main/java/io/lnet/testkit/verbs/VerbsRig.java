@@ -1,5 +1,6 @@
 package io.lnet.testkit.verbs;
 
+import io.lnet.testkit.support.Bytes;
 import com.ibm.disni.verbs.IbvPd;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
@@ -13,7 +14,6 @@ import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -102,9 +102,7 @@ public final class VerbsRig implements AutoCloseable {
     public Slab payload(int bytes) {
         Slab slab = await(platform.memory().allocateForPayloads(bytes));
         slabs.add(slab);
-        byte[] contents = new byte[bytes];
-        new Random(bytes).nextBytes(contents);
-        slab.memory().copyFrom(MemorySegment.ofArray(contents));
+        slab.memory().copyFrom(MemorySegment.ofArray(Bytes.pattern(bytes)));
         return slab;
     }
 

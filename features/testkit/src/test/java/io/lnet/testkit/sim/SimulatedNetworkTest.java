@@ -1,5 +1,6 @@
 package io.lnet.testkit.sim;
 
+import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.sim.SimulatedNetwork.address;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -32,8 +32,7 @@ class SimulatedNetworkTest {
 
     @Test
     void aSenderIsHeldBackUntilTheReceiverReads() {
-        byte[] bytes = new byte[8 << 20];
-        new SplittableRandom(1).nextBytes(bytes);
+        byte[] bytes = Bytes.pattern(8 << 20);
         client.send(bytes);
         assertThat(client.undeliveredBytes()).isGreaterThan(7 << 20);
         assertThat(Arrays.mismatch(server.read(bytes.length), bytes)).isEqualTo(-1);

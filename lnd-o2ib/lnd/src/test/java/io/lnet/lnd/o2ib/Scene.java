@@ -1,12 +1,10 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.testkit.support.CapturedLog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.testkit.sim.SimulatedNetwork;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +15,12 @@ final class Scene implements AutoCloseable {
 
     private final int loops;
     private final List<TestNode> nodes = new ArrayList<>();
-    private final PrintStream realErr = System.err;
-    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+    private final CapturedLog log;
 
     Scene(long seed, int loops) {
         this.loops = loops;
         network = new SimulatedNetwork(seed);
-        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+        log = CapturedLog.start();
     }
 
     static Nid nid(int host) {
@@ -49,7 +46,7 @@ final class Scene implements AutoCloseable {
     }
 
     List<String> log() {
-        return log.toString(StandardCharsets.UTF_8).lines().toList();
+        return log.lines();
     }
 
     @Override
@@ -58,7 +55,7 @@ final class Scene implements AutoCloseable {
             nodes.forEach(TestNode::stopAndCheckThatNothingLeaked);
             assertThat(log()).noneMatch(line -> line.contains("Cannot destroy") || line.contains("Cannot free"));
         } finally {
-            System.setErr(realErr);
+            log.close();
             network.close();
         }
     }

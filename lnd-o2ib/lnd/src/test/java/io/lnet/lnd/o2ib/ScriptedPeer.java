@@ -1,5 +1,6 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.IbvPd;
@@ -228,7 +229,7 @@ final class ScriptedPeer implements EventHandler {
         }
         if (type == FrameType.IMMEDIATE) {
             int length = header.payloadLength();
-            System.arraycopy(TestMessage.pattern(length), 0, bytes, Frame.PAYLOAD_AT, length);
+            System.arraycopy(Bytes.pattern(length), 0, bytes, Frame.PAYLOAD_AT, length);
             frame.length(Frame.PAYLOAD_AT + length);
         }
         body.accept(frame);
@@ -266,7 +267,7 @@ final class ScriptedPeer implements EventHandler {
 
     /** Writes that much of the pattern to the start of the frame's sink. */
     void write(Frame sink, int bytes) {
-        MemorySegment.copy(TestMessage.pattern(bytes), 0, memory.memory(), ValueLayout.JAVA_BYTE, 0, bytes);
+        MemorySegment.copy(Bytes.pattern(bytes), 0, memory.memory(), ValueLayout.JAVA_BYTE, 0, bytes);
         act(() -> id.getQp().postWrite(0, memory, 0, bytes, sink.fragmentAddress(0), sink.key(), true));
     }
 

@@ -1,5 +1,6 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -50,7 +51,7 @@ class StaleMemoryTest extends SceneFixture {
         TestMessage arrival = putShort(nodeOnAnAdapter().with("scrub_buffers", 1));
 
         arrival.assertOk();
-        assertThat(arrival.payload()).isEqualTo(Arrays.copyOf(TestMessage.pattern(WRITTEN), OFFERED));
+        assertThat(arrival.payload()).isEqualTo(Arrays.copyOf(Bytes.pattern(WRITTEN), OFFERED));
         assertThat(arrival.slab.memory().get(ValueLayout.JAVA_BYTE, TestMessage.OFFSET - 1))
                 .isEqualTo(STALE);
     }

@@ -1,5 +1,6 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -11,7 +12,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 
 /** A message as the router would hand it over, which remembers how it ended. */
 final class TestMessage implements Message {
@@ -38,18 +38,12 @@ final class TestMessage implements Message {
         this.neighbour = neighbour;
     }
 
-    static byte[] pattern(int length) {
-        byte[] bytes = new byte[length];
-        new Random(length).nextBytes(bytes);
-        return bytes;
-    }
-
     byte[] payload() {
         return length == 0 ? new byte[0] : slab.memory().asSlice(OFFSET, length).toArray(ValueLayout.JAVA_BYTE);
     }
 
     void fill(int bytes) {
-        MemorySegment.copy(pattern(bytes), 0, slab.memory(), ValueLayout.JAVA_BYTE, OFFSET, bytes);
+        MemorySegment.copy(Bytes.pattern(bytes), 0, slab.memory(), ValueLayout.JAVA_BYTE, OFFSET, bytes);
     }
 
     void assertEnded(int expectedErrno, HealthStatus expectedStatus) {
@@ -64,7 +58,7 @@ final class TestMessage implements Message {
 
     void assertHolds(int bytes) {
         assertOk();
-        assertThat(Arrays.mismatch(payload(), pattern(bytes)))
+        assertThat(Arrays.mismatch(payload(), Bytes.pattern(bytes)))
                 .as("first wrong byte")
                 .isEqualTo(-1);
     }

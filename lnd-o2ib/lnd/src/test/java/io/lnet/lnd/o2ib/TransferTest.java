@@ -1,5 +1,6 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -103,7 +104,7 @@ class TransferTest extends SceneFixture {
         Frame done = peer.expect(FrameType.PUT_DONE);
         assertThat(done.cookie()).isEqualTo(-5);
         assertThat(done.status()).isEqualTo(Header.MTU);
-        assertThat(peer.gather(unalignedPages())).isEqualTo(TestMessage.pattern(Header.MTU));
+        assertThat(peer.gather(unalignedPages())).isEqualTo(Bytes.pattern(Header.MTU));
         put.assertOk();
     }
 
@@ -124,7 +125,7 @@ class TransferTest extends SceneFixture {
         scene.network.runUntilIdle();
 
         assertThat(peer.takeAll()).extracting(Frame::status).containsExactly(Header.MTU, Header.MTU);
-        assertThat(peer.gather(unalignedPages())).isEqualTo(TestMessage.pattern(Header.MTU));
+        assertThat(peer.gather(unalignedPages())).isEqualTo(Bytes.pattern(Header.MTU));
         node.arrivals.forEach(TestMessage::assertOk);
     }
 
@@ -146,7 +147,7 @@ class TransferTest extends SceneFixture {
         peer.finish(FrameType.GET_DONE, request.cookie(), 5000);
         get.assertOk();
         assertThat(get.replyLength).isEqualTo(5000);
-        assertThat(get.payload()).startsWith(TestMessage.pattern(5000));
+        assertThat(get.payload()).startsWith(Bytes.pattern(5000));
     }
 
     @Test
@@ -157,7 +158,7 @@ class TransferTest extends SceneFixture {
         for (int size : new int[] {100, LARGE}) {
             from.put(to.nid, size).assertOk();
             to.arrivals.getLast().assertOk();
-            assertThat(to.arrivals.getLast().payload()).isEqualTo(Arrays.copyOf(TestMessage.pattern(size), 10));
+            assertThat(to.arrivals.getLast().payload()).isEqualTo(Arrays.copyOf(Bytes.pattern(size), 10));
             assertThat(to.arrivals
                             .getLast()
                             .slab

@@ -1,5 +1,6 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -131,7 +132,7 @@ class WithRouterTest extends SceneFixture {
         });
         Buffer source = new Buffer(client.memory().allocate(Header.MTU), 0, size);
         Buffer sink = new Buffer(client.memory().allocate(Header.MTU), 0, size);
-        source.memory().copyFrom(MemorySegment.ofArray(TestMessage.pattern(size)));
+        source.memory().copyFrom(MemorySegment.ofArray(Bytes.pattern(size)));
         Target target = new Target(Scene.nid(2), 5, 0, 0);
         List<Integer> results = new ArrayList<>();
 

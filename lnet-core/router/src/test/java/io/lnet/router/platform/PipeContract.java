@@ -1,5 +1,6 @@
 package io.lnet.router.platform;
 
+import io.lnet.testkit.support.Bytes;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** What every platform's pipes do, and the wait for a whole payload. */
 abstract class PipeContract extends PlatformContract {
-    private static final byte[] PAYLOAD = randomBytes(200);
+    private static final byte[] PAYLOAD = Bytes.pattern(200);
 
     Pipe openPipe() {
         return on(loop(), () -> platform().sockets().openPipe());

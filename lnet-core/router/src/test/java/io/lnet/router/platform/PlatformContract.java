@@ -1,5 +1,6 @@
 package io.lnet.router.platform;
 
+import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.sim.SimulatedNetwork.address;
 import static io.lnet.testkit.sim.SimulatedNetwork.ip;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +22,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -90,12 +90,6 @@ abstract class PlatformContract {
         Probe client = dial(CLIENT, listener.address());
         await(client.writable);
         return new Pair(client, attach(await(accepted)), listener);
-    }
-
-    static byte[] randomBytes(int length) {
-        byte[] bytes = new byte[length];
-        new SplittableRandom(length).nextBytes(bytes);
-        return bytes;
     }
 
     @Test
@@ -197,7 +191,7 @@ abstract class PlatformContract {
     @Test
     void aWriterIsHeldBackUntilTheReaderResumesAndNothingIsLost() {
         Pair pair = pair();
-        byte[] bytes = randomBytes(24 << 20);
+        byte[] bytes = Bytes.pattern(24 << 20);
         run(() -> {
             pair.server.socket.wantRead(false);
             pair.client.sendThenClose(bytes);
@@ -218,7 +212,7 @@ abstract class PlatformContract {
             pair.server.write(1);
         });
         settle();
-        byte[] bytes = randomBytes(400_000);
+        byte[] bytes = Bytes.pattern(400_000);
         run(() -> pair.client.sendThenClose(bytes));
         settle();
         run(() -> pair.server.socket.wantRead(true));
