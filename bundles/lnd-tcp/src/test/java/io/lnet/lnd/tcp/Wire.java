@@ -106,6 +106,10 @@ record Wire(Nid nid, ByteOrder order, int version, long incarnation) {
         return ByteBuffer.wrap(bytes.clone()).order(order).putInt(offset, value).array();
     }
 
+    static ByteBuffer whole(byte[] bytes) {
+        return ByteBuffer.allocate(bytes.length).put(bytes);
+    }
+
     static ByteBuffer fields(byte[] ours) {
         return ByteBuffer.wrap(ours).order(ByteOrder.LITTLE_ENDIAN);
     }

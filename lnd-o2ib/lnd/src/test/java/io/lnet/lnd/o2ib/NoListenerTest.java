@@ -4,21 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
 import io.lnet.api.message.HealthStatus;
-import java.lang.reflect.Field;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -62,7 +51,7 @@ class NoListenerTest {
     @Test
     void aHundredThousandRejectsLeaveOnePeerRecordAndNothingGrows() {
         node.await(node.put(absent.nid, 0));
-        long warmSize = reachableObjects();
+        long warmSize = Reachable.countFrom(node.lnd);
         int slabs = node.platform.memory().liveSlabs();
         while (node.counter("no_listener") < 100_000) {
             for (int i = 0; i < 1000; i++) {
@@ -75,45 +64,8 @@ class NoListenerTest {
 
         assertThat(node.counter("connections") + node.counter("transmits")).isZero();
         assertThat(node.platform.memory().liveSlabs()).isEqualTo(slabs);
-        assertThat(reachableObjects()).isLessThanOrEqualTo(warmSize);
+        assertThat(Reachable.countFrom(node.lnd)).isLessThanOrEqualTo(warmSize);
         absent.start();
         node.await(node.put(absent.nid, 100)).assertOk();
-    }
-
-    /** The objects and collection entries of the project's own that the LND keeps alive. */
-    private long reachableObjects() {
-        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        Deque<Object> open = new ArrayDeque<>(List.of(node.lnd));
-        long count = 0;
-        while (!open.isEmpty()) {
-            Object next = open.remove();
-            count++;
-            if (seen.add(next)) {
-                partsOf(next).filter(Objects::nonNull).forEach(open::add);
-            }
-        }
-        return count;
-    }
-
-    private static Stream<?> partsOf(Object whole) {
-        return switch (whole) {
-            case TestNode standIn -> Stream.empty();
-            case Object[] array -> Arrays.stream(array);
-            case Iterable<?> items -> StreamSupport.stream(items.spliterator(), false);
-            case Map<?, ?> map -> map.values().stream();
-            default ->
-                whole.getClass().getName().matches("io\\.lnet\\.(lnd|iwarp|verbs|testkit\\.faults)\\..*")
-                        ? Arrays.stream(whole.getClass().getDeclaredFields()).map(field -> valueOf(field, whole))
-                        : Stream.empty();
-        };
-    }
-
-    private static Object valueOf(Field field, Object owner) {
-        try {
-            field.setAccessible(true);
-            return field.getType().isPrimitive() ? null : field.get(owner);
-        } catch (IllegalAccessException e) {
-            throw new AssertionError(e);
-        }
     }
 }

@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class Version4Tests extends ProtocolFixture {
+class Version4Test extends ProtocolFixture {
     private static final Nid SELF6 = Nid.parse("fd00::5@tcp");
     private static final Wire HIGHER6 = Wire.of("fd00::1:0@tcp").inVersion(4);
     private static final Wire LOWER6 = Wire.of("fd00::3@tcp").inVersion(4);

@@ -17,14 +17,14 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Messages that Lustre sent are decoded, and then built again from the decoded fields alone. */
-class CaptureTests {
+class CaptureTest {
     private static final Nid CLIENT = Nid.parse("10.77.1.20@tcp");
     private static final Nid ROUTER = Nid.parse("10.77.1.10@tcp");
 
     @Test
     void connectionRequestsEncodeAsLustreSentThem() throws Exception {
         for (byte[] captured : captured("request")) {
-            assertThat(ConnectionRequest.decode(CodecTests.whole(captured)).target())
+            assertThat(ConnectionRequest.decode(Wire.whole(captured)).target())
                     .isEqualTo(ROUTER);
             assertThat(new ConnectionRequest(ROUTER).encode()).isEqualTo(captured);
         }
@@ -34,7 +34,7 @@ class CaptureTests {
     void hellosEncodeAsLustreSentThem() throws Exception {
         Set<ConnectionType> types = EnumSet.noneOf(ConnectionType.class);
         for (byte[] captured : captured("hello")) {
-            Hello hello = Hello.decode(CodecTests.whole(captured));
+            Hello hello = Hello.decode(Wire.whole(captured));
             types.add(hello.type());
             assertThat(List.of(hello.source(), hello.destination())).containsExactlyInAnyOrder(CLIENT, ROUTER);
             Hello ours =
@@ -85,7 +85,7 @@ class CaptureTests {
     }
 
     private static List<byte[]> captured(String kind) throws IOException {
-        try (InputStream in = CaptureTests.class.getResourceAsStream("lustre-2.17.hex")) {
+        try (InputStream in = CaptureTest.class.getResourceAsStream("lustre-2.17.hex")) {
             List<byte[]> messages = new String(in.readAllBytes(), StandardCharsets.US_ASCII)
                     .lines()
                     .filter(line -> line.startsWith(kind + " "))

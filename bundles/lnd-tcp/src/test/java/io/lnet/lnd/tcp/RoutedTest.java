@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The LND under real routers: a client on tcp1, a gateway with both nets on one address, and a server on tcp2. */
 @ParameterizedClass(name = "{0} loops")
 @ValueSource(ints = {1, 4})
-class RoutedTests {
+class RoutedTest {
     private static final Nid CLIENT = Nid.parse("127.0.1.1@tcp1");
     private static final Nid NEAR_SIDE = Nid.parse("127.0.1.2@tcp1");
     private static final Nid FAR_SIDE = Nid.parse("127.0.1.2@tcp2");

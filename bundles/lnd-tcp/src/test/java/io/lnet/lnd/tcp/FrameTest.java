@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FrameTests extends ProtocolFixture {
+class FrameTest extends ProtocolFixture {
     private static final Wire V2 = HIGHER.inVersion(2);
 
     @Test

@@ -12,7 +12,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-class TwoNodeTests {
+class TwoNodeTest {
     private static final Nid A = Nid.parse("127.0.1.1@tcp");
     private static final Nid B = Nid.parse("127.0.1.2@tcp");
     private static final int[] SIZES = {0, 1, 24, 96, 256, 256, 256, 927, 928, 4096, 4097, 65_536, 300_000};

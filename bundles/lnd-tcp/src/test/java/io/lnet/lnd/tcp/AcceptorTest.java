@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AcceptorTests extends ProtocolFixture {
+class AcceptorTest extends ProtocolFixture {
     @ParameterizedTest
     @CsvSource({"0,0", "1,1", "2,3", "3,2"})
     void answersEachTypeWithItsInverse(int offered, int answered) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TimeoutTests extends ProtocolFixture {
+class TimeoutTest extends ProtocolFixture {
     @Test
     void sendsAKeepaliveOnBulkInAfterThirtySilentSeconds() {
         node.start(SELF);

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What the data path costs, counted in calls, copies and buffers. */
-class BatchingTests extends ProtocolFixture {
+class BatchingTest extends ProtocolFixture {
     @BeforeEach
     void start() {
         network.shortTransfers(false);

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ZeroCopyTests extends ProtocolFixture {
+class ZeroCopyTest extends ProtocolFixture {
     @Test
     void acknowledgesOnBulkInOnceThePayloadIsReadEvenIfItIsDropped() {
         node.start(SELF);

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class LimitTests extends ProtocolFixture {
+class LimitTest extends ProtocolFixture {
     @Test
     void aConnectionBeyondTheLimitIsRefusedAtOnceUntilAnotherCloses() {
         node.global = node.global.with(GlobalKey.MAX_CONNECTIONS, 3);

@@ -15,11 +15,11 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-class CodecTests {
+class CodecTest {
     @Property(seed = "988")
     void aConnectionRequestSurvivesARoundTrip(@ForAll long nid) throws Exception {
         ConnectionRequest request = new ConnectionRequest(new Nid(nid));
-        assertThat(ConnectionRequest.decode(whole(request.encode()))).isEqualTo(request);
+        assertThat(ConnectionRequest.decode(Wire.whole(request.encode()))).isEqualTo(request);
     }
 
     @Property(seed = "988")
@@ -34,7 +34,7 @@ class CodecTests {
         ByteOrder order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
         Hello hello = new Hello(
                 order, version, new Nid(longs[0]), new Nid(longs[1]), pids[0], pids[1], longs[2], longs[3], type);
-        assertThat(Hello.decode(whole(hello.encode()))).isEqualTo(hello);
+        assertThat(Hello.decode(Wire.whole(hello.encode()))).isEqualTo(hello);
     }
 
     @Property(seed = "988")
@@ -87,9 +87,5 @@ class CodecTests {
                         .mapToLong(noop -> Cookies.count(noop.cookie0, noop.cookie1))
                         .sum())
                 .isEqualTo(Math.max(1, steps.stream().distinct().count()));
-    }
-
-    static ByteBuffer whole(byte[] bytes) {
-        return ByteBuffer.allocate(bytes.length).put(bytes);
     }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StartTests extends ProtocolFixture {
+class StartTest extends ProtocolFixture {
     @Test
     void aPortInUseSaysWhatToDo() {
         RawPeer.listen(network, new InetSocketAddress(SELF.ipAddress(), 988));
