@@ -11,6 +11,8 @@ back=10.77.2.10@o2ib
 
 readonly MIX=(ping {read,write}:{1024,1048576})
 readonly LOAD=(ping {read,write}:{1024,131072})
+# The router's tunables, where the kernel's are set above and below them.
+readonly MIDDLING=(peer_credits=16 conns_per_peer=2)
 
 # start_node GUEST NETWORKS [MODULE.OPTION=VALUE]...: returns at once, and "finish" waits for it.
 start_node() {

@@ -33,8 +33,6 @@ unequal() {
     unequal_round "$1" 8 1
 }
 
-readonly MIDDLING=(peer_credits=16 conns_per_peer=2)
-
 # unequal_round DIALLER PEER_CREDITS CONNS_PER_PEER
 unequal_round() {
     start_plain_nodes {ksocklnd,ko2iblnd}.{"peer_credits=$2","conns_per_peer=$3"}

@@ -43,7 +43,7 @@ final class Child implements AutoCloseable {
         try {
             Waits.until(() -> !process.isAlive() || ready.getAsBoolean(), "starting " + name);
         } catch (Failure e) {
-            throw failure("did not start", e);
+            throw new Failure(name + " did not start: " + e.getMessage() + lastLines());
         }
         checkAlive();
     }
@@ -89,10 +89,6 @@ final class Child implements AutoCloseable {
 
     private Failure ended() {
         return new Failure(name + " ended with status " + process.exitValue() + lastLines());
-    }
-
-    private Failure failure(String what, Failure cause) {
-        return new Failure(name + " " + what + ": " + cause.getMessage() + lastLines());
     }
 
     private String lastLines() {

@@ -1,5 +1,6 @@
 package io.lnet.bench;
 
+import io.lnet.api.message.Header;
 import io.lnet.api.Nid;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.testkit.traffic.ClientReport;
@@ -19,7 +20,7 @@ public final class EnduringNode {
 
     /** A run ends at a few errors, since a node with no link fails each message at once. The next starts later. */
     private static final Workload LOAD = Workload.of(
-                    Operation.MIXED, 0, 1, 256, 256, 1000, 3000, 4096, 4097, 256, 9000, 65_536, 0, 256, 1 << 20)
+                    Operation.MIXED, 0, 1, 256, 256, 1000, 3000, 4096, 4097, 256, 9000, 65_536, 0, 256, Header.MTU)
             .withConcurrency(CONCURRENCY)
             .withMaxErrors(CONCURRENCY);
 

@@ -32,7 +32,7 @@ record Footprint(Map<Gauge, Long> readings) {
         readings.put(Gauge.LOADERS, number(histogram, "(\\d+) +\\d+ +\\S+\\$BundleClassLoader\\s"));
         readings.put(Gauge.THREADS, number(status, "Threads:\\s+(\\d+)"));
         readings.put(Gauge.DESCRIPTORS, descriptors);
-        readings.put(Gauge.HEAP, number(histogram, "Total +\\d+ +(\\d+)") / 1024);
+        readings.put(Gauge.HEAP, Jvm.number(Jvm.LIVE_BYTES, histogram) / 1024);
         readings.put(
                 Gauge.METASPACE,
                 number(tracked, "Metadata: *\\)\\s+.*\\s+\\( +used=(\\d+)KB")
@@ -41,7 +41,7 @@ record Footprint(Map<Gauge, Long> readings) {
         readings.put(Gauge.CODE, committed(tracked, "Code"::equals));
         readings.put(Gauge.LOCKS, committed(tracked, LOCKS::contains));
         readings.put(Gauge.NATIVE, committed(tracked, name -> !LOCKS.contains(name) && !NOT_NATIVE.contains(name)));
-        readings.put(Gauge.RESIDENT, number(status, "VmRSS:\\s+(\\d+)"));
+        readings.put(Gauge.RESIDENT, Jvm.number(Jvm.RESIDENT_KB, status));
         return new Footprint(readings);
     }
 

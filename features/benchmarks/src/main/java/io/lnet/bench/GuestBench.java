@@ -16,16 +16,9 @@ final class GuestBench {
         ProcessBuilder command = new ProcessBuilder(
                 System.getProperty("lnet.guest", "features/guest-tests/guest/in-guest"),
                 share.toString(),
-                Integer.toString(LIMIT_SECONDS),
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                GuestWrites.class.getName(),
-                Integer.toString(options.rounds()));
+                Integer.toString(LIMIT_SECONDS));
+        command.command().addAll(Jdk.java(GuestWrites.class, List.of("-XX:TieredStopAtLevel=1")));
+        command.command().add(Integer.toString(options.rounds()));
         Child guest = testbed.start(() -> new Child("the guest", command, share.resolve("output")));
         String output = guest.finish(Duration.ofSeconds(LIMIT_SECONDS + 60));
         return List.of(Figure.of("rdma-core provider, 1 MiB WRITEs", "MB/s", values(output, GuestWrites.PROVIDER))

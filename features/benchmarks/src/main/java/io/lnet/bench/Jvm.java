@@ -12,9 +12,10 @@ import java.util.stream.Stream;
 
 /** Looks into another JVM from outside, with {@code jcmd} and /proc. */
 final class Jvm {
+    static final Pattern LIVE_BYTES = Pattern.compile("Total +\\d+ +(\\d+)");
+    static final Pattern RESIDENT_KB = Pattern.compile("VmRSS:\\s+(\\d+)");
+
     private static final Pattern THREAD = Pattern.compile("(?m)^\"([^\"]+)\" .* allocated=(\\d+)([BKMG]) ");
-    private static final Pattern LIVE = Pattern.compile("Total +\\d+ +(\\d+)");
-    private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s+(\\d+)");
 
     private final Testbed testbed;
     private final long pid;
@@ -59,11 +60,11 @@ final class Jvm {
 
     /** It runs a full collection. */
     long liveHeapBytes() throws IOException {
-        return number(LIVE, jcmd("GC.class_histogram"));
+        return number(LIVE_BYTES, jcmd("GC.class_histogram"));
     }
 
     long residentBytes() throws IOException {
-        return 1024 * number(RESIDENT, status());
+        return 1024 * number(RESIDENT_KB, status());
     }
 
     String status() throws IOException {
@@ -107,7 +108,7 @@ final class Jvm {
 
     String jcmd(String... words) throws IOException {
         ProcessBuilder command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), Long.toString(pid));
+                Jdk.program("jcmd"), Long.toString(pid));
         command.command().addAll(List.of(words));
         Path output = testbed.newDirectory("jcmd-").resolve("out");
         return testbed.start(() -> new Child("jcmd", command, output)).finish();

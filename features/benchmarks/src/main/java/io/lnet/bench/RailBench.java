@@ -5,11 +5,12 @@ import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Sets adaptive against health-credits, on equal rails and with one of the two slowed tenfold. */
 final class RailBench {
+    private static final String CONTENDER = "adaptive";
+    private static final String BASELINE = "health-credits";
     private static final long FULL_SPEED = 100_000_000;
     private static final int SLOWDOWN = 10;
     private static final Workload PUTS = Workload.of(Operation.PUT, Header.MTU).withConcurrency(8);
@@ -25,7 +26,7 @@ final class RailBench {
 
     RailBench(Testbed testbed, BenchOptions options) throws IOException {
         network = RailNetwork.start(testbed, 1);
-        rounds = options.brief() ? 1 : 3;
+        rounds = options.longRounds();
         warmUp = Duration.ofSeconds(options.brief() ? 2 : 4);
         sample = warmUp.multipliedBy(2);
     }
@@ -41,16 +42,18 @@ final class RailBench {
     private Comparison compare(String title, long secondSpeed) throws IOException {
         network.relay().cableAt(network.rails().getFirst()).limitTo(FULL_SPEED);
         network.relay().cableAt(network.rails().getLast()).limitTo(secondSpeed);
-        List<Comparison.Series> series = List.of(
-                new Comparison.Series("adaptive", Contender.Kind.ROUTER, new ArrayList<>()),
-                new Comparison.Series("health-credits", Contender.Kind.DEFAULT_POLICY, new ArrayList<>()));
-        for (int round = 0; round < rounds; round++) {
-            for (Comparison.Series policy : round % 2 == 0 ? series : series.reversed()) {
-                network.router().lnetctl("policy", "set", policy.name());
-                network.send(PUTS.withDuration(warmUp));
-                policy.samples().add(new Sample(network.send(PUTS.unchecked().withDuration(sample)), Duration.ZERO));
-            }
-        }
-        return new Comparison(new Scenario(title, PUTS, METRICS), series);
+        List<List<Sample>> samples =
+                Rounds.interleave(rounds, List.of(() -> measure(CONTENDER), () -> measure(BASELINE)));
+        return new Comparison(
+                new Scenario(title, PUTS, METRICS),
+                List.of(
+                        new Comparison.Series(CONTENDER, Contender.Kind.ROUTER, samples.getFirst()),
+                        new Comparison.Series(BASELINE, Contender.Kind.DEFAULT_POLICY, samples.getLast())));
+    }
+
+    private Sample measure(String policy) throws IOException {
+        network.router().lnetctl("policy", "set", policy);
+        network.send(PUTS.withDuration(warmUp));
+        return new Sample(network.send(PUTS.unchecked().withDuration(sample)), Duration.ZERO);
     }
 }

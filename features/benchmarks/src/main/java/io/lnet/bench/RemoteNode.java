@@ -1,5 +1,6 @@
 package io.lnet.bench;
 
+import java.util.ArrayList;
 import io.lnet.api.Nid;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,10 +9,7 @@ import java.util.List;
 /** An {@link EnduringNode} in a namespace of its own, through all of its lives. */
 final class RemoteNode {
     private static final List<String> JVM_OPTIONS = List.of(
-            "--enable-native-access=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow",
             "-XX:MaxDirectMemorySize=16t",
-            "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
@@ -32,19 +30,11 @@ final class RemoteNode {
         this.logs = logs;
         this.nid = nid;
         host = switchboard.addHost(List.of(nid), true);
-        command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        List<String> options = new ArrayList<>(JVM_OPTIONS);
+        options.add("-Djava.io.tmpdir=" + testbed.newDirectory("node-"));
+        command = new ProcessBuilder(Jdk.java(EnduringNode.class, options));
         command.command().addAll(0, host.enter());
-        command.command().addAll(JVM_OPTIONS);
-        command.command()
-                .addAll(List.of(
-                        "-Djava.io.tmpdir=" + testbed.newDirectory("node-"),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        EnduringNode.class.getName(),
-                        nid.toString(),
-                        gateway.toString(),
-                        partner.toString()));
+        command.command().addAll(List.of(nid.toString(), gateway.toString(), partner.toString()));
         child = launch();
     }
 

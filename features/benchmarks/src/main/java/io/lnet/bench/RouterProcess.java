@@ -136,7 +136,7 @@ final class RouterProcess {
 
     /** Puts a file in the instance's deploy folder. */
     void deploy(String name, String text) throws IOException {
-        Files.writeString(directory.resolve("data").resolve("deploy").resolve(name), text);
+        Files.writeString(instance().resolve("deploy").resolve(name), text);
     }
 
     private Child launch(List<String> prefix, String program, String... arguments) throws IOException {

@@ -1,11 +1,12 @@
 package io.lnet.bench;
 
+import java.util.ArrayList;
+import java.util.List;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.util.Arrays;
 
 /** Prints the processor time that {@code scrub_buffers} adds to a transfer of 1 MiB. */
 public final class ScrubCost {
@@ -25,18 +26,18 @@ public final class ScrubCost {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         Memory memory = new Memory(Runnable::run);
         Slab slab = memory.allocate((long) buffers * Header.MTU);
-        double[] micros = new double[ROUNDS];
+        List<Double> micros = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             long startNs = threads.getCurrentThreadCpuTime();
             for (int i = 0; i < TRANSFERS; i++) {
                 slab.zero((long) (i % buffers) * Header.MTU, Header.MTU);
             }
-            micros[round] = (threads.getCurrentThreadCpuTime() - startNs) / NS_PER_MICROSECOND / TRANSFERS;
+            micros.add((threads.getCurrentThreadCpuTime() - startNs) / NS_PER_MICROSECOND / TRANSFERS);
         }
         memory.free(slab);
-        Arrays.sort(micros);
+        Spread spread = Spread.of(micros);
         System.out.printf(
                 "%d buffers in turn: %.1f microseconds each (%.1f to %.1f)%n",
-                buffers, micros[ROUNDS / 2], micros[0], micros[ROUNDS - 1]);
+                buffers, spread.median(), spread.min(), spread.max());
     }
 }

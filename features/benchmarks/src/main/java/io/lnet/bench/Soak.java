@@ -1,5 +1,6 @@
 package io.lnet.bench;
 
+import io.lnet.api.message.Header;
 import io.lnet.api.config.NiTunables;
 import io.lnet.testkit.traffic.ClientReport;
 import io.lnet.testkit.traffic.Operation;
@@ -14,7 +15,7 @@ public final class Soak {
     private static final int WARM_UP_RELOADS = 200;
     private static final int REPORTS = 5;
     private static final Workload LOAD =
-            Workload.of(Operation.MIXED, 0, 256, 4097, 65_536, 1 << 20).withConcurrency(8);
+            Workload.of(Operation.MIXED, 0, 256, 4097, 65_536, Header.MTU).withConcurrency(8);
 
     private final Testbed testbed;
     private final RouterProcess router;

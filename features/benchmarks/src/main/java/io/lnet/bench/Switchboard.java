@@ -46,7 +46,7 @@ final class Switchboard {
                     ip link set %1$s up
                     ip rule add from %2$s table %3$d
                     ip route add default dev %1$s table %3$d
-                    """.formatted(link, nid.toString().split("@", -1)[0], FIRST_ROUTING_TABLE + ports.size()));
+                    """.formatted(link, nid.ipAddress().getHostAddress(), FIRST_ROUTING_TABLE + ports.size()));
             if (shaped) {
                 host.run("tc qdisc add dev " + link + " root " + SHAPER);
             }

@@ -61,7 +61,7 @@ final class ThroughputPlot {
     }
 
     /** The least of 1, 2, 5, 10, 20... that covers the range in a few ticks. */
-    static long tickStep(double range) {
+    private static long tickStep(double range) {
         for (long power = 1; ; power *= 10) {
             for (long step : List.of(power, 2 * power, 5 * power)) {
                 if (range / step <= MAX_TICKS) {

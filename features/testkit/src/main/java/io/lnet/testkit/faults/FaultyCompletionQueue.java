@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
+/** Polls the wrapped queue, and applies the planned faults to each completion. */
 final class FaultyCompletionQueue extends CompletionQueue {
     /** The status of a send whose peer never answered. */
     private static final int STATUS_RETRIES_EXCEEDED = 12;

@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
+/** Wraps each handle that the wrapped device makes, so that faults can reach it and a leak shows. */
 final class FaultyDevice extends Device {
     final FaultyProvider faults;
 

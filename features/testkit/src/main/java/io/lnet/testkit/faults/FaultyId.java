@@ -10,6 +10,7 @@ import io.lnet.verbs.QpInitAttr;
 import io.lnet.verbs.QueuePair;
 import java.io.IOException;
 
+/** A connection or listener of the wrapped provider. */
 final class FaultyId extends CmId {
     final CmId inner;
     final FaultyProvider faults;

@@ -158,10 +158,6 @@ public final class FaultyProvider implements VerbsProvider {
         countsPlacedBytes = false;
     }
 
-    boolean countsPlacedBytes() {
-        return countsPlacedBytes;
-    }
-
     /** Starts each dialled connection with an empty WRITE, so that over iWARP too the acceptor may send first. */
     public FaultyProvider letAcceptorsSendFirst() {
         diallerSpeaksFirst = true;
@@ -223,6 +219,10 @@ public final class FaultyProvider implements VerbsProvider {
 
     boolean posesAsInfiniBand() {
         return infiniBand;
+    }
+
+    boolean countsPlacedBytes() {
+        return countsPlacedBytes;
     }
 
     boolean diallerSpeaksFirst() {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 
+/** Applies the planned faults to each post. */
 final class FaultyQueuePair extends QueuePair {
     private final FaultyProvider faults;
     private final QueuePair inner;

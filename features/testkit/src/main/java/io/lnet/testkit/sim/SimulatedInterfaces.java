@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A host's devices, each with an address of one family or both. Hosts share the loopback range, so each remembers which of those addresses it has used. */
+/**
+ * A host's devices, each with an address of one family or both. Hosts share the loopback range, so each remembers
+ * which of those addresses it has used.
+ */
 final class SimulatedInterfaces implements HostInterfaces {
     private static final String LOOPBACK = "lo";
 

@@ -55,13 +55,12 @@ final class SimulatedSockets implements Sockets {
                         ? new InetSocketAddress(interfaces.sourceFor(remote.getAddress()), local.getPort())
                         : local,
                 remote);
+        String action = "connect from " + IpText.of(source) + " to " + IpText.of(remote);
         if (source.getAddress() instanceof Inet6Address != remote.getAddress() instanceof Inet6Address) {
-            throw new ErrnoException(
-                    "connect from " + IpText.of(source) + " to " + IpText.of(remote), Errno.EAFNOSUPPORT);
+            throw new ErrnoException(action, Errno.EAFNOSUPPORT);
         }
         if (fabric.isConnected(source, remote)) {
-            throw new ErrnoException(
-                    "connect from " + IpText.of(source) + " to " + IpText.of(remote), Errno.EADDRNOTAVAIL);
+            throw new ErrnoException(action, Errno.EADDRNOTAVAIL);
         }
         SimulatedSocket socket = new SimulatedSocket(fabric, this, source, remote);
         fabric.add(socket);

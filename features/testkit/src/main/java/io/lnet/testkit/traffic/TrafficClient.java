@@ -74,8 +74,8 @@ public final class TrafficClient {
     }
 
     /** Sends no more, and returns the {@link #result}. */
-    public synchronized CompletableFuture<ClientReport> stop() {
-        stopped = true;
+    public CompletableFuture<ClientReport> stop() {
+        sendNoMore();
         return result();
     }
 
@@ -110,6 +110,10 @@ public final class TrafficClient {
         }
         Buffer buffer = new Buffer(memory, offset, workload.sizeOf(sequence));
         new Transfer(Tag.of(workload.checked(), run, sequence), workload.isGet(sequence), buffer).send();
+    }
+
+    private synchronized void sendNoMore() {
+        stopped = true;
     }
 
     private synchronized long claimSequence() {
@@ -170,9 +174,7 @@ public final class TrafficClient {
                     endpoint.put(target, Payloads.seal(tag, buffer.length()), buffer, acknowledged, this);
                 }
             } catch (RuntimeException e) {
-                synchronized (TrafficClient.this) {
-                    stopped = true;
-                }
+                sendNoMore();
                 result.completeExceptionally(e);
                 retireBuffer();
             }
@@ -188,9 +190,7 @@ public final class TrafficClient {
             record(this, isSound(errno, length), endNs);
             if (errno == Errno.ESHUTDOWN) {
                 // A node that has stopped fails each further message on this very stack.
-                synchronized (TrafficClient.this) {
-                    stopped = true;
-                }
+                sendNoMore();
             }
             sendNext(buffer.slab(), buffer.offset());
         }
