@@ -1,8 +1,8 @@
 package io.lnet.bench;
 
-import io.lnet.api.message.Header;
 import io.lnet.api.Nid;
 import io.lnet.api.config.RouteConfig;
+import io.lnet.api.message.Header;
 import io.lnet.testkit.traffic.ClientReport;
 import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.TrafficClient;

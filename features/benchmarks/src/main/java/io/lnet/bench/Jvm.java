@@ -107,8 +107,7 @@ final class Jvm {
     }
 
     String jcmd(String... words) throws IOException {
-        ProcessBuilder command = new ProcessBuilder(
-                Jdk.program("jcmd"), Long.toString(pid));
+        ProcessBuilder command = new ProcessBuilder(Jdk.program("jcmd"), Long.toString(pid));
         command.command().addAll(List.of(words));
         Path output = testbed.newDirectory("jcmd-").resolve("out");
         return testbed.start(() -> new Child("jcmd", command, output)).finish();

@@ -1,9 +1,9 @@
 package io.lnet.bench;
 
-import java.util.ArrayList;
 import io.lnet.api.Nid;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** An {@link EnduringNode} in a namespace of its own, through all of its lives. */

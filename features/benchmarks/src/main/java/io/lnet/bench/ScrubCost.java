@@ -1,12 +1,12 @@
 package io.lnet.bench;
 
-import java.util.ArrayList;
-import java.util.List;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Prints the processor time that {@code scrub_buffers} adds to a transfer of 1 MiB. */
 public final class ScrubCost {

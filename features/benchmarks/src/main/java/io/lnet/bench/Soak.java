@@ -1,7 +1,7 @@
 package io.lnet.bench;
 
-import io.lnet.api.message.Header;
 import io.lnet.api.config.NiTunables;
+import io.lnet.api.message.Header;
 import io.lnet.testkit.traffic.ClientReport;
 import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.Workload;

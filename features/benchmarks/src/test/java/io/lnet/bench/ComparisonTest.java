@@ -10,8 +10,8 @@ class ComparisonTest {
     @Test
     void theBaselineIsTheHaProxySettingWithTheBestMedianInEveryScenario() {
         assertThat(Scenario.ALL)
-                .allSatisfy(scenario -> assertThat(
-                                Results.comparison(scenario).baseline(scenario.metrics().getFirst()))
+                .allSatisfy(scenario -> assertThat(Results.comparison(scenario)
+                                .baseline(scenario.metrics().getFirst()))
                         .isEqualTo(Results.FAST));
     }
 

@@ -1,6 +1,5 @@
 package io.lnet.bench;
 
-
 import io.lnet.testkit.traffic.ClientReport;
 import io.lnet.testkit.traffic.Errors;
 import java.time.Duration;

@@ -22,6 +22,7 @@ class TextReportTest {
 
     @Test
     void aFigureStandsWithItsRatioAndItsBaseline() {
-        assertThat(TextReport.of(Part.PEERS, List.of(Results.COST))).contains("2.00 (1.00-3.00) x few, 8.00 (1.00-10.00)");
+        assertThat(TextReport.of(Part.PEERS, List.of(Results.COST)))
+                .contains("2.00 (1.00-3.00) x few, 8.00 (1.00-10.00)");
     }
 }

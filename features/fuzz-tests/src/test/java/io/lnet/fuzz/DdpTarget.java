@@ -1,6 +1,5 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -8,6 +7,7 @@ import io.lnet.api.memory.Slab;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.verbs.IwarpFrames;
 import io.lnet.testkit.verbs.VerbsEnd;
 import io.lnet.testkit.verbs.VerbsRig;

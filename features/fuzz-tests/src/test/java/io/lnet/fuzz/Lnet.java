@@ -1,10 +1,10 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.support.Bytes;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.message.Header;
 import io.lnet.router.discovery.PingCodec;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.traffic.TrafficServer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,5 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.sim.Settling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
+import io.lnet.testkit.sim.Settling;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

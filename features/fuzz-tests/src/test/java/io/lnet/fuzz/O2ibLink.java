@@ -1,6 +1,5 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.message.ProtocolViolation;
@@ -9,6 +8,7 @@ import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Hello;
 import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.verbs.IwarpFrames;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

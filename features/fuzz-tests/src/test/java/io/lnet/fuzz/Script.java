@@ -1,8 +1,8 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.support.Bytes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.lnet.testkit.support.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;

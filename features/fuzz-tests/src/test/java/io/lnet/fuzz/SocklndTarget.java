@@ -1,11 +1,11 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.support.Bytes;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.Workload;
 import java.net.InetSocketAddress;

@@ -1,9 +1,9 @@
 package io.lnet.fuzz;
 
-import io.lnet.testkit.support.CapturedLog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.testkit.support.CapturedLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package io.lnet.iwarp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.memory.Slab;
+import io.lnet.testkit.support.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package io.lnet.iwarp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.ErrnoException;
 import io.lnet.api.memory.Slab;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.verbs.VerbsRig;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package io.lnet.iwarp;
 
-import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.memory.Slab;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.support.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;

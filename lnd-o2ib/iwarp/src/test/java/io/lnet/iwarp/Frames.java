@@ -1,9 +1,9 @@
 package io.lnet.iwarp;
 
-import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.verbs.IwarpFrames.tagged;
 import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.verbs.IwarpFrames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

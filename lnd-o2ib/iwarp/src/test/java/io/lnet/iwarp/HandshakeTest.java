@@ -1,6 +1,5 @@
 package io.lnet.iwarp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.Errno;
 import io.lnet.api.memory.Slab;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.verbs.CmId;
 import java.time.Duration;
 import java.util.List;

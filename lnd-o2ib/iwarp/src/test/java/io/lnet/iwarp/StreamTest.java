@@ -1,6 +1,5 @@
 package io.lnet.iwarp;
 
-import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.verbs.IwarpFrames.tagged;
 import static io.lnet.testkit.verbs.IwarpFrames.untagged;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.memory.Slab;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.verbs.VerbsRig;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CompletionQueue;

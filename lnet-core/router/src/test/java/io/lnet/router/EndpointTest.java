@@ -1,6 +1,5 @@
 package io.lnet.router;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.endpoint.Target;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.testkit.support.Bytes;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;

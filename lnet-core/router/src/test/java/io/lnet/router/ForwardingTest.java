@@ -1,6 +1,5 @@
 package io.lnet.router;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -15,6 +14,7 @@ import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.Header;
 import io.lnet.testkit.node.Leaks;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

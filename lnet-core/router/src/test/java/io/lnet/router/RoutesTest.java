@@ -1,6 +1,5 @@
 package io.lnet.router;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NetId;
@@ -9,6 +8,7 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.testkit.support.Bytes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

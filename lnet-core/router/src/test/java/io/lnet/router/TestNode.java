@@ -1,6 +1,5 @@
 package io.lnet.router;
 
-import io.lnet.testkit.support.Bytes;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
@@ -15,6 +14,7 @@ import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;

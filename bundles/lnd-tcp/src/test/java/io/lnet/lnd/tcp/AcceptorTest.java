@@ -1,12 +1,12 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.support.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;

@@ -24,8 +24,7 @@ class CaptureTest {
     @Test
     void connectionRequestsEncodeAsLustreSentThem() throws Exception {
         for (byte[] captured : captured("request")) {
-            assertThat(ConnectionRequest.decode(Wire.whole(captured)).target())
-                    .isEqualTo(ROUTER);
+            assertThat(ConnectionRequest.decode(Wire.whole(captured)).target()).isEqualTo(ROUTER);
             assertThat(new ConnectionRequest(ROUTER).encode()).isEqualTo(captured);
         }
     }

@@ -1,7 +1,5 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.testkit.support.CapturedLog;
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -9,6 +7,8 @@ import io.lnet.api.message.HealthStatus;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.support.Bytes;
+import io.lnet.testkit.support.CapturedLog;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -14,6 +13,7 @@ import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
 import io.lnet.router.Router;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -9,6 +8,7 @@ import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 

@@ -1,7 +1,7 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.testkit.support.Bytes;
 import io.lnet.api.Nid;
+import io.lnet.testkit.support.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32;

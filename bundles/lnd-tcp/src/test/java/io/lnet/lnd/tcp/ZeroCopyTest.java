@@ -1,12 +1,12 @@
 package io.lnet.lnd.tcp;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.testkit.sim.RawPeer;
+import io.lnet.testkit.support.Bytes;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

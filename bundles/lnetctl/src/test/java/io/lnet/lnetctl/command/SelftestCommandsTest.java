@@ -1,6 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.testkit.sim.Settling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
@@ -15,6 +14,7 @@ import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.router.Router;
 import io.lnet.selftest.lst.LstNode;
+import io.lnet.testkit.sim.Settling;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.lnet.testkit.invariants;
 
-import io.lnet.testkit.support.Bytes;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.lnet.testkit.verbs;
 
-import io.lnet.testkit.support.Bytes;
 import com.ibm.disni.verbs.IbvPd;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.memory.Slab;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.VerbsProvider;
 import java.lang.foreign.MemorySegment;

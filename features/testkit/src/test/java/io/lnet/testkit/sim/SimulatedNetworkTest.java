@@ -1,6 +1,5 @@
 package io.lnet.testkit.sim;
 
-import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.sim.SimulatedNetwork.address;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
+import io.lnet.testkit.support.Bytes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

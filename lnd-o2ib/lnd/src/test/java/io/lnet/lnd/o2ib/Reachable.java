@@ -1,6 +1,5 @@
 package io.lnet.lnd.o2ib;
 
-
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package io.lnet.lnd.o2ib;
 
-import io.lnet.testkit.support.CapturedLog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.support.CapturedLog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

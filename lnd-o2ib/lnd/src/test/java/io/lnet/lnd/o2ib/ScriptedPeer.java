@@ -1,6 +1,5 @@
 package io.lnet.lnd.o2ib;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.IbvPd;
@@ -20,6 +19,7 @@ import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;

@@ -1,6 +1,5 @@
 package io.lnet.lnd.o2ib;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
@@ -8,6 +7,7 @@ import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;

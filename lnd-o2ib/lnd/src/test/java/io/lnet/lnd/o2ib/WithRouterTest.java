@@ -1,6 +1,5 @@
 package io.lnet.lnd.o2ib;
 
-import io.lnet.testkit.support.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
@@ -27,6 +26,7 @@ import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.FaultyProvider;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.support.Bytes;
 import io.lnet.verbs.AsyncEvent;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.lnet.router.platform;
 
-import io.lnet.testkit.support.Bytes;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import io.lnet.api.io.IoVector;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

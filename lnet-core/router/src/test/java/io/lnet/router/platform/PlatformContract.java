@@ -1,6 +1,5 @@
 package io.lnet.router.platform;
 
-import io.lnet.testkit.support.Bytes;
 import static io.lnet.testkit.sim.SimulatedNetwork.address;
 import static io.lnet.testkit.sim.SimulatedNetwork.ip;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +15,7 @@ import io.lnet.api.io.Listener;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
+import io.lnet.testkit.support.Bytes;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.time.Duration;
