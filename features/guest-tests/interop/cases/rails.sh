@@ -103,12 +103,16 @@ await_second_rails_in_use() {
     eventually "the server uses $BACK_RAIL" carries received_by "$BACK_RAIL"
 }
 
-# Lustre 2.15 goes on using a gateway's NI that it knows to be down, until a failed send has cost that NI some health.
-# On siw none fails before the connection's credits are spent, which takes more messages than a stalled lst sends.
-wear_out_second_rails() {
-    meanwhile on client ping_until_unhealthy "$SERVER" "$FRONT_RAIL"
-    meanwhile on server ping_until_unhealthy "$CLIENT" "$BACK_RAIL"
-    finish
+# Lustre 2.15 goes on using a gateway's NI that it knows to be down, so the administrator removes it until it is mended.
+remove_second_rails() {
+    ctl net del --net tcp --if front1
+    ctl net del --net o2ib --if back1
+    on client await_forgotten "$FRONT_RAIL"
+    on server await_forgotten "$BACK_RAIL"
+}
+
+restore_second_rails() {
+    printf 'net:\n%s\n' "$(net tcp front1 && net o2ib back1)" | ctl import --add
 }
 
 router_rail() {
@@ -116,9 +120,10 @@ router_rail() {
     await_second_rails_in_use
     pause_checks
     second_rails down
-    lustre_is_at_least 2.17 || wear_out_second_rails
+    lustre_is_at_least 2.17 || remove_second_rails
     resume_checks
     eventually "lst passes without the rails" on client lst_run "$CLIENT" "$SERVER" 1 "${MIX[@]}"
+    lustre_is_at_least 2.17 || restore_second_rails
     second_rails up
     await_second_rails_in_use
 }

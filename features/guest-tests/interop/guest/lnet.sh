@@ -175,14 +175,13 @@ await_peer() {
     eventually "$2 is seen as $1" peer_is "$@"
 }
 
-is_unhealthy_after_ping() {
-    lnetctl ping --timeout 2 "$1" &>/dev/null || true
-    [[ $(lnetctl peer show --nid "$2" -v 2 | value_for_nid "$2" value) =~ ^[0-9]{1,3}$ ]]
+has_forgotten() {
+    local shown
+    shown=$(lnetctl peer show) && [[ $shown != *" $1"* ]]
 }
 
-# ping_until_unhealthy TARGET GATEWAY_NID
-ping_until_unhealthy() {
-    eventually "$2 has lost health" is_unhealthy_after_ping "$@"
+await_forgotten() {
+    eventually "$1 is forgotten" has_forgotten "$1"
 }
 
 await_answer() {
