@@ -1,13 +1,18 @@
 # shellcheck shell=bash
 # In a guest: lst sessions with this node as the console. Sizes are multiples of 8, or lnet_selftest asserts.
 
+# lst_session FROM TO
+lst_session() {
+    lst new_session --force --timeout 3600 interop >/dev/null
+    lst add_group from "$1" >/dev/null
+    lst add_group to "$2" >/dev/null
+}
+
 # lst_start FROM TO LOOPS TEST...: each TEST is ping, read:SIZE or write:SIZE, and runs twice at a time.
 # With LOOPS -1 they run until lst_stop.
 lst_start() {
     local test arguments
-    lst new_session --force --timeout 3600 interop >/dev/null
-    lst add_group from "$1" >/dev/null
-    lst add_group to "$2" >/dev/null
+    lst_session "$1" "$2"
     for test in "${@:4}"; do
         arguments=(brw "${test%:*}" check=full "size=${test#*:}")
         [[ $test != ping ]] || arguments=(ping)
@@ -66,9 +71,7 @@ lst_rates() {
     local arguments=(brw "${3%:*}" "size=${3#*:}") sample
     [[ $3 != ping ]] || arguments=(ping)
     {
-        lst new_session --force --timeout 3600 speed
-        lst add_group from "$1"
-        lst add_group to "$2"
+        lst_session "$1" "$2"
         lst add_test --batch batch --concurrency 8 --from from --to to "${arguments[@]}"
         lst run batch
     } >/dev/null

@@ -21,6 +21,8 @@ record Holdings(Footprint all, long poolKb, long pipeDescriptors, int loops) {
             Pattern.compile("large:\\s+npages: \\d+\\s+nbuffers: (\\d+)\\s+credits: -?\\d+\\s+mincredits: (-?\\d+)");
     private static final int BUFFERS_PER_SLAB = 8;
     private static final int BUFFER_KB = 1024;
+
+    /** A loop opens up to 32 pipes, each of two kernel pipes and a sink. */
     private static final int PIPE_DESCRIPTORS_PER_LOOP = 32 * 5;
 
     static Holdings of(Testbed testbed, RouterProcess router) throws IOException {
