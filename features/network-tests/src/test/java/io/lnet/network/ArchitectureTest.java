@@ -1,5 +1,6 @@
 package io.lnet.network;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
@@ -15,6 +16,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.ref.Cleaner;
+import java.util.Set;
 import java.util.Timer;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -103,8 +105,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(LNDS, POLICIES)
                 .should()
-                .dependOnClassesThat(assignableTo(Thread.class)
-                        .or(assignableTo(ThreadLocal.class))
+                .dependOnClassesThat(assignableTo(ThreadLocal.class)
                         .or(assignableTo(ExecutorService.class))
                         .or(belongToAnyOf(
                                 Executors.class,
@@ -113,6 +114,19 @@ class ArchitectureTest {
                                 Cleaner.class,
                                 Linker.class,
                                 SymbolLookup.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void aReplaceableBundleUsesThreadsOnlyToPassOnAnInterrupt() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(LNDS, POLICIES)
+                .should()
+                .accessTargetWhere(describe(
+                        "it is a thread's",
+                        access -> access.getTargetOwner().isAssignableTo(Thread.class)
+                                && !Set.of("currentThread", "interrupt").contains(access.getName())))
                 .check(PRODUCT);
     }
 
