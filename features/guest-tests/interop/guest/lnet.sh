@@ -92,9 +92,10 @@ lose_second_rail() {
     ss -Ktn src "${address_of[eth1]}" >/dev/null
 }
 
+# Lustre 2.15 panics if this overtakes the thread that frees its last o2ib connection, so it gives way to every thread.
 stop_lnet() {
     unload lnet_selftest
-    ! is_loaded lnet || lnetctl lnet unconfigure
+    ! is_loaded lnet || chrt --idle 0 lnetctl lnet unconfigure
 }
 
 # Undoes what a case did, and prints the kernel's log.
