@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +56,14 @@ public final class Bench {
         setup.forEach((name, value) -> System.out.println(name + ": " + value));
         System.out.println("Each figure is the median of the rounds (least-greatest). CPU time is the relay's alone.");
         for (Part part : options.parts()) {
+            HostTime before = HostTime.now();
             // Each part's processes and sockets are gone before the next begins.
             try (Testbed own = testbed.start(Testbed::new)) {
                 measure(part, own);
             }
+            String steal = String.format(Locale.ROOT, "%.1f%%", HostTime.now().percentStolenSince(before));
+            setup.put("steal_" + part.label(), steal);
+            System.out.println("A hypervisor took " + steal + " of the processors' time during " + part.flag() + ".");
             save(setup);
         }
     }
