@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
@@ -204,6 +206,29 @@ class HealthTest extends NetworkFixture {
         long before = near.statistics().failures().getOrDefault(HealthStatus.LOCAL_NO_ROUTE, 0L);
         assertThat(near.post(FAR[0])).isEqualTo(Errno.EHOSTUNREACH);
         assertThat(near.statistics().failures()).containsEntry(HealthStatus.LOCAL_NO_ROUTE, before + 1);
+    }
+
+    @Test
+    void aMessageThatAwaitsACreditWhileItsNiTurnsFatalNeverReachesTheLnd() {
+        startBoth(RouterConfig.of(NiConfig.of(Nid.parse(NEAR[0])).withTunables(new NiTunables(180, 1000, 0, 1))));
+        fabric.stall(FAR[0]);
+        fabric.stall(FAR[1]);
+        List<CompletableFuture<TestNode.Outcome>> puts = new ArrayList<>();
+        for (int i = 0; i < 300; i++) {
+            puts.add(near.startPut(FAR[0], 1));
+        }
+        network.runUntilIdle();
+        int inTheLnd = fabric.requests().size();
+        assertThat(near.ni(NEAR[0]).credits().available()).isNegative();
+
+        fabric.ni(NEAR[0]).setFatal(true);
+        network.runUntilIdle();
+        fabric.unstall();
+        network.runUntilIdle();
+        assertThat(fabric.requests()).hasSize(inTheLnd);
+        assertThat(puts)
+                .filteredOn(put -> network.await(put).errno == Errno.ENETDOWN)
+                .hasSize(puts.size() - inTheLnd);
     }
 
     @Test
