@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # steps.sh sets the NIDs.
 # Replacing the router's bundles while lst runs.
 
-add_case reload "each LND is reloaded three times under load: no error, drop, resend or new connection" reload 3
+add_case reload "each LND is reloaded ten times under load: no error, drop, resend or new connection" reload 10
 add_case policy-swap "each policy in turn, under load on two rails: no error, drop or resend" policy_swap
 
 all_counters() {
