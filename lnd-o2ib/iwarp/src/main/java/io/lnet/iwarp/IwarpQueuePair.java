@@ -156,6 +156,16 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     }
 
     @Override
+    public long bytesDelivered() {
+        return stream == null ? 0 : stream.sender.acknowledgedBytes();
+    }
+
+    @Override
+    public long bytesReceived() {
+        return stream == null ? 0 : stream.receiver.readBytes();
+    }
+
+    @Override
     public void toError() {
         if (state == IBV_QPS_ERR) {
             return;

@@ -45,6 +45,7 @@ final class Receiver {
     private int payloadDone;
     private int terminateCode;
     private boolean smallSegments;
+    private long readBytes;
 
     Receiver(IwarpQueuePair qp, StreamSocket socket, Workspace workspace, boolean withCrc, boolean expectsReadySend) {
         this.qp = qp;
@@ -62,6 +63,10 @@ final class Receiver {
             // The socket may have nothing more to announce, while whole messages lie in the carry.
             workspace.loop.defer(resumption);
         }
+    }
+
+    long readBytes() {
+        return readBytes;
     }
 
     void stop() {
@@ -99,6 +104,7 @@ final class Receiver {
             }
             return false;
         }
+        readBytes += count;
         int placed = Math.min(count, direct);
         if (placed > 0) {
             sum(placement.target(), placement.targetOffset() + payloadDone, placed);

@@ -29,6 +29,7 @@ final class Sender {
     private boolean awaitsRoom;
     private int payloadSent;
     private int fpduSent;
+    private long writtenBytes;
 
     /** A held sender writes nothing until {@link #release}. */
     Sender(IwarpQueuePair qp, StreamSocket socket, Workspace workspace, boolean crc, int segmentBytes, boolean held) {
@@ -76,6 +77,10 @@ final class Sender {
         }
     }
 
+    long acknowledgedBytes() {
+        return writtenBytes - socket.unacknowledgedBytes();
+    }
+
     /** Whether a Terminate can go without touching the memory of any work. */
     boolean isBetweenFpdus() {
         return fpduSent == 0;
@@ -121,6 +126,7 @@ final class Sender {
     }
 
     private void advance(int written) {
+        writtenBytes += written;
         fpduSent += written;
         while (fpduSent > 0) {
             Work work = queue.get(0);

@@ -21,6 +21,9 @@ public abstract class QueuePair extends IbvQP {
     /** The {@code byte_len} of a revoked key where the device does not count what it places. */
     public static final int PLACED_UNKNOWN = -1;
 
+    /** What {@link #bytesDelivered} and {@link #bytesReceived} return where the device shows only completions. */
+    public static final long BYTES_UNKNOWN = -1;
+
     /** The number is unique among the live queue pairs of the device. */
     protected QueuePair(int number, IbvPd pd, CompletionQueue cq) throws IOException {
         super(number);
@@ -79,6 +82,16 @@ public abstract class QueuePair extends IbvQP {
      * @return 0, or a negated error number: EINVAL if the key is not open
      */
     public abstract int revokeKey(long wrId, int key);
+
+    /** How much of all that was posted has reached the peer's host, with the transport's own headers. */
+    public long bytesDelivered() {
+        return BYTES_UNKNOWN;
+    }
+
+    /** How much has come from the peer, with the transport's own headers. */
+    public long bytesReceived() {
+        return BYTES_UNKNOWN;
+    }
 
     /** Enters the error state for good. Doing so twice does nothing. */
     public abstract void toError();

@@ -25,7 +25,7 @@
  * API. Destroying or closing twice does nothing. Calls that set things up throw {@link io.lnet.api.ErrnoException}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.lnet.verbs;
 

@@ -37,6 +37,7 @@ public final class Errno {
     public static final int EHOSTUNREACH = 113;
     public static final int EINPROGRESS = 115;
     public static final int ESTALE = 116;
+    public static final int ECANCELED = 125;
 
     private Errno() {}
 
@@ -78,6 +79,7 @@ public final class Errno {
             case EHOSTUNREACH -> "No route to host";
             case EINPROGRESS -> "Operation now in progress";
             case ESTALE -> "Stale file handle";
+            case ECANCELED -> "Operation canceled";
             default -> "Error " + errno;
         };
     }

@@ -1,6 +1,6 @@
 /** Addresses, error numbers and limits. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.lnet.api;
 

@@ -213,6 +213,16 @@ final class MemoryFabric {
                 }
 
                 @Override
+                public void abandon(Nid neighbour) {
+                    for (Transfer transfer : List.copyOf(parked)) {
+                        if (laneHost.equals(transfer.senderHost) && transfer.hop.to().equals(neighbour)) {
+                            parked.remove(transfer);
+                            transfer.finishNow(Errno.ECANCELED, HealthStatus.NONE);
+                        }
+                    }
+                }
+
+                @Override
                 public void close(Runnable whenClosed) {
                     for (Transfer transfer : List.copyOf(transfers)) {
                         if (laneHost.equals(transfer.senderHost)) {

@@ -106,6 +106,27 @@ final class Connections {
         return best;
     }
 
+    /** What the peer's TCP has acknowledged on the connections that still have frames for it, or else on all bulk ones too. */
+    long bytesTaken(boolean awaitsAck) {
+        long sum = 0;
+        for (int i = 0; i < open.size(); i++) {
+            Connection connection = open.get(i);
+            if (!connection.sender.queue.isEmpty() || (awaitsAck && connection.type != ConnectionType.CONTROL)) {
+                sum += connection.sender.writtenBytes - connection.socket.unacknowledgedBytes();
+            }
+        }
+        return sum;
+    }
+
+    /** Of the payloads that have begun and not ended. */
+    long payloadBytesRead() {
+        long sum = 0;
+        for (int i = 0; i < open.size(); i++) {
+            sum += open.get(i).receiver.consumedBytes;
+        }
+        return sum;
+    }
+
     /** Closes all of them. What they had queued ends with that status. */
     void close(int errno, HealthStatus sendStatus, HealthStatus receiveStatus) {
         open.forEach(connection -> connection.close(errno, sendStatus, receiveStatus));

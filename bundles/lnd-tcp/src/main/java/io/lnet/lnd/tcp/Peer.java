@@ -7,6 +7,7 @@ import io.lnet.api.io.Timer;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.ProtocolViolation;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ final class Peer {
         } else if (dialler.isBackingOff()) {
             lane.finish(transmit, Errno.EHOSTUNREACH, HealthStatus.REMOTE_ERROR);
         } else {
+            lane.host.awaitsConnection(Objects.requireNonNull(transmit.message));
             await(awaitingConnection, transmit);
             dialler.start();
         }
@@ -190,6 +192,16 @@ final class Peer {
         lane.failAll(awaitingAck, errno, HealthStatus.LOCAL_ERROR);
         dialler.connectionsClosed(!awaitingConnection.isEmpty());
         wakeBy(lane.loop.nowNs());
+    }
+
+    /** Ends all its messages. A dial goes on, so that a node that is off is not dialled again and again. */
+    void abandon() {
+        lane.failAll(awaitingConnection, Errno.ECANCELED, HealthStatus.NONE);
+        if (!connections.isEmpty()) {
+            lane.failAll(awaitingAck, Errno.ECANCELED, HealthStatus.NONE);
+            connections.close(Errno.ECANCELED, HealthStatus.NONE, HealthStatus.NONE);
+            close(Errno.ECANCELED, HealthStatus.NONE, "it has stalled, and others need the buffers that it holds");
+        }
     }
 
     void shutDown() {

@@ -123,6 +123,26 @@ final class TcpLane implements Lane {
         }
     }
 
+    @Override
+    public long sendProgress(Nid neighbour) {
+        Peer peer = peers.get(neighbour);
+        return peer == null ? 0 : peer.connections.bytesTaken(!peer.awaitingAck.isEmpty());
+    }
+
+    @Override
+    public long receiveProgress(Nid neighbour) {
+        Peer peer = peers.get(neighbour);
+        return peer == null ? 0 : peer.connections.payloadBytesRead();
+    }
+
+    @Override
+    public void abandon(Nid neighbour) {
+        Peer peer = peers.get(neighbour);
+        if (peer != null) {
+            peer.abandon();
+        }
+    }
+
     /** Takes a detached socket whose HELLO has been read, and answers it. */
     void accept(StreamSocket socket, Hello hello, TcpNi ni) {
         if (closed) {

@@ -76,6 +76,16 @@ final class FaultyQueuePair extends QueuePair {
     }
 
     @Override
+    public long bytesDelivered() {
+        return faults.posesAsInfiniBand() ? BYTES_UNKNOWN : inner.bytesDelivered();
+    }
+
+    @Override
+    public long bytesReceived() {
+        return faults.posesAsInfiniBand() ? BYTES_UNKNOWN : inner.bytesReceived();
+    }
+
+    @Override
     public void toError() {
         inner.toError();
     }

@@ -198,6 +198,21 @@ public abstract class InterceptedLnd implements Lnd {
         }
 
         @Override
+        public long sendProgress(Nid neighbour) {
+            return part.sendProgress(neighbour);
+        }
+
+        @Override
+        public long receiveProgress(Nid neighbour) {
+            return part.receiveProgress(neighbour);
+        }
+
+        @Override
+        public void abandon(Nid neighbour) {
+            part.abandon(neighbour);
+        }
+
+        @Override
         public void close(Runnable whenClosed) {
             part.close(whenClosed);
         }

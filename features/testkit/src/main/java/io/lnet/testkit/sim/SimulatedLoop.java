@@ -26,6 +26,7 @@ final class SimulatedLoop implements EventLoop {
     private final List<SimulatedWatch> watches = new ArrayList<>();
     private @Nullable CompletableFuture<Runnable> pause;
     private boolean stopped;
+    private boolean frozen;
 
     SimulatedLoop(String name, int index, Scheduler scheduler, Set<Integer> readableDescriptors) {
         this.name = name;
@@ -116,9 +117,14 @@ final class SimulatedLoop implements EventLoop {
         stopped = true;
     }
 
+    void freeze(boolean isFrozen) {
+        frozen = isFrozen;
+        scheduler.wake(this);
+    }
+
     /** Returns false if there was nothing to do. */
     boolean step() {
-        if (stopped || (pause != null && !pause.isDone())) {
+        if (stopped || frozen || (pause != null && !pause.isDone())) {
             return false;
         }
         if (pause != null) {

@@ -33,6 +33,7 @@ public final class SimulatedPlatform implements Platform {
     private final SimulatedSockets sockets;
     private final Set<Integer> readableDescriptors = new HashSet<>();
     private boolean refusesPayloadMemory;
+    private long payloadSlabsLeft = Long.MAX_VALUE;
 
     SimulatedPlatform(String name, int loopCount, Scheduler scheduler, Fabric fabric, Supplier<Arena> arenas) {
         if (loopCount < 1) {
@@ -46,7 +47,7 @@ public final class SimulatedPlatform implements Platform {
         control = new SimulatedLoop(name + "-control", EventLoop.CONTROL_INDEX, scheduler, readableDescriptors);
         background = new SimulatedLoop(name + "-background", BACKGROUND_INDEX, scheduler, readableDescriptors);
         memory = new Memory(background, () -> {
-            if (refusesPayloadMemory && background.inLoop()) {
+            if (background.inLoop() && (refusesPayloadMemory || payloadSlabsLeft-- <= 0)) {
                 throw new OutOfMemoryError("the simulated host has no memory left");
             }
             return arenas.get();
@@ -151,6 +152,17 @@ public final class SimulatedPlatform implements Platform {
     /** While set, no pool can grow. */
     public void refusePayloadMemory(boolean refuses) {
         refusesPayloadMemory = refuses;
+    }
+
+    /** The pools together can grow by so many more slabs. */
+    public void limitPayloadSlabs(long slabs) {
+        payloadSlabsLeft = slabs;
+    }
+
+    /** Stops or continues the host's process. Its TCP goes on taking bytes until the buffers are full. */
+    public void freeze(boolean frozen) {
+        loops.forEach(loop -> loop.freeze(frozen));
+        control.freeze(frozen);
     }
 
     /**

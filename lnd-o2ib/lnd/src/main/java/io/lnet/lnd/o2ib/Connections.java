@@ -246,6 +246,18 @@ final class Connections {
         }
     }
 
+    /** Ends the messages of an established connection at once, and closes it without blame. */
+    void abandon(Connection connection) {
+        lane.log.warn(
+                "closing the connection to {}: it has stalled, and others need the buffers that it holds",
+                connection.peer.nid);
+        for (TransmitList list :
+                List.of(connection.active, connection.uncredited, connection.credited, connection.unreserved)) {
+            lane.transmits.failAll(list, Errno.ECANCELED, HealthStatus.NONE);
+        }
+        close(connection, 0);
+    }
+
     /** Closes a connection if it is established. ETIMEDOUT decides how its messages end, and 0 is an orderly close. */
     void close(Connection connection, int errno) {
         if (!connection.isEstablished()) {

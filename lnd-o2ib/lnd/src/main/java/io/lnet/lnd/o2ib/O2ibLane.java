@@ -3,6 +3,7 @@ package io.lnet.lnd.o2ib;
 import com.ibm.disni.verbs.IbvWC;
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
@@ -50,6 +51,7 @@ final class O2ibLane implements Lane, EventHandler {
     final Sender sender;
     final Receiver receiver;
     final Transfers transfers;
+    private final Progress progress;
 
     Tunables tunables;
 
@@ -77,6 +79,7 @@ final class O2ibLane implements Lane, EventHandler {
         sender = new Sender(this);
         receiver = new Receiver(this);
         transfers = new Transfers(this);
+        progress = new Progress(transmits.all, loop, ni.local.device().speedMbps(), ni.tunables.host().platform().loops().size());
     }
 
     /** Called on the control loop. */
@@ -139,6 +142,26 @@ final class O2ibLane implements Lane, EventHandler {
     @Override
     public void resume(Message message) {
         receiver.resume(message);
+    }
+
+    @Override
+    public long sendProgress(Nid neighbour) {
+        Peer peer = peers.byNid.get(neighbour);
+        return peer == null ? 0 : progress.of(peer, Progress.Direction.OUT, tunables.timeoutNs());
+    }
+
+    @Override
+    public long receiveProgress(Nid neighbour) {
+        Peer peer = peers.byNid.get(neighbour);
+        return peer == null ? 0 : progress.of(peer, Progress.Direction.IN, tunables.timeoutNs());
+    }
+
+    @Override
+    public void abandon(Nid neighbour) {
+        Peer peer = peers.byNid.get(neighbour);
+        if (peer != null) {
+            peers.abandon(peer);
+        }
     }
 
     @Override

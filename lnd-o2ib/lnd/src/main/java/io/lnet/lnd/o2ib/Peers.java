@@ -58,6 +58,7 @@ final class Peers {
         } else {
             transmit.deadlineNs = lane.loop.nowNs() + lane.tunables.connectionWaitNs();
             peer.waiting.add(transmit);
+            lane.host.awaitsConnection(transmit.message());
             review(peer);
         }
     }
@@ -71,6 +72,17 @@ final class Peers {
         peer.dialAfterNs = 0;
         for (Transmit transmit = peer.waiting.first(); transmit != null; transmit = peer.waiting.first()) {
             lane.sender.queue(connection, transmit);
+        }
+        review(peer);
+    }
+
+    /** Ends all its messages. A dial goes on, so that a node that is off is not dialled again and again. */
+    void abandon(Peer peer) {
+        lane.transmits.failAll(peer.waiting, Errno.ECANCELED, HealthStatus.NONE);
+        for (Connection connection : List.copyOf(peer.connections)) {
+            if (connection.canSend()) {
+                lane.connections.abandon(connection);
+            }
         }
         review(peer);
     }

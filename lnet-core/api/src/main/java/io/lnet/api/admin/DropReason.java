@@ -15,5 +15,9 @@ public enum DropReason {
     /** It is from or to a new NID, for which {@code max_peer_nids} leaves no room. */
     PEER_LIMIT,
     RECEIVE_FAILED,
-    SEND_FAILED
+    SEND_FAILED,
+    /** Its next hop or its sender had stopped moving, and to keep it would have held up others. */
+    PEER_STALLED,
+    /** Its only live route led back to the gateway that it came from. */
+    ROUTING_LOOP
 }

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * Whether the node forwards, and its buffers.
  *
- * @param loops each event loop's share of the pools, as the kernel has one for each CPU partition
+ * @param loops the pools split evenly among the event loops, as the kernel shows each CPU partition's. All loops draw on the whole
  */
 public record RoutingStatus(boolean enabled, BufferCounts configured, List<Pools> loops) {
     /** The pools of one loop. */

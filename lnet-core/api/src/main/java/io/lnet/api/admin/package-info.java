@@ -1,6 +1,6 @@
 /** What tools can ask of a running router. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.lnet.api.admin;
 

@@ -7,7 +7,7 @@ import java.util.Map;
  * The {@code tunables} of an NI, which every LND has.
  *
  * @param peerCredits sends in progress to one peer NI
- * @param peerBufferCredits router buffers that one peer NI may fill; 0 means {@code peerCredits}
+ * @param peerBufferCredits bulk messages that one peer NI may be sending in at once; 0 means {@code peerCredits}
  * @param credits sends in progress on the NI
  */
 public record NiTunables(int peerTimeoutSeconds, int peerCredits, int peerBufferCredits, int credits) {

@@ -1,5 +1,6 @@
 package io.lnet.api.lnd;
 
+import io.lnet.api.Nid;
 import io.lnet.api.message.Message;
 
 /**
@@ -25,6 +26,27 @@ public interface Lane extends Inheritable {
      * once, with an error if the connection has closed meanwhile.
      */
     void resume(Message message);
+
+    /**
+     * A number that changes whenever the neighbour has taken more of the messages that were sent to it and have not ended.
+     * The router compares it between calls, to tell a slow neighbour from one that has stalled. It sees the end of each
+     * message by itself, which is enough where none takes more than a tenth of a second.
+     */
+    default long sendProgress(Nid neighbour) {
+        return 0;
+    }
+
+    /** Like {@link #sendProgress}, for the payloads that are arriving from the neighbour. */
+    default long receiveProgress(Nid neighbour) {
+        return 0;
+    }
+
+    /**
+     * Gives up a neighbour that has stalled, because others need its buffers. Before it returns, the lane ends each send to
+     * it, and each arrival from it that is not waiting, with ECANCELED and nobody blamed. It may close connections to do so.
+     * Those that it does not end keep their buffers until their timeout.
+     */
+    default void abandon(Nid neighbour) {}
 
     /**
      * Closes every connection and ends every message that it has, then runs the task on this loop; that may take until

@@ -32,6 +32,9 @@ public interface LaneHost {
     /** Ends an arrival. No peer can write to its memory any more, unless the lane {@linkplain #hold holds} it. */
     void received(Message message, int errno, HealthStatus status);
 
+    /** Reports that a send must wait for a connection, so that it holds none of the NI's credits meanwhile. */
+    default void awaitsConnection(Message message) {}
+
     /** Ends a send. The device no longer uses its memory, unless the lane {@linkplain #hold holds} it. */
     void sent(Message message, int errno, HealthStatus status);
 

@@ -70,9 +70,9 @@ public record RouterAdministration(
     @Override
     public CompletableFuture<RoutingStatus> routing() {
         return new EachLoop(loops)
-                .read(loop -> loop.pools().snapshot())
-                .thenApply(pools -> new RoutingStatus(
-                        tables.config().routing(), tables.config().buffers(), pools));
+                .read(RouterLoop::pools)
+                .thenApplyAsync(pools -> new RoutingStatus(
+                        tables.config().routing(), tables.config().buffers(), pools.getFirst().snapshot()), loops.getFirst().events());
     }
 
     @Override

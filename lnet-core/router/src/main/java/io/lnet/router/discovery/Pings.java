@@ -31,10 +31,10 @@ import org.slf4j.LoggerFactory;
 /** Sends and answers pings and pushes. Only the control loop may call, and every result is reported there. */
 public final class Pings {
     /**
-     * The most pushes, and the most recovery pings, in flight. Each holds an NI credit while it dials, so a rack of dead
-     * peers would otherwise take them all.
+     * The most pushes, and the most recovery pings, in flight. It bounds their memory and sockets, and is high enough that
+     * racks of dead peers do not keep the living waiting.
      */
-    static final int MAX_UNASKED = 16;
+    static final int MAX_UNASKED = 2048;
 
     private static final Logger LOG = LoggerFactory.getLogger(Pings.class);
     private static final long MATCH_BITS = 0x8000_0000_0000_0000L;

@@ -87,7 +87,7 @@ public final class Recovery {
     private boolean isOldStranger(PeerNi ni, Patient patient) {
         return control.nowNs() - patient.admittedNs > STRANGER_LIFE_NS
                 && ni.peer().heardNs() == PeerNi.NEVER
-                && ni.sendCredits().isIdle()
+                && ni.isIdle()
                 && !ni.peer().isConfigured()
                 && !ni.peer().isGateway();
     }

@@ -1,134 +1,262 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
-import io.lnet.api.LogLimiter;
+import io.lnet.api.NidView;
 import io.lnet.api.admin.Credits;
-import io.lnet.api.io.EventLoop;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
-import io.lnet.api.memory.Slab;
-import io.lnet.router.table.CreditQueue;
-import java.util.ArrayDeque;
+import io.lnet.router.table.Tables;
+import io.lnet.router.table.Topology;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * One loop's buffers of one size. A credit is the right to a buffer; the memory behind it is made on demand, a slab at a
- * time and off the loop. The buffer used last is handed out first, while it is still in the cache.
+ * The node's buffers of one size, shared as in a switch. The first half goes to whoever asks. After that a destination gets
+ * another only while it holds fewer than are free, so there is always room for one that holds none. One loop owns the pool,
+ * and only that may call.
  */
 final class BufferPool {
-    private static final Logger LOG = LoggerFactory.getLogger(BufferPool.class);
+    /** Stalled neighbours may keep one part in this many, whoever waits. */
+    private static final int STALLED_PART = 4;
 
-    private final Memory memory;
-    private final EventLoop loop;
-    private final int bufferBytes;
-    private final int buffersPerSlab;
-    private final CreditQueue credits;
-    private final Rations rations;
-    private final ArrayDeque<Buffer> free = new ArrayDeque<>();
-    private final ArrayDeque<Transit> awaitingMemory = new ArrayDeque<>();
-    private final LogLimiter failureLog = new LogLimiter();
-    private int allocated;
-    private boolean growing;
+    final BufferSize size;
+    final RouterLoop owner;
+    final StalledBuffers stalled;
 
-    BufferPool(Memory memory, EventLoop loop, int bufferBytes, int buffersPerSlab, int capacity) {
-        this.memory = memory;
-        this.loop = loop;
-        this.bufferBytes = bufferBytes;
-        this.buffersPerSlab = buffersPerSlab;
-        this.credits = new CreditQueue(capacity);
-        this.rations = new Rations(credits);
+    private final Tables tables;
+    private final BufferStock stock;
+    private final DestinationShares shares;
+    private final List<BufferCache> caches = new ArrayList<>();
+    private final List<NetReserve> reserves = new ArrayList<>();
+    private final List<DestinationShare> reviewed = new ArrayList<>();
+    private final AtomicBoolean reviewDue = new AtomicBoolean();
+    private final Runnable review = this::review;
+
+    /** In use or kept by a loop, the reserves aside. */
+    private int lent;
+
+    private int reservesTaken;
+    private boolean plentiful;
+    private int shownCapacity;
+    private int fewestAvailable;
+
+    BufferPool(BufferSize size, RouterLoop owner, Tables tables, Memory memory, StallPatience patience) {
+        this.size = size;
+        this.owner = owner;
+        this.tables = tables;
+        stock = new BufferStock(size, memory, owner.events(), this::serve);
+        shares = new DestinationShares(tables);
+        stalled = new StalledBuffers(this, patience);
     }
 
-    Rations rations() {
-        return rations;
+    void add(BufferCache cache) {
+        caches.add(cache);
     }
 
-    boolean takeCredit(Transit message) {
-        return credits.take(message, false);
-    }
-
-    /** Gives a message with a credit its buffer, or returns false and grants it later: with a buffer, or with ENOMEM. */
-    boolean fill(Transit message) {
-        message.buffer = bufferBytes == 0 ? Buffer.EMPTY : free.pollLast();
-        if (message.buffer != null) {
+    /** Gives the arrival a buffer, or returns false and resumes it later on its home loop. */
+    boolean take(Transit arrival) {
+        stock.retry(capacity());
+        updatePlenty();
+        if (plentiful && shares.waiting() == 0 && !stock.isEmpty()) {
+            arrival.buffer = stock.take();
+            lent++;
+            noteFewest();
             return true;
         }
-        awaitingMemory.addLast(message);
-        grow();
+        reserveOf(arrival).waiting++;
+        refuseIfStopped(shares.enqueue(arrival), arrival.header.destination());
+        serve();
         return false;
     }
 
-    /** Returns a credit, and its buffer if it got one. */
-    void giveBack(@Nullable Buffer buffer) {
-        if (buffer != null && bufferBytes > 0) {
-            offer(buffer);
+    void giveBack(Transit message) {
+        stock.giveBack(Objects.requireNonNull(message.buffer));
+        if (message.reserve == null) {
+            lent--;
+        } else {
+            message.reserve.taken = false;
+            reservesTaken--;
         }
-        credits.giveBack();
+        if (message.share != null) {
+            message.share.held--;
+            shares.update(message.share);
+        }
+        if (message.shed) {
+            stalled.returned();
+        }
+        serve();
     }
 
-    /** Memory that it has already made is kept. */
-    void resize(int capacity) {
-        credits.resize(capacity);
+    /** Takes what a loop had kept. */
+    void takeBack(List<Buffer> buffers) {
+        buffers.forEach(stock::giveBack);
+        lent -= buffers.size();
+        serve();
+    }
+
+    /** Any loop may call, when a link with buffers of this pool has stalled or moved. */
+    void reviewSoon() {
+        if (!reviewDue.getAndSet(true)) {
+            owner.events().execute(review);
+        }
+    }
+
+    /** Hands out what may be handed out now, and takes buffers from stalled neighbours for the rest. */
+    void serve() {
+        updatePlenty();
+        while (shares.waiting() > 0 && serveOne()) {
+            updatePlenty();
+        }
+        noteFewest();
     }
 
     Credits snapshot() {
-        return credits.snapshot();
+        noteFewest();
+        int kept = caches.stream().mapToInt(BufferCache::keptCount).sum();
+        return new Credits(capacity(), available() + kept, fewestAvailable);
     }
 
-    private void offer(Buffer buffer) {
-        Transit message = awaitingMemory.pollFirst();
-        if (message == null) {
-            free.addLast(buffer);
+    private boolean serveOne() {
+        DestinationShare first = shares.first();
+        if (stock.isHopeless()) {
+            refuse(first, Errno.ENOMEM);
+            return true;
+        }
+        boolean underThreshold = first.rank() < free();
+        NetReserve reserve = underThreshold || free() > 0 ? null : wantedReserve();
+        if (!underThreshold && reserve == null) {
+            reclaim();
+            return false;
+        }
+        if (stock.isEmpty()) {
+            stock.growTowards(capacity());
+            if (free() <= 0) {
+                reclaim();
+            }
+            return false;
+        }
+        grant(reserve == null ? shares.dequeue(first) : Objects.requireNonNull(shares.dequeue(reserve)), reserve);
+        return true;
+    }
+
+    private void grant(Transit arrival, @Nullable NetReserve reserve) {
+        DestinationShare share = Objects.requireNonNull(arrival.share);
+        share.held++;
+        shares.update(share);
+        arrival.buffer = stock.take();
+        arrival.reserve = reserve;
+        if (reserve == null) {
+            lent++;
         } else {
-            message.buffer = buffer;
-            message.granted();
+            reserve.taken = true;
+            reservesTaken++;
+        }
+        sendHome(arrival);
+    }
+
+    private void refuse(DestinationShare share, int errno) {
+        Transit arrival = shares.dequeue(share);
+        shares.update(share);
+        arrival.share = null;
+        arrival.errno = errno;
+        sendHome(arrival);
+    }
+
+    private void sendHome(Transit arrival) {
+        reserveOf(arrival).waiting--;
+        owner.pass(arrival, arrival.home, Transit.Step.RESUME);
+    }
+
+    /** To wait for a destination that has stopped would hold up everything behind the message. */
+    private void refuseIfStopped(DestinationShare share, NidView destination) {
+        if (share.held >= free() && stalledHoldTooMuch() && tables.hasStoppedTaking(destination)) {
+            for (int left = share.waiting.size(); left > 0; left--) {
+                refuse(share, Errno.ECANCELED);
+            }
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
-    private void grow() {
-        if (growing || allocated >= credits.max()) {
-            return;
-        }
-        growing = true;
-        int count = Math.min(buffersPerSlab, credits.max() - allocated);
-        memory.allocateForPayloads((long) count * bufferBytes)
-                .whenComplete((slab, failure) -> loop.execute(() -> {
-                    growing = false;
-                    if (failure == null) {
-                        grown(slab, count);
-                    } else {
-                        cannotGrow(failure);
-                    }
-                }));
-    }
-
-    private void grown(Slab slab, int count) {
-        allocated += count;
-        for (int i = 0; i < count; i++) {
-            offer(new Buffer(slab, (long) i * bufferBytes, bufferBytes));
-        }
-        if (!awaitingMemory.isEmpty()) {
-            grow();
+    private void reclaim() {
+        if (stalledHoldTooMuch()) {
+            stalled.reclaim();
         }
     }
 
-    /** With some buffers the waiters get their turn; with none they would wait for ever. */
-    private void cannotGrow(Throwable failure) {
-        if (failureLog.allows(loop.nowNs())) {
-            LOG.error(
-                    "No memory for more than {} router buffers of {} bytes on this loop; lower the 'buffers' counts: {}{}",
-                    allocated,
-                    bufferBytes,
-                    failure.getMessage(),
-                    failureLog.suppressedNote());
+    private boolean stalledHoldTooMuch() {
+        return stalled.count() > unreserved() / STALLED_PART;
+    }
+
+    private void review() {
+        reviewDue.set(false);
+        shares.listWaiting(reviewed);
+        for (int i = 0; i < reviewed.size(); i++) {
+            DestinationShare share = reviewed.get(i);
+            shares.update(share);
+            Transit any = Objects.requireNonNull(share.waiting.find(waiter -> true));
+            refuseIfStopped(share, any.header.destination());
         }
-        while (allocated == 0 && !awaitingMemory.isEmpty()) {
-            Transit message = awaitingMemory.removeFirst();
-            message.errno = Errno.ENOMEM;
-            message.granted();
+        reviewed.clear();
+        serve();
+    }
+
+    /** It turns scarce at a half, and plentiful again at three eighths, so that it does not flap. */
+    private void updatePlenty() {
+        boolean now = plentiful ? lent < unreserved() / 2 : lent < unreserved() / 8 * 3;
+        if (now != plentiful) {
+            plentiful = now;
+            caches.forEach(cache -> cache.keep(now));
         }
+    }
+
+    private @Nullable NetReserve wantedReserve() {
+        for (int i = 0; i < reserves.size() && reservesTaken < reserveCount(); i++) {
+            NetReserve reserve = reserves.get(i);
+            if (!reserve.taken && reserve.waiting > 0) {
+                return reserve;
+            }
+        }
+        return null;
+    }
+
+    private NetReserve reserveOf(Transit arrival) {
+        for (int i = 0; i < reserves.size(); i++) {
+            if (reserves.get(i).test(arrival)) {
+                return reserves.get(i);
+            }
+        }
+        reserves.add(new NetReserve(arrival.arrivalNi().net()));
+        return reserves.getLast();
+    }
+
+    /** Only a router that has gateways can be in series with another. */
+    private int reserveCount() {
+        Topology topology = tables.topology();
+        return topology.routes().isEmpty() ? 0 : topology.nets().size();
+    }
+
+    private int capacity() {
+        return Math.max(size.countIn(tables.config().buffers()), reserveCount());
+    }
+
+    private int unreserved() {
+        return Math.max(0, stock.obtainable(capacity()) - reserveCount());
+    }
+
+    private int free() {
+        return unreserved() - lent;
+    }
+
+    private int available() {
+        return free() <= 0 && shares.waiting() > 0 ? -shares.waiting() : capacity() - lent - reservesTaken;
+    }
+
+    /** The record starts anew when the size changes. */
+    private void noteFewest() {
+        int capacity = capacity();
+        fewestAvailable = capacity == shownCapacity ? Math.min(fewestAvailable, available()) : available();
+        shownCapacity = capacity;
     }
 }

@@ -1,51 +1,52 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.RoutingStatus;
-import io.lnet.api.config.BufferCounts;
-import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Platform;
-import io.lnet.api.message.Header;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
-/** One loop's share of the three pools, which do not lend to each other. */
+/** The node's three pools. All loops draw on them, and the first loop owns them. */
 public final class BufferPools {
-    static final int SMALL_BYTES = 4096;
-    private static final int SMALL_PER_SLAB = 256;
-    private static final int LARGE_PER_SLAB = 8;
+    final StallPatience patience;
 
-    private final EventLoop loop;
-    private final int loops;
-    private final BufferPool tiny;
-    private final BufferPool small;
-    private final BufferPool large;
+    private final Map<BufferSize, BufferPool> pools = new EnumMap<>(BufferSize.class);
+    private final List<RouterLoop> loops;
 
-    BufferPools(Platform platform, EventLoop loop, BufferCounts counts) {
-        this.loop = loop;
-        this.loops = platform.loops().size();
-        tiny = new BufferPool(platform.memory(), loop, 0, 0, share(counts.tiny(), loop, loops));
-        small = new BufferPool(
-                platform.memory(), loop, SMALL_BYTES, SMALL_PER_SLAB, share(counts.small(), loop, loops));
-        large = new BufferPool(platform.memory(), loop, Header.MTU, LARGE_PER_SLAB, share(counts.large(), loop, loops));
-    }
-
-    /** Every loop gets at least one, or its peers could send nothing of that size. */
-    private static int share(int count, EventLoop loop, int loops) {
-        return Math.max(1, count / loops + (loop.index() < count % loops ? 1 : 0));
-    }
-
-    void resize(BufferCounts counts) {
-        tiny.resize(share(counts.tiny(), loop, loops));
-        small.resize(share(counts.small(), loop, loops));
-        large.resize(share(counts.large(), loop, loops));
-    }
-
-    BufferPool forPayload(int bytes) {
-        if (bytes == 0) {
-            return tiny;
+    BufferPools(RouterLoop.Parts parts, RouterLoop owner, List<RouterLoop> loops) {
+        this.loops = loops;
+        patience = new StallPatience(loops);
+        for (BufferSize size : BufferSize.values()) {
+            pools.put(size, new BufferPool(size, owner, parts.tables(), parts.platform().memory(), patience));
         }
-        return bytes <= SMALL_BYTES ? small : large;
     }
 
-    public RoutingStatus.Pools snapshot() {
-        return new RoutingStatus.Pools(tiny.snapshot(), small.snapshot(), large.snapshot());
+    BufferPool get(BufferSize size) {
+        return Objects.requireNonNull(pools.get(size));
+    }
+
+    /** Any loop may call. */
+    void reviewSoon() {
+        pools.values().forEach(BufferPool::reviewSoon);
+    }
+
+    /** On the first loop. The figures are split evenly among the loops, as the kernel shows each CPU partition's. */
+    public List<RoutingStatus.Pools> snapshot() {
+        Credits tiny = get(BufferSize.TINY).snapshot();
+        Credits small = get(BufferSize.SMALL).snapshot();
+        Credits large = get(BufferSize.LARGE).snapshot();
+        return IntStream.range(0, loops.size())
+                .mapToObj(loop -> new RoutingStatus.Pools(part(tiny, loop), part(small, loop), part(large, loop)))
+                .toList();
+    }
+
+    private Credits part(Credits whole, int loop) {
+        return new Credits(part(whole.max(), loop), part(whole.available(), loop), part(whole.min(), loop));
+    }
+
+    private int part(int whole, int loop) {
+        return Math.floorDiv(whole, loops.size()) + (loop < Math.floorMod(whole, loops.size()) ? 1 : 0);
     }
 }

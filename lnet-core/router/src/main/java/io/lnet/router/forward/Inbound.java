@@ -17,7 +17,6 @@ import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /** Takes a message from its header to its last byte, on the loop that owns the sender. */
@@ -35,19 +34,17 @@ final class Inbound {
     private final Upcalls upcalls;
     private final EventLoop events;
     private final LoopCounters counters;
-    private final BufferPools pools;
     private final Outbound outbound;
     private final FaultRules faults;
     private final DelayedArrivals delayed;
     private final int maxOwnMessages;
 
-    Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters, BufferPools pools, Outbound outbound) {
+    Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters, Outbound outbound) {
         this.tables = parts.tables();
         this.health = parts.health();
         this.upcalls = parts.upcalls();
         this.events = events;
         this.counters = counters;
-        this.pools = pools;
         this.outbound = outbound;
         this.faults = parts.faults();
         this.delayed = new DelayedArrivals(events);
@@ -145,45 +142,33 @@ final class Inbound {
         }
     }
 
-    /** Takes what the message still lacks of a buffer credit and a buffer. Returns false if it now waits for one. */
+    /**
+     * Takes what the message still lacks of a buffer credit and a buffer. Returns false if it now waits for one. Only bulk
+     * needs the credit, so that a sender's other messages never wait behind its bulk.
+     */
     private boolean admit(Transit message) {
         if (message.step == Transit.Step.TAKE_BUFFER_CREDIT) {
             message.step = Transit.Step.TAKE_BUFFER;
-            message.hasBufferCredit = true;
-            if (!message.sender().bufferCredits().take(message, false)) {
+            message.hasBufferCredit = message.isBulk();
+            if (message.hasBufferCredit && !message.sender().bufferCredits().take(message)) {
                 return false;
             }
         }
         if (message.step == Transit.Step.TAKE_BUFFER) {
-            BufferPool wanted = pools.forPayload(message.header.payloadLength());
-            if (wanted.rations().apply()
-                    && message.ration == null
-                    && !wanted.rations().take(message, rationKey(message))) {
-                return false;
-            }
             message.step = Transit.Step.RESUME;
-            message.pool = wanted;
-            if (!message.pool.takeCredit(message)) {
+            if (!message.home.cacheFor(message).take(message)) {
                 return false;
             }
-        }
-        BufferPool pool = Objects.requireNonNull(message.pool);
-        if (message.buffer == null && message.errno == 0 && !pool.fill(message)) {
-            return false;
         }
         if (message.buffer == null) {
-            discard(message, DropReason.NO_MEMORY);
+            message.releaseBufferCredit();
+            discard(message, message.errno == Errno.ENOMEM ? DropReason.NO_MEMORY : DropReason.PEER_STALLED);
         } else {
             message.admittedNs = events.nowNs();
             message.place(message.buffer.slab(), message.buffer.offset(), message.header.payloadLength());
+            Links.of(message.home, message.sender()).receivingOn(message.arrivalNi()).join(message);
         }
         return true;
-    }
-
-    /** The nodes of a remote net stall together, when its gateway does. */
-    private long rationKey(Transit message) {
-        NidView destination = message.header.destination();
-        return tables.topology().net(destination.netValue()) == null ? destination.netValue() : destination.digest();
     }
 
     /** Goes on with an arrival that waited. */
@@ -202,20 +187,24 @@ final class Inbound {
         if (message.step == Transit.Step.SORT) {
             return sort(message);
         }
-        return !message.forwarded || message.discarded || admit(message);
+        return !message.forwarded || message.discarded || message.link != null || admit(message);
     }
 
     void received(Transit message, int errno, HealthStatus status) {
         Ni ni = message.arrivalNi();
         PeerNi sender = message.sender();
         message.errno = errno;
+        message.releaseBufferCredit();
+        if (message.link != null) {
+            message.link.leave(message, errno == 0);
+        }
         if (errno == 0) {
             health.received(ni, sender);
         } else {
             counters.failure(status);
             health.failed(ni, sender, status);
             if (!message.discarded) {
-                discard(message, DropReason.RECEIVE_FAILED);
+                discard(message, errno == Errno.ECANCELED ? DropReason.PEER_STALLED : DropReason.RECEIVE_FAILED);
             }
         }
         if (message.discarded) {
@@ -227,6 +216,7 @@ final class Inbound {
         sender.traffic().received(type);
         if (message.forwarded) {
             message.path.forward(message.header.destination(), message.header.source(), ni);
+            message.path.cameThrough(sender);
             outbound.dispatch(message);
             return;
         }

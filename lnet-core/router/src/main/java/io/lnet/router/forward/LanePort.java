@@ -68,6 +68,14 @@ public final class LanePort implements LaneHost {
     }
 
     @Override
+    public void awaitsConnection(Message message) {
+        Transit waiting = (Transit) message;
+        if (!waiting.control) {
+            waiting.sendLink().releaseCredit(waiting);
+        }
+    }
+
+    @Override
     public void sent(Message message, int errno, HealthStatus status) {
         loop.outbound().sent((Transit) message, errno, status);
     }

@@ -1,6 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.NiDriver;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a port's lane across LNDs. Between two of them it stands in as the lane and parks what the router asks; parked
- * messages keep their credits and buffers, which is what holds the peers back. Only the port's loop may call.
+ * messages keep their credits and buffers, so the senders are held back in the end. Only the port's loop may call.
  */
 public final class LaneSeat {
     private final LanePort port;
@@ -34,6 +35,17 @@ public final class LaneSeat {
             // To the successor it must look as it did to the lane that wrote it down.
             ((Transit) message).waiting = true;
             parked.addLast((Transit) message);
+        }
+
+        /** A neighbour is not blamed for the time in which it has no LND. */
+        @Override
+        public long sendProgress(Nid neighbour) {
+            return port.loop().nowNs();
+        }
+
+        @Override
+        public long receiveProgress(Nid neighbour) {
+            return port.loop().nowNs();
         }
 
         @Override

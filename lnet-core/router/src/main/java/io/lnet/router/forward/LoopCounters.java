@@ -115,18 +115,20 @@ public final class LoopCounters {
         route.add(bytes);
     }
 
-    /** Nobody else is told of a drop, so it is logged. One that matched nothing is routine: a late answer. */
+    /** Nobody else is told of a drop, so it is logged. One that matched nothing is routine, and a loop has its own warning. */
     void dropped(Header header, DropReason reason) {
         drop.add(header.payloadLength());
         drops.merge(reason, 1L, Long::sum);
         LogLimiter dropLog = dropLogs.computeIfAbsent(reason, first -> new LogLimiter());
-        if (reason != DropReason.NO_MATCH && dropLog.allows(loop.nowNs())) {
+        if (reason != DropReason.NO_MATCH && reason != DropReason.ROUTING_LOOP && dropLog.allows(loop.nowNs())) {
             LOG.warn(
                     "Dropped a {}: {}{}",
                     header.toString(),
-                    reason == DropReason.PEER_LIMIT
-                            ? "the peer table is full; max_peer_nids sets its size"
-                            : reason.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                    switch (reason) {
+                        case PEER_LIMIT -> "the peer table is full; max_peer_nids sets its size";
+                        case PEER_STALLED -> "a neighbour on its way has stalled, and others need the buffers";
+                        default -> reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                    },
                     dropLog.suppressedNote());
         }
     }

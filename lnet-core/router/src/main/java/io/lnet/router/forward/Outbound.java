@@ -13,14 +13,19 @@ import io.lnet.router.path.Path;
 import io.lnet.router.path.PathSelection;
 import io.lnet.router.table.NiShare;
 import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
 import io.lnet.router.table.Tables;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends a message. Its home loop chooses the path and decides the end; in between, the loop that owns the next hop takes
  * the credits and drives the lane.
  */
 final class Outbound {
+    private static final Logger LOG = LoggerFactory.getLogger(Outbound.class);
+
     private final Tables tables;
     private final HealthRules health;
     private final Upcalls upcalls;
@@ -81,11 +86,26 @@ final class Outbound {
 
     private void failWithoutPath(Transit message) {
         NidView destination = message.header.destination();
+        Route looping = message.path.loopingRoute();
         if (destination.isLarge() && !destination.net().carriesLargeNids()) {
             fail(message, Errno.EAFNOSUPPORT, DropReason.LARGE_NID);
+        } else if (looping != null) {
+            reportLoop(message, looping);
+            fail(message, Errno.EHOSTUNREACH, DropReason.ROUTING_LOOP);
         } else {
             counters.failure(HealthStatus.LOCAL_NO_ROUTE);
             fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
+        }
+    }
+
+    private static void reportLoop(Transit message, Route route) {
+        if (route.claimLoopReport()) {
+            LOG.warn(
+                    "Routing loop: {} sends messages for {} here, but it is this router's own gateway to that net. They are"
+                            + " dropped as routing_loop. Correct the route to {} on one of the two",
+                    message.sender().nid(),
+                    route.config().net(),
+                    route.config().net());
         }
     }
 
@@ -116,11 +136,15 @@ final class Outbound {
         return type == MessageType.ACK || type == MessageType.REPLY || header.portal() == 0;
     }
 
+    /** A gateway that answers its checks late is taken for dead, so LNet's own messages wait for no credit. */
     void takePeerCredit(Transit message) {
         PeerNi nextHop = message.path.nextHop();
         message.queuedNs = events.nowNs();
         message.step = Transit.Step.TAKE_NI_CREDIT;
-        if (nextHop.sendCredits().take(message, isUrgent(message))) {
+        if (!message.control) {
+            Links.of(message.at, nextHop).sendingBy(message.path.ni()).join(message);
+        }
+        if (message.control || nextHop.sendCredits().take(message)) {
             takeNiCredit(message);
         }
     }
@@ -128,18 +152,10 @@ final class Outbound {
     void takeNiCredit(Transit message) {
         message.path.enterNi(events.index(), events.nowNs());
         message.step = Transit.Step.TRANSMIT;
-        // A dead NI's credits may be stuck in its LND, and waiting for them would tie up the peer's credit too.
-        message.hasNiCredit = !message.path.ni().isFatal();
-        if (!message.hasNiCredit) {
-            sent(message, Errno.ENETDOWN, HealthStatus.LOCAL_ABORTED);
-        } else if (share(message).credits().take(message, isUrgent(message))) {
+        // To wait for the credits of a dead NI would tie up the peer's credit too.
+        if (message.control || message.path.ni().isFatal() || message.sendLink().begin(message)) {
             transmit(message);
         }
-    }
-
-    /** A gateway that answers its checks late is taken for dead, so its own messages pass those that it forwards. */
-    private boolean isUrgent(Transit message) {
-        return tables.settings().routing() && !message.forwarded && message.path.kind() != Path.Kind.REQUEST;
     }
 
     void transmit(Transit message) {
@@ -171,10 +187,9 @@ final class Outbound {
         NiShare share = share(message);
         MessageType type = message.header.type();
         path.leaveNi(events.index());
-        if (message.hasNiCredit) {
-            share.credits().giveBack();
+        if (!message.control) {
+            message.sendLink().end(message, errno == 0);
         }
-        nextHop.sendCredits().giveBack();
         message.errno = errno;
         message.status = status;
         if (errno == 0) {
@@ -186,14 +201,26 @@ final class Outbound {
                 countDirectReply(message, share, nextHop);
             }
         } else {
-            share.traffic().dropped(type);
-            nextHop.traffic().dropped(type);
+            countDrop(message);
             counters.failure(status);
             if (!isOverdue(message)) {
                 health.failed(path.ni(), nextHop, status);
             }
         }
         message.at.pass(message, message.home, Transit.Step.CONCLUDE_SEND);
+    }
+
+    /** On the next hop's loop: ends a message that was still waiting for its peer credit. */
+    void dropUnsent(Transit message) {
+        message.errno = Errno.ECANCELED;
+        message.status = HealthStatus.NONE;
+        countDrop(message);
+        message.at.pass(message, message.home, Transit.Step.CONCLUDE_SEND);
+    }
+
+    private void countDrop(Transit message) {
+        share(message).traffic().dropped(message.header.type());
+        message.path.nextHop().traffic().dropped(message.header.type());
     }
 
     private void countDirectReply(Transit get, NiShare share, PeerNi nextHop) {
@@ -215,6 +242,8 @@ final class Outbound {
                 counters.sent(message.header.payloadLength());
             }
             end(message);
+        } else if (message.errno == Errno.ECANCELED && message.status == HealthStatus.NONE) {
+            fail(message, message.errno, DropReason.PEER_STALLED);
         } else if (mayResend(message)) {
             message.resends++;
             counters.resend();

@@ -10,6 +10,8 @@ import io.lnet.router.table.Route;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.Topology;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +24,9 @@ final class PipePool {
     /** Below this, a pipe's further system calls cost about as much as the copies that it saves. */
     private static final int MIN_PIPED_BYTES = 128 * 1024;
 
+    /** A destination may have this many times what is still free, so that a slow one leaves pipes for the rest. */
+    private static final int PART_OF_FREE = 2;
+
     private static final Logger LOG = LoggerFactory.getLogger(PipePool.class);
     private static final long RETRY_NS = TimeUnit.MINUTES.toNanos(1);
 
@@ -29,7 +34,11 @@ final class PipePool {
     private final EventLoop loop;
     private final Tables tables;
     private final ArrayDeque<Pipe> free = new ArrayDeque<>(MAX_PIPES);
-    private int opened;
+    private final List<Pipe> lent = new ArrayList<>(MAX_PIPES);
+
+    /** Of the payloads in the lent pipes. */
+    private final long[] destinations = new long[MAX_PIPES];
+
     private long nextAttemptNs;
 
     PipePool(Sockets sockets, EventLoop loop, Tables tables) {
@@ -44,13 +53,33 @@ final class PipePool {
                 || !leadsToPipes(arrival.header.destination().netValue())) {
             return null;
         }
-        Pipe pipe = free.pollLast();
-        return pipe != null || opened == MAX_PIPES || loop.nowNs() < nextAttemptNs ? pipe : open();
+        long destination = arrival.header.destination().digest();
+        if (lentTo(destination) >= PART_OF_FREE * (MAX_PIPES - lent.size())) {
+            return null;
+        }
+        Pipe pipe = free.isEmpty() && loop.nowNs() >= nextAttemptNs ? open() : free.pollLast();
+        if (pipe != null) {
+            destinations[lent.size()] = destination;
+            lent.add(pipe);
+        }
+        return pipe;
     }
 
     void giveBack(Pipe pipe) {
+        int index = lent.indexOf(pipe);
+        destinations[index] = destinations[lent.size() - 1];
+        lent.set(index, lent.getLast());
+        lent.removeLast();
         pipe.clear();
         free.addLast(pipe);
+    }
+
+    private int lentTo(long destination) {
+        int count = 0;
+        for (int i = 0; i < lent.size(); i++) {
+            count += destinations[i] == destination ? 1 : 0;
+        }
+        return count;
     }
 
     /** A guess, since the path is chosen once the payload has come. A wrong one costs only the copy. */
@@ -70,12 +99,10 @@ final class PipePool {
 
     private @Nullable Pipe open() {
         try {
-            Pipe pipe = sockets.openPipe();
-            opened++;
-            return pipe;
+            return sockets.openPipe();
         } catch (ErrnoException e) {
             if (nextAttemptNs == 0) {
-                LOG.info("This loop has {} pipes, and copies the payloads beyond them: {}", opened, e.getMessage());
+                LOG.info("This loop has {} pipes, and copies the payloads beyond them: {}", lent.size(), e.getMessage());
             }
             nextAttemptNs = loop.nowNs() + RETRY_NS;
             return null;

@@ -9,17 +9,23 @@ import io.lnet.router.table.Tables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** The router's state on one event loop, and the life of the messages whose home it is. Only that loop may call. */
 public final class RouterLoop {
     final MessageTimes times = new MessageTimes();
     final PipePool pipes;
+    final LinkWatch watch;
+    final HealthRules health;
 
     private final EventLoop events;
     private final Tables tables;
     private final LoopCounters counters;
     private final BufferPools pools;
+    private final Map<BufferSize, BufferCache> caches = new EnumMap<>(BufferSize.class);
     private final Inbound inbound;
     private final Outbound outbound;
     private final ArrayDeque<Transit> spare = new ArrayDeque<>();
@@ -41,8 +47,12 @@ public final class RouterLoop {
         this.tables = parts.tables();
         int index = events.index();
         counters = new LoopCounters(events);
-        pools = new BufferPools(
-                parts.platform(), events, parts.tables().config().buffers());
+        health = parts.health();
+        pools = all.isEmpty() ? new BufferPools(parts, this, all) : all.getFirst().pools;
+        for (BufferSize size : BufferSize.values()) {
+            caches.put(size, new BufferCache(this, pools.get(size)));
+        }
+        watch = new LinkWatch(events, pools.patience);
         pipes = new PipePool(parts.platform().sockets(), events, tables);
         PathSelection paths = new PathSelection(
                 parts.tables(),
@@ -50,7 +60,7 @@ public final class RouterLoop {
                 parts.policies().on(index),
                 parts.platform().interfaces());
         outbound = new Outbound(parts, events, counters, paths, all);
-        inbound = new Inbound(parts, events, counters, pools, outbound);
+        inbound = new Inbound(parts, events, counters, outbound);
     }
 
     /** One for each of the platform's loops. */
@@ -90,9 +100,9 @@ public final class RouterLoop {
         outbound.dispatch(message);
     }
 
-    /** Gives its pools, and its part of the NIs and peers, the credits that are configured now. */
+    /** Gives the pools, and its part of the NIs and peers, the credits that are configured now. */
     public void resize() {
-        pools.resize(tables.config().buffers());
+        pools.reviewSoon();
         tables.topology().nis().forEach(ni -> ni.resize(events.index()));
         tables.peers().resize(events.index());
     }
@@ -100,6 +110,10 @@ public final class RouterLoop {
     /** Lets the arrivals go on whose delay rule is gone. */
     public void releaseDelayed() {
         inbound.delayed().release();
+    }
+
+    BufferCache cacheFor(Transit message) {
+        return Objects.requireNonNull(caches.get(BufferSize.forPayload(message.header.payloadLength())));
     }
 
     Inbound inbound() {
@@ -134,6 +148,16 @@ public final class RouterLoop {
             case TAKE_NI_CREDIT -> outbound.takeNiCredit(message);
             case TRANSMIT -> outbound.transmit(message);
             case CONCLUDE_SEND -> outbound.conclude(message);
+            case REQUEST_BUFFER -> {
+                if (message.pool().take(message)) {
+                    pass(message, message.home, Transit.Step.RESUME);
+                }
+            }
+            case RETURN_BUFFER -> {
+                message.pool().giveBack(message);
+                pass(message, message.home, Transit.Step.RECYCLE);
+            }
+            case RECYCLE -> recycle(message);
         }
     }
 
@@ -145,10 +169,6 @@ public final class RouterLoop {
         message.ended = true;
         if (message.forwarded) {
             counters.transitEnded();
-        }
-        if (message.hasBufferCredit) {
-            message.hasBufferCredit = false;
-            message.sender().bufferCredits().giveBack();
         }
         if (message.holds.get() == 0) {
             release(message);
@@ -162,12 +182,6 @@ public final class RouterLoop {
     }
 
     private void release(Transit message) {
-        if (message.pool != null) {
-            message.pool.giveBack(message.buffer);
-        }
-        if (message.ration != null) {
-            message.ration.giveBack();
-        }
         try {
             if (message.borrowedPipe != null) {
                 pipes.giveBack(message.borrowedPipe);
@@ -176,11 +190,17 @@ public final class RouterLoop {
                 message.owner.released(message);
             }
         } finally {
-            message.owner = null;
-            message.port = null;
-            spare.addLast(message);
-            counters.messageReturned();
+            if (message.buffer == null || cacheFor(message).giveBack(message, message.buffer)) {
+                recycle(message);
+            }
         }
+    }
+
+    private void recycle(Transit message) {
+        message.owner = null;
+        message.port = null;
+        spare.addLast(message);
+        counters.messageReturned();
     }
 
     private void deferDrain() {

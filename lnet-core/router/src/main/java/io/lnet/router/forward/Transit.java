@@ -7,8 +7,9 @@ import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
+import io.lnet.api.message.MessageType;
 import io.lnet.router.path.Path;
-import io.lnet.router.table.CreditQueue;
+import io.lnet.router.queue.Waiter;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import java.util.Objects;
@@ -19,17 +20,28 @@ import org.jspecify.annotations.Nullable;
  * One message on its way through the node. It is made and ends on its home loop, and is sent on the loop that owns its
  * next hop. One loop has it at a time, and it is its own task, so that crossing loops allocates nothing.
  */
-public final class Transit implements Message, Runnable, CreditQueue.Waiter {
+public final class Transit extends Waiter implements Message, Runnable {
+    /** Lustre's lock callbacks, cancels and their replies. A late one gets a client evicted. */
+    private static final int FIRST_LOCK_PORTAL = 15;
+
+    private static final int LAST_LOCK_PORTAL = 18;
+
+    /** Far above any lock message, so that bulk cannot pose as one. */
+    private static final int MAX_LOCK_BYTES = 65_536;
+
     /** What happens to it next. */
     enum Step {
         SORT,
         TAKE_BUFFER_CREDIT,
         TAKE_BUFFER,
+        REQUEST_BUFFER,
         RESUME,
         TAKE_PEER_CREDIT,
         TAKE_NI_CREDIT,
         TRANSMIT,
-        CONCLUDE_SEND
+        CONCLUDE_SEND,
+        RETURN_BUFFER,
+        RECYCLE
     }
 
     /** Local code that lent the message its memory. */
@@ -66,7 +78,30 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     boolean hasBufferCredit;
     boolean hasNiCredit;
 
-    Rations.@Nullable Ration ration;
+    /** It is a ping, a push or an answer to one, and so needs no credit. */
+    boolean control;
+
+    /** It counts among its link's sends in progress. */
+    boolean begun;
+
+    /** It was dropped to free a stalled link's buffers. */
+    boolean shed;
+
+    @Nullable
+    Link link;
+
+    @Nullable
+    Transit earlierOnLink;
+
+    @Nullable
+    Transit laterOnLink;
+
+    /** Null if its buffer was handed out while the pool had plenty. */
+    @Nullable
+    DestinationShare share;
+
+    @Nullable
+    NetReserve reserve;
 
     @Nullable
     BufferPool pool;
@@ -109,7 +144,10 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
         discarded = false;
         directGet = false;
         forwarded = false;
-        ration = null;
+        control = false;
+        shed = false;
+        share = null;
+        reserve = null;
         pool = null;
         buffer = null;
         borrowedPipe = null;
@@ -132,6 +170,11 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     public void lend(Owner lender, Slab memory, long start, int bytes) {
         owner = lender;
         place(memory, start, bytes);
+    }
+
+    /** Marks an own message as LNet's own: a ping, a push, or an answer to one. */
+    public void control(boolean isControl) {
+        control = isControl;
     }
 
     public Path path() {
@@ -164,6 +207,25 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
         return Objects.requireNonNull(port);
     }
 
+    BufferPool pool() {
+        return Objects.requireNonNull(pool);
+    }
+
+    SendLink sendLink() {
+        return (SendLink) Objects.requireNonNull(link);
+    }
+
+    boolean isBulk() {
+        return precedence() == Precedence.BULK;
+    }
+
+    void releaseBufferCredit() {
+        if (hasBufferCredit) {
+            hasBufferCredit = false;
+            sender().bufferCredits().giveBack();
+        }
+    }
+
     @Override
     public void run() {
         at.advance(this);
@@ -175,8 +237,25 @@ public final class Transit implements Message, Runnable, CreditQueue.Waiter {
     }
 
     @Override
-    public boolean isBulk() {
-        return header.payloadLength() > BufferPools.SMALL_BYTES;
+    public Precedence precedence() {
+        int bytes = header.payloadLength();
+        if (header.type() == MessageType.PUT
+                && header.portal() >= FIRST_LOCK_PORTAL
+                && header.portal() <= LAST_LOCK_PORTAL
+                && bytes <= MAX_LOCK_BYTES) {
+            return Precedence.LOCK;
+        }
+        return bytes <= BufferSize.SMALL.bytes ? Precedence.SMALL : Precedence.BULK;
+    }
+
+    @Override
+    public long flow() {
+        return Long.reverse(header.source().digest()) + header.destination().digest();
+    }
+
+    @Override
+    public int wireBytes() {
+        return Header.BYTES + header.payloadLength();
     }
 
     @Override

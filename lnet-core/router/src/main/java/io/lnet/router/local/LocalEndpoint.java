@@ -147,6 +147,7 @@ public final class LocalEndpoint implements Endpoint {
             }
             Transit message = loop.newMessage();
             message.header().copyFrom(header);
+            message.control(target.portal() == 0);
             message.path().reset(kind, nid, from);
             message.lend(operation, buffer.slab(), buffer.offset(), buffer.length());
             loop.send(message);

@@ -77,6 +77,7 @@ final class Match implements Transit.Owner {
                 .source(request.destination())
                 .pids(request.sourcePid(), Header.LUSTRE_PID)
                 .handle(request.handleInterface(), request.handleObject());
+        response.control(request.portal() == 0);
         response.path().respond(request.source(), arrival.arrivalNi(), asker);
         arrival.home().send(response);
     }

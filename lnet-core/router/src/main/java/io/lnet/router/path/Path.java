@@ -6,6 +6,7 @@ import io.lnet.api.policy.Choice;
 import io.lnet.router.policy.Assignment;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +71,19 @@ public final class Path {
     @Nullable
     PeerNi nextHop;
 
+    /** A route that was passed over because it leads back to where the message came from. */
+    @Nullable
+    Route loopingRoute;
+
     public void forward(NidView to, NidView from, Ni arrivedOn) {
         reset(Kind.FORWARD, to, null);
         originator.set(from);
         arrivalNi = arrivedOn;
+    }
+
+    /** Names the neighbour that a forwarded message came from, so that it does not loop back there. */
+    public void cameThrough(PeerNi neighbour) {
+        cameThrough = neighbour;
     }
 
     public void respond(NidView to, Ni arrivedOn, PeerNi neighbour) {
@@ -95,6 +105,7 @@ public final class Path {
     void begin(int payloadBytes, long nowNs) {
         bytes = payloadBytes;
         startNs = nowNs;
+        loopingRoute = null;
         local.startNs = nowNs;
         remote.startNs = nowNs;
         local.term = Assignment.NO_TERM;
@@ -112,6 +123,10 @@ public final class Path {
 
     public void leaveNi(int loop) {
         ni().share(loop).addEnteredBytes(-bytes);
+    }
+
+    public @Nullable Route loopingRoute() {
+        return loopingRoute;
     }
 
     public Kind kind() {

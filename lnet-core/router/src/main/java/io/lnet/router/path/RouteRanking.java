@@ -23,24 +23,27 @@ final class RouteRanking {
 
     @Nullable
     Route best(Topology topology, Path path, @Nullable Ni source) {
-        return best(topology, path.destination, source, path.hasLargeNid(), path.kind != Path.Kind.FORWARD);
+        return best(topology, path.destination, source, path.hasLargeNid(), path.kind == Path.Kind.FORWARD ? path : null);
     }
 
     /** For a message of this node. */
     @Nullable
     Route best(Topology topology, NidView destination) {
-        return best(topology, destination, null, destination.isLarge(), true);
+        return best(topology, destination, null, destination.isLarge(), null);
     }
 
     private @Nullable Route best(
-            Topology topology, NidView destination, @Nullable Ni source, boolean large, boolean own) {
+            Topology topology, NidView destination, @Nullable Ni source, boolean large, @Nullable Path forwarded) {
         List<Route> routes = topology.routes();
         Route best = null;
         for (int i = 0; i < routes.size(); i++) {
             Route route = routes.get(i);
-            if (route.config().net().value() == destination.netValue()
-                    && isUsable(topology, route, source)
-                    && (best == null || compare(route, best, destination, large, own) < 0)) {
+            if (route.config().net().value() != destination.netValue() || !isUsable(topology, route, source)) {
+                continue;
+            }
+            if (forwarded != null && forwarded.cameThrough != null && route.loopsBackTo(forwarded.cameThrough, destination)) {
+                forwarded.loopingRoute = route;
+            } else if (best == null || compare(route, best, destination, large, forwarded == null) < 0) {
                 best = route;
             }
         }

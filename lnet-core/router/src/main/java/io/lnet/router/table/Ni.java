@@ -51,7 +51,7 @@ public final class Ni extends NetInterface {
         retired = true;
     }
 
-    boolean isRetired() {
+    public boolean isRetired() {
         return retired;
     }
 

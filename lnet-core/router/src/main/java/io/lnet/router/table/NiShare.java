@@ -5,16 +5,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One loop's part of a local NI. Only that loop writes it. */
 public final class NiShare {
-    private final CreditQueue credits;
+    private final NiCredits credits;
     private final TrafficCounter traffic = new TrafficCounter();
     private @Nullable Lane lane;
     long enteredBytes;
 
     NiShare(int credits) {
-        this.credits = new CreditQueue(credits);
+        this.credits = new NiCredits(credits);
     }
 
-    public CreditQueue credits() {
+    public NiCredits credits() {
         return credits;
     }
 

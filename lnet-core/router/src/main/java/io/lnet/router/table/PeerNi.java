@@ -3,6 +3,7 @@ package io.lnet.router.table;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.NiTunables;
+import io.lnet.router.queue.CreditQueue;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public final class PeerNi extends NetInterface {
     private volatile boolean gateway;
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
+    private volatile @Nullable Backlog backlog;
     private @Nullable PingInfo lastAnswer;
 
     PeerNi(Nid nid, NiTunables tunables, int loop, int loops) {
@@ -104,6 +106,20 @@ public final class PeerNi extends NetInterface {
 
     public CreditQueue bufferCredits() {
         return bufferCredits;
+    }
+
+    /** Null until a message has been under way. */
+    public @Nullable Backlog backlog() {
+        return backlog;
+    }
+
+    public void backlog(Backlog kept) {
+        backlog = kept;
+    }
+
+    boolean hasStoppedTaking() {
+        Backlog current = backlog;
+        return current != null && current.hasStoppedTaking();
     }
 
     public TrafficCounter traffic() {

@@ -1,15 +1,19 @@
 package io.lnet.router.table;
 
+import io.lnet.api.NidView;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.RouteConfig;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A route and what its gateway last said. The control loop judges it; any loop may read. */
 public final class Route {
     private final RouteConfig config;
     private final PeerNi gateway;
     private final long[] lastUse;
+    private final AtomicBoolean loopReported = new AtomicBoolean();
     private volatile boolean gatewayForwards;
+    private volatile boolean gatewayIsOnNet;
     private volatile boolean singleHop;
 
     Route(RouteConfig config, PeerNi gateway, boolean checkBeforeUse, int loops) {
@@ -47,12 +51,32 @@ public final class Route {
 
     /** Only status kills a route; health merely ranks it. */
     public boolean isAlive() {
+        return hasRailUp(false);
+    }
+
+    /** Whether it is alive by a rail that has not stopped. */
+    boolean takesMessages() {
+        return hasRailUp(true);
+    }
+
+    /** Whether a message from that neighbour would only come back again, if it took this route. */
+    public boolean loopsBackTo(PeerNi neighbour, NidView destination) {
+        return gateway.peer() == neighbour.peer() && !gatewayIsOnNet && !gateway.peer().has(destination);
+    }
+
+    /** Returns true, to one caller only. */
+    public boolean claimLoopReport() {
+        return !loopReported.getAndSet(true);
+    }
+
+    private boolean hasRailUp(boolean andTaking) {
         if (!gatewayForwards) {
             return false;
         }
         Peer node = gateway.peer();
         for (int i = 0; i < node.size(); i++) {
-            if (node.ni(i).net() == gateway.net() && node.ni(i).isUp()) {
+            PeerNi rail = node.ni(i);
+            if (rail.net() == gateway.net() && rail.isUp() && !(andTaking && rail.hasStoppedTaking())) {
                 return true;
             }
         }
@@ -65,7 +89,8 @@ public final class Route {
                 .filter(ni -> ni.nid().net().equals(config.net()))
                 .toList();
         singleHop = config.hops() == 1 || !onRemoteNet.isEmpty();
-        boolean farSideDown = singleHop && onRemoteNet.stream().noneMatch(PingInfo.Ni::up);
+        gatewayIsOnNet = onRemoteNet.stream().anyMatch(PingInfo.Ni::up);
+        boolean farSideDown = singleHop && !gatewayIsOnNet;
         gatewayForwards = info.routing() && !(avoidAsymmetricFailure && farSideDown);
     }
 

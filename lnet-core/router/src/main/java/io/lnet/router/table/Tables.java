@@ -1,5 +1,6 @@
 package io.lnet.router.table;
 
+import io.lnet.api.NidView;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouteConfig;
@@ -47,6 +48,21 @@ public final class Tables {
 
     public Topology topology() {
         return topology;
+    }
+
+    /** Whether every next hop towards that NID has {@linkplain Backlog#hasStoppedTaking stopped taking messages}. */
+    public boolean hasStoppedTaking(NidView destination) {
+        if (topology.net(destination.netValue()) != null) {
+            PeerNi known = peers.find(destination);
+            return known != null && known.hasStoppedTaking();
+        }
+        List<Route> routes = topology.routes();
+        for (int i = 0; i < routes.size(); i++) {
+            if (routes.get(i).config().net().value() == destination.netValue() && routes.get(i).takesMessages()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public void publish(List<Ni> nis) {

@@ -1,46 +1,43 @@
-package io.lnet.router.table;
+package io.lnet.router.queue;
 
 import io.lnet.api.admin.Credits;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A stock of credits and those who wait for one, in the order of a {@link WaitingLine}. One loop owns it; others may glance. */
 public final class CreditQueue {
-    /** Is handed a credit that it waited for. */
-    public interface Waiter {
-        void granted();
-
-        /** Whether it will hold the credit for long, so that others should go first. */
-        default boolean isBulk() {
-            return false;
-        }
-    }
-
     private int max;
     private int held;
     private int waiting;
     private int min;
 
     // Made on first need, since most of 10,000 peers never wait.
-    private @Nullable WaitingLine waiters;
+    private @Nullable WaitingLine<Waiter> waiters;
 
     public CreditQueue(int max) {
         this.max = max;
         this.min = max;
     }
 
-    /** Takes a credit, or queues the waiter and returns false. An urgent waiter goes to the front. */
-    public boolean take(Waiter waiter, boolean urgent) {
+    /** Takes a credit, or queues the waiter and returns false. */
+    public boolean take(Waiter waiter) {
         min = Math.min(min, available() - 1);
         if (held < max) {
             held++;
             return true;
         }
         if (waiters == null) {
-            waiters = new WaitingLine();
+            waiters = new WaitingLine<>();
         }
-        waiters.add(waiter, urgent);
+        waiters.add(waiter);
         waiting++;
         return false;
+    }
+
+    /** Takes a waiter out of the line, without a credit. */
+    public void withdraw(Waiter waiter) {
+        Objects.requireNonNull(waiters).remove(waiter);
+        waiting--;
     }
 
     public void giveBack() {

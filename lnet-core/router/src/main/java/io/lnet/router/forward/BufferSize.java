@@ -1,0 +1,34 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.config.BufferCounts;
+import io.lnet.api.message.Header;
+
+/** The three pools, which do not lend to each other. */
+enum BufferSize {
+    TINY(0, 0),
+    SMALL(4096, 256),
+    LARGE(Header.MTU, 8);
+
+    final int bytes;
+    final int perSlab;
+
+    BufferSize(int bytes, int perSlab) {
+        this.bytes = bytes;
+        this.perSlab = perSlab;
+    }
+
+    static BufferSize forPayload(int payloadBytes) {
+        if (payloadBytes == 0) {
+            return TINY;
+        }
+        return payloadBytes <= SMALL.bytes ? SMALL : LARGE;
+    }
+
+    int countIn(BufferCounts counts) {
+        return switch (this) {
+            case TINY -> counts.tiny();
+            case SMALL -> counts.small();
+            case LARGE -> counts.large();
+        };
+    }
+}

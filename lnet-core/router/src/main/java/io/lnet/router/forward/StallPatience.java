@@ -1,0 +1,43 @@
+package io.lnet.router.forward;
+
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * How long a neighbour may move nothing before it counts as stalled. A server's messages for many dead nodes come one behind
+ * the other, so their waits would add up. Each node that loses messages therefore shortens the wait for the next, for a
+ * second, unless that one has lately shown a sign of life. The pools' loop writes it, and any loop may read.
+ */
+final class StallPatience {
+    /** Twice TCP's shortest retransmission timeout. */
+    static final long FULL_NS = TimeUnit.MILLISECONDS.toNanos(400);
+
+    /** A gateway may itself be waiting for one of its neighbours. */
+    static final long GATEWAY_NS = 2 * FULL_NS;
+
+    private static final long SHORTEST_NS = TimeUnit.MILLISECONDS.toNanos(4);
+    private static final int SHORTENING = 4;
+    private static final long SHORTENED_FOR_NS = TimeUnit.SECONDS.toNanos(1);
+
+    private final List<RouterLoop> loops;
+    private volatile long shortenedNs = FULL_NS;
+    private volatile long shortenedUntilNs;
+
+    StallPatience(List<RouterLoop> loops) {
+        this.loops = loops;
+    }
+
+    /** For a neighbour that has shown no sign of life within {@link #FULL_NS}. */
+    long forSilentNs(long nowNs) {
+        return nowNs < shortenedUntilNs ? shortenedNs : FULL_NS;
+    }
+
+    void shorten(long nowNs) {
+        long beforeNs = forSilentNs(nowNs);
+        shortenedNs = Math.max(SHORTEST_NS, beforeNs / SHORTENING);
+        shortenedUntilNs = nowNs + SHORTENED_FOR_NS;
+        if (shortenedNs != beforeNs) {
+            loops.forEach(loop -> loop.events().execute(loop.watch::checkSoon));
+        }
+    }
+}
