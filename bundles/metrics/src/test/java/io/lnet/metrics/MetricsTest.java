@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
@@ -52,7 +53,8 @@ class MetricsTest {
     @Test
     void timeSpentWaitingForACreditOrABufferIsMeasured() throws IOException {
         NiConfig oneCredit = Site.ni("10.2.0.1@tcp2").withTunables(new NiTunables(180, 1, 0, 256));
-        try (Site site = new Site(config -> config.withNis(Site.ni("10.1.0.1@tcp1"), oneCredit))) {
+        try (Site site = new Site(
+                config -> config.withNis(Site.ni("10.1.0.1@tcp1"), oneCredit).withBuffers(new BufferCounts(8, 8, 8)))) {
             site.ping(1);
             String idle = site.scrape();
             site.network.resetConnections("10.2.0.2");

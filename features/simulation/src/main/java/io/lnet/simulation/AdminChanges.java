@@ -25,7 +25,7 @@ record AdminChanges(Episode episode) {
 
     void shrinkPools() {
         NodePlan plan = episode.node.plan;
-        if (episode.world.blueprint().mayRunOutOfBuffers(plan)) {
+        if (plan.isRouter) {
             BufferCounts counts = tuning().scarceBuffers();
             episode.begin(counts);
             plan.settings = plan.settings.withBuffers(counts);

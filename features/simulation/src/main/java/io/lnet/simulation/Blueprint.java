@@ -3,7 +3,6 @@ package io.lnet.simulation;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.RouteConfig;
@@ -27,10 +26,12 @@ final class Blueprint {
     /** Whether the RDMA devices follow InfiniBand's rules for handshakes, or iWARP's. */
     final boolean infiniBand;
 
+    /** Whether some router has few buffers, or will have. A neighbour that pauses for long then loses messages. */
+    boolean shortOfBuffers;
+
     final List<NodePlan> nodes = new ArrayList<>();
     final List<List<NetId>> zones = new ArrayList<>();
     private final List<NetId> ipv6Nets = new ArrayList<>();
-    private final int scarceTier;
     private final Dice dice;
     private final Tuning tuning;
 
@@ -41,7 +42,6 @@ final class Blueprint {
         infiniBand = dice.oneIn(2);
         tuning = new Tuning(dice, lossless);
         int tiers = large ? dice.between(1, 3) : dice.among(0, 1, 1, 1, 1, 1, 2, 2);
-        scarceTier = dice.between(0, Math.max(0, tiers - 1));
         for (int zone = 0; zone <= tiers; zone++) {
             zones.add(dice.oneIn(8) ? List.of(newNet(2 * zone), newNet(2 * zone + 1)) : List.of(newNet(2 * zone)));
         }
@@ -62,9 +62,10 @@ final class Blueprint {
         nodes.forEach(this::addRoutes);
     }
 
-    /** Routers in series whose pools are all full wait for each other until a timeout, so that counts as a loss. */
-    boolean mayRunOutOfBuffers(NodePlan node) {
-        return node.isRouter && (!lossless || node.zone == scarceTier);
+    NodePlan addEndNode(int zone) {
+        NodePlan node = addNode(zone, false);
+        addRoutes(node);
+        return node;
     }
 
     /** Where a site has IPv6, its IPv4 links must carry those NIDs too. */
@@ -81,7 +82,7 @@ final class Blueprint {
         return NetId.parse((dice.oneIn(2) ? "tcp" : "o2ib") + (number + 1));
     }
 
-    private void addNode(int zone, boolean isRouter) {
+    private NodePlan addNode(int zone, boolean isRouter) {
         String name = (isRouter ? "router" : "end") + (nodes.size() + 1);
         NodePlan node = new NodePlan(name, dice.among(1, 1, 1, 2, 2, 3), zone, isRouter, tuning.settings());
         for (int each = zone; node.isIn(each); each++) {
@@ -92,14 +93,12 @@ final class Blueprint {
                 }
             }
         }
-        if (mayRunOutOfBuffers(node) && dice.oneIn(3)) {
-            BufferCounts scarce = tuning.scarceBuffers();
-            // These last beyond the faults, so two tiers of them could keep waiting for each other.
-            if (node.zone == scarceTier) {
-                node.settings = node.settings.withBuffers(scarce);
-            }
+        if (isRouter && dice.oneIn(3)) {
+            node.settings = node.settings.withBuffers(tuning.scarceBuffers());
+            shortOfBuffers = true;
         }
         nodes.add(node);
+        return node;
     }
 
     /** The random part decides who wins a connection race. */

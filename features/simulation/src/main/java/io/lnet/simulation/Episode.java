@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 /** One disturbance of one node. Whatever it breaks, it also puts the end of on the agenda. */
 final class Episode {
     private static final int LONGEST_HARMLESS_MS = 1000;
+    private static final int LONGEST_HARMLESS_WITH_FEW_BUFFERS_MS = 100;
     private static final int LONGEST_HARMFUL_MS = 9000;
 
     final World world;
@@ -22,7 +23,8 @@ final class Episode {
         this.node = node;
         this.kind = kind;
         this.dice = dice;
-        long longestNs = TimeUnit.MILLISECONDS.toNanos(isLossless() ? LONGEST_HARMLESS_MS : LONGEST_HARMFUL_MS);
+        int harmlessMs = world.blueprint().shortOfBuffers ? LONGEST_HARMLESS_WITH_FEW_BUFFERS_MS : LONGEST_HARMLESS_MS;
+        long longestNs = TimeUnit.MILLISECONDS.toNanos(isLossless() ? harmlessMs : LONGEST_HARMFUL_MS);
         lengthNs = dice.oneIn(2) ? dice.anyScale(longestNs / 100) : longestNs / 1000 * dice.between(1, 1000);
     }
 

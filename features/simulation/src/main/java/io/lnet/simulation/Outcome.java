@@ -16,4 +16,14 @@ record Outcome(
         int messages,
         int failed,
         Set<Disturbance> disturbances,
-        @Nullable Violation violation) {}
+        @Nullable Violation violation) {
+    /** Adds the seed's outage, which has no disturbances. */
+    Outcome plus(Outcome outage) {
+        return new Outcome(
+                31 * traceHash + outage.traceHash,
+                messages + outage.messages,
+                failed + outage.failed,
+                disturbances,
+                outage.violation);
+    }
+}

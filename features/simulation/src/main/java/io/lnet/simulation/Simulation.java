@@ -19,12 +19,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One seed's run: a storm of traffic and disturbances, then recovery, then a stop, with the invariants checked on the way. */
+/**
+ * One run on a seed's network: trouble, then recovery, then a stop, with the invariants checked on the way. A seed has two,
+ * whose trouble is a storm of traffic and disturbances, and an {@link Outage}.
+ */
 final class Simulation {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
@@ -65,16 +69,16 @@ final class Simulation {
 
     /** With a stream, every event and log line is printed. */
     static Outcome run(long seed, RecycledMemory memory, @Nullable PrintStream trace) {
-        return new Simulation(seed, memory, trace).run();
+        Outcome storm = new Simulation(seed, memory, trace).run(Simulation::storm);
+        return storm.violation() != null
+                ? storm
+                : storm.plus(new Simulation(seed, memory, trace).run(Simulation::outage));
     }
 
-    private Outcome run() {
+    private Outcome run(Consumer<Simulation> trouble) {
         Violation violation = null;
         try {
-            boot();
-            planStorm();
-            settle();
-            recover();
+            trouble.accept(this);
             stop();
         } catch (Violation found) {
             violation = found;
@@ -85,6 +89,23 @@ final class Simulation {
         network.close();
         payloadMemory.freeAll();
         return new Outcome(journal.traceHash(), ledger.sent(), ledger.failed(), happened, violation);
+    }
+
+    private void storm() {
+        boot();
+        planStorm();
+        settle();
+        recover();
+    }
+
+    private void outage() {
+        journal.record("the network starts anew, for an outage");
+        Outage outage = new Outage(world, site, dice.split());
+        boot();
+        eventually(Invariant.RECOVERS, () -> anyNode(audit::sickness));
+        outage.plan();
+        settle();
+        eventually(Invariant.CONSERVED, () -> anyNode(audit::held));
     }
 
     private void boot() {
@@ -107,6 +128,7 @@ final class Simulation {
         List<Disturbance> kinds = Stream.generate(() -> dice.pick(blueprint.lossless ? HARMLESS : ALL))
                 .limit(dice.between(2, 8))
                 .toList();
+        blueprint.shortOfBuffers |= kinds.contains(Disturbance.SCARCE_BUFFERS);
         long horizonNs = TimeUnit.SECONDS.toNanos(blueprint.lossless ? 2 : blueprint.large ? 30 : 6);
         List<Long> burstsNs = new ArrayList<>();
         long burstNs = dice.oneIn(2) ? 0 : NEAR_A_BURST_NS;

@@ -13,7 +13,7 @@ import io.lnet.testkit.sim.Dice;
 
 /** Picks settings. Where faults may lose messages the timeouts are short, so that they pass in few ticks. */
 record Tuning(Dice dice, boolean lossless) {
-    /** From 16 buffers on, a pool rations them by destination. */
+    /** Below 8 buffers a pool never has plenty, so every message meets its thresholds. */
     private static final int[] FEW = {1, 2, 3, 16};
 
     RouterConfig settings() {

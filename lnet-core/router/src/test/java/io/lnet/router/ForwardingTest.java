@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
+import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.DropReason;
-import io.lnet.api.admin.RoutingStatus;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.GlobalKey;
@@ -83,14 +83,13 @@ class ForwardingTest extends NetworkFixture {
     }
 
     @Test
-    void aStalledServerHoldsBackTheSenderAtItsBufferCredits() {
+    void aMessageThatHasItsBufferHoldsNothingOfItsSenders() {
         NiConfig tcp = NiConfig.of(Nid.parse(ROUTER_TCP)).withTunables(new NiTunables(180, 8, 3, 256));
         startAll(RouterConfig.of(tcp, NiConfig.of(Nid.parse(ROUTER_IB))).withRouting(true));
         fabric.stall(SERVER);
-        List<CompletableFuture<TestNode.Outcome>> puts = startPuts(20, 100);
-        // The client's eight sends in progress wait behind the three that have buffers.
-        assertThat(router.peerNi(CLIENT).bufferCredits().available()).isEqualTo(-8);
-        assertThat(router.peerNi(SERVER).queuedBytes()).isEqualTo(300);
+        List<CompletableFuture<TestNode.Outcome>> puts = startPuts(20, 5000);
+        assertThat(router.peerNi(CLIENT).bufferCredits().available()).isEqualTo(3);
+        assertThat(router.peerNi(SERVER).queuedBytes()).isEqualTo(20 * 5000);
         assertAllArrive(puts);
     }
 
@@ -99,10 +98,9 @@ class ForwardingTest extends NetworkFixture {
         startAll(routerConfig().withBuffers(new BufferCounts(16, 16, 1)));
         fabric.stall(SERVER);
         List<CompletableFuture<TestNode.Outcome>> puts = startPuts(3, 5000);
-        RoutingStatus routing = network.await(router.router.administration().routing());
-        assertThat(routing.loops().stream().map(pools -> pools.large().available()))
-                .contains(-2);
-        assertThat(routing.loops())
+        assertThat(router.largePool()).isEqualTo(new Credits(1, -2, -2));
+        assertThat(network.await(router.router.administration().routing()).loops())
+                .hasSize(loops)
                 .allMatch(pools -> pools.small().available() == pools.small().max());
         assertThat(client.ping(ROUTER_TCP).routing()).isTrue();
         assertAllArrive(puts);
@@ -133,13 +131,10 @@ class ForwardingTest extends NetworkFixture {
                         NiConfig.of(Nid.parse(second)).withTunables(oneBuffer),
                         NiConfig.of(Nid.parse(ROUTER_IB)))
                 .withRouting(true));
-        fabric.stall(SERVER);
-        fabric.inject(CLIENT, ROUTER_TCP, put(CLIENT, SERVER, 10));
-        fabric.inject(CLIENT, second, put(CLIENT, SERVER, 10));
+        fabric.inject(CLIENT, ROUTER_TCP, put(CLIENT, SERVER, 5000));
+        fabric.inject(CLIENT, second, put(CLIENT, SERVER, 5000));
         network.runUntilIdle();
-        assertThat(router.peerNi(CLIENT).bufferCredits().available()).isEqualTo(-1);
-        fabric.unstall();
-        network.runUntilIdle();
+        assertThat(router.peerNi(CLIENT).bufferCredits()).isEqualTo(new Credits(1, 1, -1));
         assertThat(server.received).hasSize(2);
     }
 

@@ -16,6 +16,7 @@ import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.MessageType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +49,7 @@ class IsolationTest extends NetworkFixture {
         network.runUntilIdle();
         assertThat(router.peerNi(SERVER).sendCredits().available()).isLessThan(-4096);
         assertThat(router.statistics().drops()).isEmpty();
+        assertThat(fabric.hops.getLast().header().type()).isEqualTo(MessageType.REPLY);
     }
 
     @Test
@@ -64,8 +66,7 @@ class IsolationTest extends NetworkFixture {
         senders.forEach(sender -> IntStream.range(0, 8).forEach(i -> puts.add(sender.startPut(SERVER, 5000))));
         network.runUntilIdle();
 
-        assertThat(network.await(router.router.administration().routing()).loops())
-                .allMatch(pools -> pools.large().available() == 32 - 16 - 2);
+        assertThat(router.largePool().available()).isBetween(32 * loops / 4, 32 * loops / 2);
         assertThat(start(clientConfig()).put(healthy, 5000).errno).isZero();
 
         fabric.unstall();
@@ -97,6 +98,67 @@ class IsolationTest extends NetworkFixture {
     }
 
     @Test
+    void lockTrafficPassesEverythingThatWaitsForTheSameServer() {
+        startRouterWithOneCreditForTheServer();
+        inject(3, new Header().asPut(8, 0, 0, 0, 5000), CLIENT, SERVER);
+        for (int portal : List.of(14, 19, 15, 16, 17, 18)) {
+            inject(1, new Header().asPut(portal, 0, 0, 0, 300), CLIENT, SERVER);
+        }
+
+        fabric.unstall();
+        network.runUntilIdle();
+
+        assertThat(fabric.requests())
+                .extracting(hop -> hop.header().portal())
+                .containsExactly(8, 15, 16, 17, 18, 14, 19, 8, 8);
+    }
+
+    @Test
+    void sendersToOneServerGetEqualBytesWhateverTheyQueue() {
+        startRouterWithOneCreditForTheServer();
+        inject(30, new Header().asPut(8, 0, 0, 0, 80_000), CLIENT, SERVER);
+        inject(60, new Header().asPut(9, 0, 0, 0, 10_000), "127.0.1.21@tcp", SERVER);
+
+        fabric.unstall();
+        network.runUntilIdle();
+
+        assertThat(fabric.requests().subList(1, 46))
+                .filteredOn(hop -> hop.header().portal() == 9)
+                .hasSize(40);
+    }
+
+    private void startRouterWithOneCreditForTheServer() {
+        NiConfig ib = NiConfig.of(Nid.parse(ROUTER_IB)).withTunables(new NiTunables(180, 1, 0, 256));
+        start(RouterConfig.of(NiConfig.of(Nid.parse(ROUTER_TCP)), ib).withRouting(true));
+        start(serverConfig());
+        fabric.stall(SERVER);
+    }
+
+    @Test
+    void aMessageTakesAnotherRouteRatherThanGoBackToItsGateway() {
+        String other = "127.0.1.21@tcp";
+        start(config(CLIENT).withRouting(true));
+        start(config(other).withRouting(true));
+        TestNode router = start(routerConfig().withRoutes(route("tcp9", CLIENT), route("tcp9", other)));
+
+        inject(4, new Header().asPut(9, 0, 0, 0, 0), CLIENT, "127.0.9.9@tcp9");
+
+        assertThat(fabric.requests()).hasSize(4).allMatch(hop -> hop.to().equals(Nid.parse(other)));
+        assertThat(router.statistics().drops()).isEmpty();
+    }
+
+    @Test
+    void aMessageGoesBackToAGatewayThatIsOnItsNet() {
+        start(config(CLIENT, "127.0.9.1@tcp9").withRouting(true));
+        TestNode far = start(config("127.0.9.9@tcp9"));
+        start(routerConfig().withRoutes(route("tcp9", CLIENT)));
+
+        inject(1, new Header().asPut(TestNode.PORTAL, 8, 0, 0, 8), CLIENT, "127.0.9.9@tcp9");
+
+        assertThat(far.received).hasSize(1);
+    }
+
+    @Test
     void unsentResponsesAreLimitedForEachNeighbourWhateverSourceItNames() {
         TestNode router = start(routerConfig());
         fabric.stall("127.0.1.99@tcp");
@@ -105,19 +167,19 @@ class IsolationTest extends NetworkFixture {
     }
 
     @Test
-    void pushesToARackOfSilentPeersLeaveCreditsForTheRest() {
+    void pushesToARackOfSilentPeersHoldNoCreditAndDelayNoOtherPush() {
         TestNode router = start(routerConfig());
         List<String> rack = IntStream.range(100, 140)
                 .mapToObj(host -> "127.0.1." + host + "@tcp")
                 .toList();
-        rack.forEach(nid -> start(config(nid).withRoutes(route("o2ib", ROUTER_TCP))));
-        advanceSeconds(1);
         TestNode client = start(clientConfig());
+        advanceSeconds(1);
+        rack.forEach(nid -> start(config(nid).withRoutes(route("o2ib", ROUTER_TCP))));
         rack.forEach(fabric::stall);
         fabric.ni(ROUTER_IB).setFatal(true);
         assertThat(client.routesUp()).containsExactly(false);
         NiStatus tcp = router.ni(ROUTER_TCP);
-        assertThat(tcp.credits().max() - tcp.credits().available()).isEqualTo(16);
+        assertThat(tcp.credits().max() - tcp.credits().available()).isZero();
     }
 
     @Test

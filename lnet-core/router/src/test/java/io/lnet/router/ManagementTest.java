@@ -135,7 +135,7 @@ class ManagementTest extends NetworkFixture {
                 config -> config.withNis(
                                 ni(ROUTER_TCP).withTunables(one), ni(ROUTER_IB).withTunables(one))
                         .withBuffers(new BufferCounts(1, 1, 1)));
-        assertThat(router.peerNi(SERVER).sendCredits().available()).isEqualTo(1 - 8);
+        assertThat(router.peerNi(SERVER).sendCredits().available()).isEqualTo(1 - 12);
 
         NiTunables many = new NiTunables(180, 32, 0, 256);
         update(

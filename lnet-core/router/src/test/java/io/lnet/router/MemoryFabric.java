@@ -215,7 +215,8 @@ final class MemoryFabric {
                 @Override
                 public void abandon(Nid neighbour) {
                     for (Transfer transfer : List.copyOf(parked)) {
-                        if (laneHost.equals(transfer.senderHost) && transfer.hop.to().equals(neighbour)) {
+                        if (laneHost.equals(transfer.senderHost)
+                                && transfer.hop.to().equals(neighbour)) {
                             parked.remove(transfer);
                             transfer.finishNow(Errno.ECANCELED, HealthStatus.NONE);
                         }

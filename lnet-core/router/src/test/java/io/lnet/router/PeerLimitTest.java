@@ -107,6 +107,7 @@ class PeerLimitTest extends NetworkFixture {
                 .withPeers(new PeerConfig(listed, true, List.of(listed), Origin.PROGRAM)));
         fabric.stall(SERVER);
         inject(CLIENT, new Header().asPut(9, 0, 0, 0, 0), CLIENT, SERVER);
+        network.runUntilIdle();
         for (int round = 0; round < 20; round++) {
             for (int i = 0; i < 100; i++) {
                 inject(CLIENT, ping(), stranger(100 * round + i, "tcp"), ROUTER_TCP);

@@ -1,11 +1,13 @@
 package io.lnet.router;
 
 import io.lnet.api.Nid;
+import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.api.admin.PeerStatus;
 import io.lnet.api.admin.PingInfo;
 import io.lnet.api.admin.RouteStatus;
+import io.lnet.api.admin.RoutingStatus;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.endpoint.PortalHandler;
 import io.lnet.api.endpoint.Target;
@@ -105,6 +107,13 @@ final class TestNode {
 
     Statistics statistics() {
         return network.await(router.administration().statistics());
+    }
+
+    Credits largePool() {
+        return network.await(router.administration().routing()).loops().stream()
+                .map(RoutingStatus.Pools::large)
+                .reduce(Credits::plus)
+                .orElseThrow();
     }
 
     List<NiStatus> nis() {

@@ -80,7 +80,8 @@ class UnderTrafficTest {
     @Test
     void aStalledPeerDoesNotHoldUpAReload() {
         rig.network.blackHole(kind.address(1));
-        rig.network.advance(Duration.ofSeconds(1));
+        // Any longer, and it would have to give up the rig's few buffers.
+        rig.network.advance(Duration.ofMillis(300));
 
         Reload reload = gateway.replace(kind, gateway.newLnd(kind));
 

@@ -14,6 +14,8 @@ public enum Invariant {
     CONSERVED,
     /** No policy is offered a fatal NI, and no message leaves by one. */
     NO_FATAL_NI,
+    /** Two nodes with a healthy path between them wait no longer than a bound, whatever happens to other nodes. */
+    PROGRESS,
     /** Once faults stop, traffic and health recover. */
     RECOVERS,
     /** Nothing throws, spins, touches another loop's state, or logs an error that no injected fault explains. */

@@ -173,7 +173,12 @@ public final class Ledger {
 
     /** Describes a message, of those from that number on, that has not both arrived exactly once and succeeded. */
     public Optional<String> imperfectSince(int first) {
-        for (Entry entry : entries.subList(first, entries.size())) {
+        return imperfect(first, entries.size());
+    }
+
+    /** Like {@link #imperfectSince}, up to but not including the second number. */
+    public Optional<String> imperfect(int first, int end) {
+        for (Entry entry : entries.subList(first, end)) {
             if (!entry.finished || entry.errno != 0 || entry.arrivals != 1 || entry.deliveries != 1) {
                 return Optional.of(entry + " arrived " + entry.arrivals + " times, was served " + entry.deliveries
                         + " times, and " + (entry.finished ? "ended with: " + Errno.describe(entry.errno) : "is open"));

@@ -79,7 +79,11 @@ final class O2ibLane implements Lane, EventHandler {
         sender = new Sender(this);
         receiver = new Receiver(this);
         transfers = new Transfers(this);
-        progress = new Progress(transmits.all, loop, ni.local.device().speedMbps(), ni.tunables.host().platform().loops().size());
+        progress = new Progress(
+                transmits.all,
+                loop,
+                ni.local.device().speedMbps(),
+                ni.tunables.host().platform().loops().size());
     }
 
     /** Called on the control loop. */

@@ -71,8 +71,12 @@ public record RouterAdministration(
     public CompletableFuture<RoutingStatus> routing() {
         return new EachLoop(loops)
                 .read(RouterLoop::pools)
-                .thenApplyAsync(pools -> new RoutingStatus(
-                        tables.config().routing(), tables.config().buffers(), pools.getFirst().snapshot()), loops.getFirst().events());
+                .thenApplyAsync(
+                        pools -> new RoutingStatus(
+                                tables.config().routing(),
+                                tables.config().buffers(),
+                                pools.getFirst().snapshot()),
+                        loops.getFirst().events());
     }
 
     @Override

@@ -19,7 +19,9 @@ public final class BufferPools {
         this.loops = loops;
         patience = new StallPatience(loops);
         for (BufferSize size : BufferSize.values()) {
-            pools.put(size, new BufferPool(size, owner, parts.tables(), parts.platform().memory(), patience));
+            pools.put(
+                    size,
+                    new BufferPool(size, owner, parts.tables(), parts.platform().memory(), patience));
         }
     }
 

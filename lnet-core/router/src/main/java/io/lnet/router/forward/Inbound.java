@@ -166,7 +166,9 @@ final class Inbound {
         } else {
             message.admittedNs = events.nowNs();
             message.place(message.buffer.slab(), message.buffer.offset(), message.header.payloadLength());
-            Links.of(message.home, message.sender()).receivingOn(message.arrivalNi()).join(message);
+            Links.of(message.home, message.sender())
+                    .receivingOn(message.arrivalNi())
+                    .join(message);
         }
         return true;
     }

@@ -102,7 +102,8 @@ final class PipePool {
             return sockets.openPipe();
         } catch (ErrnoException e) {
             if (nextAttemptNs == 0) {
-                LOG.info("This loop has {} pipes, and copies the payloads beyond them: {}", lent.size(), e.getMessage());
+                LOG.info(
+                        "This loop has {} pipes, and copies the payloads beyond them: {}", lent.size(), e.getMessage());
             }
             nextAttemptNs = loop.nowNs() + RETRY_NS;
             return null;

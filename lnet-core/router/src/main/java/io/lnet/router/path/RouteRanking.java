@@ -23,7 +23,8 @@ final class RouteRanking {
 
     @Nullable
     Route best(Topology topology, Path path, @Nullable Ni source) {
-        return best(topology, path.destination, source, path.hasLargeNid(), path.kind == Path.Kind.FORWARD ? path : null);
+        return best(
+                topology, path.destination, source, path.hasLargeNid(), path.kind == Path.Kind.FORWARD ? path : null);
     }
 
     /** For a message of this node. */
@@ -41,7 +42,9 @@ final class RouteRanking {
             if (route.config().net().value() != destination.netValue() || !isUsable(topology, route, source)) {
                 continue;
             }
-            if (forwarded != null && forwarded.cameThrough != null && route.loopsBackTo(forwarded.cameThrough, destination)) {
+            if (forwarded != null
+                    && forwarded.cameThrough != null
+                    && route.loopsBackTo(forwarded.cameThrough, destination)) {
                 forwarded.loopingRoute = route;
             } else if (best == null || compare(route, best, destination, large, forwarded == null) < 0) {
                 best = route;

@@ -26,7 +26,8 @@ final class FairQueue<T extends Waiter> {
         if (flowEnds.length < Math.min(MOST_SLOTS, SLOTS_PER_WAITER * (waiters.size() + 1L))) {
             grow();
         }
-        int slot = (int) ((waiter.flow() * GOLDEN_RATIO) >>> 40) & (flowEnds.length - 1);
+        // The top bits of the product are the best mixed.
+        int slot = (int) Long.reverse(waiter.flow() * GOLDEN_RATIO) & (flowEnds.length - 1);
         long start = Math.max(served, flowEnds[slot]);
         flowEnds[slot] = start + waiter.wireBytes();
         waiters.put(waiter, start);

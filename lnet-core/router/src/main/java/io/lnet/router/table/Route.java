@@ -61,7 +61,9 @@ public final class Route {
 
     /** Whether a message from that neighbour would only come back again, if it took this route. */
     public boolean loopsBackTo(PeerNi neighbour, NidView destination) {
-        return gateway.peer() == neighbour.peer() && !gatewayIsOnNet && !gateway.peer().has(destination);
+        return gateway.peer() == neighbour.peer()
+                && !gatewayIsOnNet
+                && !gateway.peer().has(destination);
     }
 
     /** Returns true, to one caller only. */

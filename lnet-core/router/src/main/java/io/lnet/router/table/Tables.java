@@ -58,7 +58,8 @@ public final class Tables {
         }
         List<Route> routes = topology.routes();
         for (int i = 0; i < routes.size(); i++) {
-            if (routes.get(i).config().net().value() == destination.netValue() && routes.get(i).takesMessages()) {
+            if (routes.get(i).config().net().value() == destination.netValue()
+                    && routes.get(i).takesMessages()) {
                 return false;
             }
         }
