@@ -66,19 +66,21 @@ final class NodeMetrics {
         pool(
                 out,
                 "tiny",
-                routing.loops().stream().map(RoutingStatus.Pools::tiny).toList());
+                routing.loops().stream().map(RoutingStatus.Pools::tiny).toList(),
+                routing.waiting().tiny());
         pool(
                 out,
                 "small",
-                routing.loops().stream().map(RoutingStatus.Pools::small).toList());
+                routing.loops().stream().map(RoutingStatus.Pools::small).toList(),
+                routing.waiting().small());
         pool(
                 out,
                 "large",
-                routing.loops().stream().map(RoutingStatus.Pools::large).toList());
+                routing.loops().stream().map(RoutingStatus.Pools::large).toList(),
+                routing.waiting().large());
     }
 
-    /** One loop's share may run dry while the others have buffers, so waiters are counted for each share. */
-    private static void pool(Families out, String pool, List<Credits> shares) {
+    private static void pool(Families out, String pool, List<Credits> shares, int waiting) {
         out.gauge(
                 "lnet_pool_buffers",
                 "The most buffers that a pool may have",
@@ -93,12 +95,7 @@ final class NodeMetrics {
                         .sum(),
                 "pool",
                 pool);
-        out.gauge(
-                "lnet_pool_waiting_messages",
-                "Messages that wait for a buffer",
-                shares.stream().mapToLong(NodeMetrics::waiting).sum(),
-                "pool",
-                pool);
+        out.gauge("lnet_pool_waiting_messages", "Messages that wait for a buffer", waiting, "pool", pool);
         out.gauge(
                 "lnet_pool_min_available_buffers",
                 "The fewest that were ever free; below 0, messages waited",

@@ -67,6 +67,11 @@ class IsolationTest extends NetworkFixture {
         network.runUntilIdle();
 
         assertThat(router.largePool().available()).isBetween(32 * loops / 4, 32 * loops / 2);
+        int used = 32 * loops - router.largePool().available();
+        assertThat(network.await(router.router.administration().routing())
+                        .waiting()
+                        .large())
+                .isEqualTo(8 * senders.size() - used);
         assertThat(start(clientConfig()).put(healthy, 5000).errno).isZero();
 
         fabric.unstall();

@@ -127,7 +127,8 @@ final class RecordedRouter implements Administration {
     public CompletableFuture<RoutingStatus> routing() {
         RoutingStatus.Pools pools = new RoutingStatus.Pools(
                 new Credits(2048, 2048, 2047), new Credits(16_384, 16_384, 16_383), new Credits(1024, 1024, 1023));
-        return completedFuture(new RoutingStatus(true, BufferCounts.DEFAULT, List.of(pools)));
+        return completedFuture(
+                new RoutingStatus(true, BufferCounts.DEFAULT, List.of(pools), new RoutingStatus.Waiting(0, 0, 0)));
     }
 
     @Override

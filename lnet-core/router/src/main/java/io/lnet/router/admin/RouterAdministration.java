@@ -72,10 +72,7 @@ public record RouterAdministration(
         return new EachLoop(loops)
                 .read(RouterLoop::pools)
                 .thenApplyAsync(
-                        pools -> new RoutingStatus(
-                                tables.config().routing(),
-                                tables.config().buffers(),
-                                pools.getFirst().snapshot()),
+                        pools -> pools.getFirst().snapshot(tables.config()),
                         loops.getFirst().events());
     }
 

@@ -113,6 +113,10 @@ final class BufferPool {
         noteFewest();
     }
 
+    int waiting() {
+        return shares.waiting();
+    }
+
     Credits snapshot() {
         noteFewest();
         int kept = caches.stream().mapToInt(BufferCache::keptCount).sum();

@@ -2,6 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.RoutingStatus;
+import io.lnet.api.config.RouterConfig;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +36,18 @@ public final class BufferPools {
     }
 
     /** On the first loop. The figures are split evenly among the loops, as the kernel shows each CPU partition's. */
-    public List<RoutingStatus.Pools> snapshot() {
+    public RoutingStatus snapshot(RouterConfig config) {
         Credits tiny = get(BufferSize.TINY).snapshot();
         Credits small = get(BufferSize.SMALL).snapshot();
         Credits large = get(BufferSize.LARGE).snapshot();
-        return IntStream.range(0, loops.size())
+        List<RoutingStatus.Pools> parts = IntStream.range(0, loops.size())
                 .mapToObj(loop -> new RoutingStatus.Pools(part(tiny, loop), part(small, loop), part(large, loop)))
                 .toList();
+        RoutingStatus.Waiting waiting = new RoutingStatus.Waiting(
+                get(BufferSize.TINY).waiting(),
+                get(BufferSize.SMALL).waiting(),
+                get(BufferSize.LARGE).waiting());
+        return new RoutingStatus(config.routing(), config.buffers(), parts, waiting);
     }
 
     private Credits part(Credits whole, int loop) {

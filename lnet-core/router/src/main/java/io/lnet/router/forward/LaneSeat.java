@@ -37,7 +37,7 @@ public final class LaneSeat {
             parked.addLast((Transit) message);
         }
 
-        /** A neighbour is not blamed for the time in which it has no LND. */
+        // A neighbour is not blamed for the time in which it has no LND.
         @Override
         public long sendProgress(Nid neighbour) {
             return port.loop().nowNs();
