@@ -156,8 +156,13 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     }
 
     @Override
+    public long bytesSent() {
+        return stream == null ? 0 : stream.sender.writtenBytes();
+    }
+
+    @Override
     public long bytesDelivered() {
-        return stream == null ? 0 : stream.sender.acknowledgedBytes();
+        return stream == null ? 0 : bytesSent() - stream.socket.unacknowledgedBytes();
     }
 
     @Override

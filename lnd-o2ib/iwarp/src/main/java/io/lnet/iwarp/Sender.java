@@ -77,8 +77,8 @@ final class Sender {
         }
     }
 
-    long acknowledgedBytes() {
-        return writtenBytes - socket.unacknowledgedBytes();
+    long writtenBytes() {
+        return writtenBytes;
     }
 
     /** Whether a Terminate can go without touching the memory of any work. */

@@ -21,7 +21,7 @@ public abstract class QueuePair extends IbvQP {
     /** The {@code byte_len} of a revoked key where the device does not count what it places. */
     public static final int PLACED_UNKNOWN = -1;
 
-    /** What {@link #bytesDelivered} and {@link #bytesReceived} return where the device shows only completions. */
+    /** What the counts of bytes are where the device shows only completions. */
     public static final long BYTES_UNKNOWN = -1;
 
     /** The number is unique among the live queue pairs of the device. */
@@ -83,7 +83,12 @@ public abstract class QueuePair extends IbvQP {
      */
     public abstract int revokeKey(long wrId, int key);
 
-    /** How much of all that was posted has reached the peer's host, with the transport's own headers. */
+    /** How much of all that was posted has left the queue, with the transport's own headers. It makes no system call. */
+    public long bytesSent() {
+        return BYTES_UNKNOWN;
+    }
+
+    /** How much of {@link #bytesSent} has reached the peer's host. */
     public long bytesDelivered() {
         return BYTES_UNKNOWN;
     }

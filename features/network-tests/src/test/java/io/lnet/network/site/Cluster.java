@@ -8,23 +8,29 @@ import io.lnet.api.config.RouterConfig;
 import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.message.Header;
+import io.lnet.iwarp.IwarpProvider;
 import io.lnet.router.Router;
+import io.lnet.testkit.faults.FaultyProvider;
 import io.lnet.testkit.sim.RecycledMemory;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.verbs.VerbsProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Routers and any number of end nodes that can die. Nets are numbered from 1, and host 1 of each is a router. */
+/** Routers and any number of end nodes that can die. Nets stand in a row, numbered from 1. */
 final class Cluster implements AutoCloseable {
     /** An end node. */
     record Member(Nid nid, SimulatedPlatform host, SendQueue queue) {}
 
     /** A router, and its host. */
     record Gateway(Router router, SimulatedPlatform host) {}
+
+    /** As a net type: o2ib on devices that, like RDMA adapters, show nothing between a post and its completion. */
+    static final String ADAPTER = "adapter";
 
     /** So that a thousand nodes and a full pool cost little. */
     private static final RecycledMemory MEMORY = new RecycledMemory();
@@ -45,10 +51,10 @@ final class Cluster implements AutoCloseable {
     }
 
     String net(int number) {
-        return types.get(number - 1) + number;
+        return types.get(number - 1).replace(ADAPTER, "o2ib") + number;
     }
 
-    /** A router's NID on the net behind it is host 1, and on the net before it host 2. */
+    /** The router that leads on to the next net is host 1, and the one that leads back is host 2. */
     Nid nid(int net, int host) {
         return Nid.parse("127.%d.%d.%d@%s".formatted(net, host / 250, host % 250, net(net)));
     }
@@ -66,7 +72,10 @@ final class Cluster implements AutoCloseable {
     }
 
     Gateway startRouter(RouterConfig config) {
-        SimulatedPlatform host = network.addHost(loops);
+        return startRouter(config, network.addHost(loops));
+    }
+
+    Gateway startRouter(RouterConfig config, SimulatedPlatform host) {
         config.nis().forEach(ni -> network.delay(address(ni.nid()), Duration.ofNanos(1000)));
         return new Gateway(start(host, config), host);
     }
@@ -114,7 +123,10 @@ final class Cluster implements AutoCloseable {
     }
 
     private Router start(SimulatedPlatform host, RouterConfig config) {
-        Router node = Site.assemble(host, config);
+        VerbsProvider provider = types.contains(ADAPTER)
+                ? new FaultyProvider(new IwarpProvider()).poseAsInfiniBand().letAcceptorsSendFirst()
+                : new IwarpProvider();
+        Router node = Site.assemble(host, config, provider);
         network.await(node.administration().started());
         return node;
     }

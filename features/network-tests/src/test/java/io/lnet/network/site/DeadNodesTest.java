@@ -46,9 +46,10 @@ class DeadNodesTest {
     private Bystanders bystanders;
 
     static Stream<Arguments> cases() {
-        return Stream.of("tcp", "o2ib")
+        Stream<Arguments> all = Stream.of("tcp", "o2ib")
                 .flatMap(net -> Stream.of(1, 40, 1000)
                         .flatMap(dead -> Stream.of(1, 8).map(loops -> Arguments.of(net, dead, loops))));
+        return Stream.concat(all, Stream.of(Arguments.of(Cluster.ADAPTER, 1000, 8)));
     }
 
     /** The bystanders are the server's traffic with a healthy client, an unrelated pair, and their gateway pings. */
@@ -157,8 +158,8 @@ class DeadNodesTest {
     void clientsLosePowerWhileTheyWriteToTheBystandersServer() {
         start(config -> config);
         List<Member> victims = cluster.join(CLIENTS, dead);
-        victims.forEach(victim -> cluster.network.throttle(Cluster.address(victim.nid()), 1_000_000));
-        victims.forEach(victim -> victim.queue().send(server.nid(), 8, 100_000));
+        victims.forEach(victim -> cluster.network.throttle(Cluster.address(victim.nid()), 500_000));
+        victims.forEach(victim -> victim.queue().send(server.nid(), 8, Header.MTU));
         cluster.network.advance(Duration.ofMillis(20));
         victims.forEach(cluster::cutPower);
 

@@ -19,6 +19,7 @@ import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.traffic.ClientReport;
 import io.lnet.testkit.traffic.TrafficClient;
 import io.lnet.testkit.traffic.Workload;
+import io.lnet.verbs.VerbsProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,9 +50,13 @@ final class Site implements AutoCloseable {
     }
 
     static Router assemble(Platform platform, RouterConfig config) {
+        return assemble(platform, config, new IwarpProvider());
+    }
+
+    static Router assemble(Platform platform, RouterConfig config, VerbsProvider provider) {
         Router router = new Router(platform, config);
         O2ibLnd o2ib = new O2ibLnd();
-        o2ib.bind(new IwarpProvider());
+        o2ib.bind(provider);
         router.bind(o2ib);
         router.bind(new TcpLnd());
         router.bind(new HealthCreditsPolicy());

@@ -2,9 +2,11 @@ package io.lnet.network.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.api.Nid;
 import io.lnet.api.admin.Credits;
 import io.lnet.api.admin.DropReason;
 import io.lnet.api.config.BufferCounts;
+import io.lnet.api.io.HostInterface;
 import io.lnet.api.message.Header;
 import io.lnet.network.site.Cluster.Gateway;
 import io.lnet.network.site.Cluster.Member;
@@ -14,7 +16,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A node that is slow, or that pauses, is not taken for dead. */
 @ParameterizedClass(name = "{0}, {1} loops")
@@ -84,9 +88,11 @@ class SlowNodesTest {
         assertThat(cluster.drops(gateway)).isEmpty();
     }
 
-    @Test
-    void aClientThatTakesSecondsForEachMessageHoldsItsSenderBackAndLosesNothing() {
-        start(8);
+    @ParameterizedTest(name = "socket buffers of {0} bytes")
+    @ValueSource(ints = {4096, 400_000})
+    void aClientThatTakesSecondsForEachMessageHoldsItsSenderBackAndLosesNothing(int socketBytes) {
+        start(4);
+        cluster.network.socketBufferBytes(socketBytes);
         Member slow = cluster.join(CLIENTS, 1).getFirst();
         cluster.network.throttle(Cluster.address(slow.nid()), 50_000);
         server.queue().send(slow.nid(), 12, 100_000);
@@ -108,6 +114,58 @@ class SlowNodesTest {
 
         assertThat(server.queue().received()).isEqualTo(8);
         assertThat(cluster.drops(gateway)).isEmpty();
+    }
+
+    @Test
+    void aSlowClientThatReadsAndWritesAtOnceLosesNothing() {
+        start(8);
+        Member slow = cluster.join(CLIENTS, 1).getFirst();
+        cluster.network.throttle(Cluster.address(slow.nid()), 100_000);
+        server.queue().send(slow.nid(), 12, 100_000);
+        cluster.network.advance(Duration.ofMillis(100));
+        slow.queue().send(server.nid(), 12, 100_000);
+
+        cluster.network.advance(Duration.ofSeconds(40));
+
+        assertThat(cluster.drops(gateway)).isEmpty();
+        assertThat(slow.queue().received() + server.queue().received()).isEqualTo(24);
+    }
+
+    @Test
+    void clientsBehindABusyAdapterLoseNothingThoughItShowsNoProgress() {
+        cluster = new Cluster(loops, Cluster.ADAPTER, net);
+        Nid busy = cluster.nid(CLIENTS, 1);
+        gateway = cluster.startRouter(
+                cluster.routerConfig(CLIENTS).withBuffers(new BufferCounts(2048, 16_384, 6)),
+                cluster.network.addHost(loops).addInterface(new HostInterface("ib0", busy.ipAddress(), true, 8, -1)));
+        server = cluster.join(SERVERS, 1).getFirst();
+        List<Member> clients = cluster.join(CLIENTS, 12);
+        cluster.network.throttle(Cluster.address(busy), 1_000_000);
+        for (int round = 0; round < 3; round++) {
+            clients.forEach(client -> server.queue().send(client.nid(), 1, 100_000));
+        }
+
+        cluster.network.advance(Duration.ofSeconds(10));
+
+        assertThat(cluster.drops(gateway)).isEmpty();
+        assertThat(clients).allMatch(client -> client.queue().received() == 3);
+    }
+
+    @Test
+    void aPausedClientKeepsItsBacklogWhenOneWithAHugeBacklogDiesLater() {
+        start(1024);
+        List<Member> clients = cluster.join(CLIENTS, 3);
+        clients.forEach(client -> client.host().freeze(true));
+        server.queue().send(clients.get(0).nid(), 32, 10_000);
+        cluster.network.advance(Duration.ofSeconds(1));
+        server.queue().send(clients.get(1).nid(), 1000, 10_000);
+        server.queue().send(clients.get(2).nid(), 400, 10_000);
+
+        cluster.network.advance(Duration.ofSeconds(10));
+        clients.getFirst().host().freeze(false);
+        cluster.network.advance(Duration.ofSeconds(1));
+
+        assertThat(clients.getFirst().queue().received()).isEqualTo(32);
     }
 
     @Test

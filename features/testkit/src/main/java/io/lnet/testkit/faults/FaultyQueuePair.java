@@ -76,6 +76,11 @@ final class FaultyQueuePair extends QueuePair {
     }
 
     @Override
+    public long bytesSent() {
+        return faults.posesAsInfiniBand() ? BYTES_UNKNOWN : inner.bytesSent();
+    }
+
+    @Override
     public long bytesDelivered() {
         return faults.posesAsInfiniBand() ? BYTES_UNKNOWN : inner.bytesDelivered();
     }

@@ -72,6 +72,10 @@ final class Connection {
     boolean woken;
 
     long lastSendNs;
+    long lastHeardNs;
+
+    /** Where in the outgoing stream the latest request or payload ends, if the device counts bytes. */
+    long requestsEndAt;
 
     /** When the handshake step or the flush in progress is overdue. */
     long stepDeadlineNs;

@@ -2,7 +2,6 @@ package io.lnet.lnd.o2ib;
 
 import com.ibm.disni.verbs.RdmaCm;
 import io.lnet.api.Errno;
-import io.lnet.api.ErrnoException;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
@@ -17,7 +16,6 @@ import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.ConnParam;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -28,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class Handshakes {
     private static final int RESOLVE_TIMEOUT_MS = 5000;
     private static final long RESOLVE_TIMEOUT_NS = TimeUnit.MILLISECONDS.toNanos(RESOLVE_TIMEOUT_MS);
-    private static final int HIGHEST_SOURCE_PORT = 1023;
-    private static final int LOWEST_SOURCE_PORT = 512;
     private static final int MAX_RACES = 20;
 
     /** Twice the highest conns_per_peer, since both ends may dial. */
@@ -37,10 +33,12 @@ final class Handshakes {
 
     private final O2ibLane lane;
     private final O2ibNi ni;
+    private final SourcePorts sourcePorts;
 
     Handshakes(O2ibLane lane) {
         this.lane = lane;
         ni = lane.ni;
+        sourcePorts = new SourcePorts(ni.nid.ipAddress(), RESOLVE_TIMEOUT_MS);
     }
 
     void dial(Peer peer) {
@@ -63,28 +61,8 @@ final class Handshakes {
     }
 
     private void resolveAddress(Connection connection) throws IOException {
-        InetAddress source = ni.nid.ipAddress();
         InetSocketAddress target = new InetSocketAddress(connection.peer.nid.ipAddress(), lane.tunables.port());
-        if (lane.tunables.usePrivilegedPort()) {
-            int errno = Errno.EADDRINUSE;
-            for (int port = HIGHEST_SOURCE_PORT; port >= LOWEST_SOURCE_PORT && errno != Errno.EACCES; port--) {
-                try {
-                    connection.id.resolveAddr(new InetSocketAddress(source, port), target, RESOLVE_TIMEOUT_MS);
-                    return;
-                } catch (ErrnoException e) {
-                    errno = e.errno();
-                    if (errno != Errno.EACCES && errno != Errno.EADDRINUSE && errno != Errno.EADDRNOTAVAIL) {
-                        throw e;
-                    }
-                }
-            }
-            if (!lane.tunables.trustHighPorts()) {
-                throw new ErrnoException(
-                        "bind a privileged source port (run with CAP_NET_BIND_SERVICE, or set use_privileged_port: 0)",
-                        errno);
-            }
-        }
-        connection.id.resolveAddr(new InetSocketAddress(source, 0), target, RESOLVE_TIMEOUT_MS);
+        sourcePorts.resolve(connection.id, target, lane.tunables, lane.loop.nowNs());
     }
 
     void resolveRoute(Connection connection) {

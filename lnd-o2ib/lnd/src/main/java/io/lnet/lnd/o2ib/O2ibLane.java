@@ -51,7 +51,7 @@ final class O2ibLane implements Lane, EventHandler {
     final Sender sender;
     final Receiver receiver;
     final Transfers transfers;
-    private final Progress progress;
+    final Progress progress;
 
     Tunables tunables;
 
@@ -151,13 +151,13 @@ final class O2ibLane implements Lane, EventHandler {
     @Override
     public long sendProgress(Nid neighbour) {
         Peer peer = peers.byNid.get(neighbour);
-        return peer == null ? 0 : progress.of(peer, Progress.Direction.OUT, tunables.timeoutNs());
+        return peer == null ? 0 : progress.ofSends(peer);
     }
 
     @Override
     public long receiveProgress(Nid neighbour) {
         Peer peer = peers.byNid.get(neighbour);
-        return peer == null ? 0 : progress.of(peer, Progress.Direction.IN, tunables.timeoutNs());
+        return peer == null ? 0 : progress.ofArrivals(peer);
     }
 
     @Override

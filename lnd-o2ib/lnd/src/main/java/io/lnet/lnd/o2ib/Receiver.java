@@ -72,6 +72,7 @@ final class Receiver {
             read(connection, buffer);
             checkLink(connection);
             lane.heard.note(connection.peer.nid.value(), lane.loop.nowNs());
+            connection.lastHeardNs = lane.loop.nowNs();
             connection.nudges = 0;
             if (connection.awaitsFirstMessage) {
                 connection.awaitsFirstMessage = false;

@@ -39,6 +39,7 @@ final class Sender {
 
     private void adopt(Connection connection, Transmit transmit) {
         transmit.connection = connection;
+        transmit.queuedNs = lane.loop.nowNs();
         transmit.deadlineNs = lane.loop.nowNs() + lane.tunables.timeoutNs();
         connection.checkBy(transmit.deadlineNs);
     }
@@ -215,6 +216,9 @@ final class Sender {
             return true;
         }
         if (status == CompletionQueue.STATUS_SUCCESS) {
+            if (transmit.spendsCredit() || transmit.type == FrameType.PUT_DONE) {
+                connection.requestsEndAt = connection.queuePair().bytesSent();
+            }
             lane.transfers.advance(transmit);
             wake(connection);
         } else {

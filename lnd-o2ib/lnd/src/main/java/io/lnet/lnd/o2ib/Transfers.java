@@ -211,6 +211,7 @@ final class Transfers {
         }
         Connection connection = transmit.connection();
         if (!transmit.awaitsAnswer() && !transmit.owesPutDone) {
+            lane.progress.ended(transmit);
             lane.transmits.end(transmit);
         } else if (!connection.isEstablished()) {
             lane.transmits.fail(transmit, Errno.ECONNABORTED, HealthStatus.NONE);

@@ -36,6 +36,9 @@ final class Transmit {
     @Nullable
     Message message;
 
+    /** When it was last queued on its connection. It is 0 after a handover, which only ends its {@link Progress} early. */
+    long queuedNs;
+
     long deadlineNs;
     int errno;
     HealthStatus health = HealthStatus.OK;

@@ -2,6 +2,7 @@ package io.lnet.lnd.o2ib;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A queue of transmits, linked through the transmits themselves so that it never allocates. */
@@ -45,6 +46,15 @@ final class TransmitList {
         transmit.list = null;
         transmit.previous = null;
         transmit.next = null;
+    }
+
+    @Nullable
+    Transmit find(Predicate<Transmit> wanted) {
+        Transmit transmit = first;
+        while (transmit != null && !wanted.test(transmit)) {
+            transmit = transmit.next;
+        }
+        return transmit;
     }
 
     /** {@link Long#MAX_VALUE} if it is empty. */

@@ -11,11 +11,14 @@ import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Hello;
 import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.lnd.o2ib.wire.Reject;
+import io.lnet.testkit.faults.Call;
+import io.lnet.testkit.faults.Fault;
 import io.lnet.verbs.CmEvent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -233,6 +236,18 @@ class DialTest extends SceneFixture {
         peer.accept();
 
         assertThat(List.of(first, sourcePort())).containsExactlyInAnyOrder(1023, 1022);
+    }
+
+    @Test
+    void withEveryPrivilegedPortInUseItDialsFromAHigherOne() throws IOException {
+        node.faults
+                .calls(Call.RESOLVE_ADDRESS)
+                .errno(Errno.EADDRINUSE)
+                .next(Collections.nCopies(512, Fault.FAIL).toArray(Fault[]::new));
+
+        node.start().put(peer.nid, 1);
+
+        assertThat(sourcePort()).isGreaterThan(1023);
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.lnet.router.table.Topology;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +23,19 @@ final class BufferPool {
     /** Stalled neighbours may keep one part in this many, whoever waits. */
     private static final int STALLED_PART = 4;
 
+    private static final int NEARLY_EMPTY_PART = 8;
+
+    /** By default 64 MiB, twice what a server has under way to one client. */
+    private static final int ORDINARY_BACKLOG_PART = 16;
+
+    private static final long LEAST_SCARCITY_NS = TimeUnit.SECONDS.toNanos(1);
+
     final BufferSize size;
     final RouterLoop owner;
     final StalledBuffers stalled;
 
     private final Tables tables;
+    private final StallPatience patience;
     private final BufferStock stock;
     private final DestinationShares shares;
     private final List<BufferCache> caches = new ArrayList<>();
@@ -40,6 +49,7 @@ final class BufferPool {
 
     private int reservesTaken;
     private boolean plentiful;
+    private long scarceUntilNs;
     private int shownCapacity;
     private int fewestAvailable;
 
@@ -47,6 +57,7 @@ final class BufferPool {
         this.size = size;
         this.owner = owner;
         this.tables = tables;
+        this.patience = patience;
         stock = new BufferStock(size, memory, owner.events(), this::serve);
         shares = new DestinationShares(tables);
         stalled = new StalledBuffers(this, patience);
@@ -183,9 +194,13 @@ final class BufferPool {
         }
     }
 
+    /** With room to spare, a waiter is only past its own threshold, and gets ordinary back-pressure. */
     private void reclaim() {
-        if (stalledHoldTooMuch()) {
-            stalled.reclaim();
+        boolean isPressing = stalled.count() > unreserved() / 2
+                || free() <= unreserved() / NEARLY_EMPTY_PART
+                || patience.isShortened(owner.events().nowNs());
+        if (isPressing && stalledHoldTooMuch()) {
+            stalled.reclaim(unreserved() / ORDINARY_BACKLOG_PART);
         }
     }
 
@@ -206,10 +221,12 @@ final class BufferPool {
         serve();
     }
 
-    /** It turns scarce at a half, and plentiful again at three eighths, so that it does not flap. */
+    /** It turns scarce at a half, and plentiful again at three eighths and a second later, so that it does not flap. */
     private void updatePlenty() {
-        boolean now = plentiful ? lent < unreserved() / 2 : lent < unreserved() / 8 * 3;
+        long nowNs = owner.events().nowNs();
+        boolean now = plentiful ? lent < unreserved() / 2 : lent < unreserved() / 8 * 3 && nowNs >= scarceUntilNs;
         if (now != plentiful) {
+            scarceUntilNs = nowNs + LEAST_SCARCITY_NS;
             plentiful = now;
             caches.forEach(cache -> cache.keep(now));
         }

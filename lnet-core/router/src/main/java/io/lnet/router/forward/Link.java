@@ -88,6 +88,11 @@ abstract sealed class Link permits SendLink, ReceiveLink {
         return silentSinceNs;
     }
 
+    /** Another loop may call, and may see an older count. */
+    final int stalledBuffers(BufferPool pool) {
+        return stalledBuffers[indexOf(pool)];
+    }
+
     final void join(Transit message) {
         if (latest == null) {
             hasMark = false;
@@ -152,10 +157,10 @@ abstract sealed class Link permits SendLink, ReceiveLink {
     /** Drops messages so that buffers of that pool come free: first those still queued, then those that the LND has. */
     final void shed(BufferPool pool) {
         sample(loop.events().nowNs());
-        if (!stalled || stalledBuffers[indexOf(pool)] == 0) {
+        if (!stalled || stalledBuffers(pool) == 0) {
             return;
         }
-        int before = stalledBuffers[indexOf(pool)];
+        int before = stalledBuffers(pool);
         boolean isFirstLoss = !lostMessages;
         shedding = true;
         try {
@@ -165,7 +170,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
             }
         } finally {
             shedding = false;
-            if (stalledBuffers[indexOf(pool)] == before) {
+            if (stalledBuffers(pool) == before) {
                 // Its LND cannot let go, so the pool must turn to other links.
                 moved();
             }

@@ -29,7 +29,11 @@ final class StallPatience {
 
     /** For a neighbour that has shown no sign of life within {@link #FULL_NS}. */
     long forSilentNs(long nowNs) {
-        return nowNs < shortenedUntilNs ? shortenedNs : FULL_NS;
+        return isShortened(nowNs) ? shortenedNs : FULL_NS;
+    }
+
+    boolean isShortened(long nowNs) {
+        return nowNs < shortenedUntilNs;
     }
 
     void shorten(long nowNs) {

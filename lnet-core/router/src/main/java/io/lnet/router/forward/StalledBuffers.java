@@ -9,8 +9,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The buffers of one pool that are on stalled links. It takes them back a few at a time, from the link that has been silent
- * longest, since that node is the likeliest to be dead. Only the pool's loop may call, except where a method says otherwise.
+ * The buffers of one pool that are on stalled links. It takes them back a few at a time: from a link with an unusually
+ * large backlog, or else from the one that has been silent longest, since that node is the likeliest to be dead. Only the
+ * pool's loop may call, except where a method says otherwise.
  */
 final class StalledBuffers {
     /** How long to wait for the buffers of dropped messages before more are dropped. A device may be slow to flush. */
@@ -68,7 +69,7 @@ final class StalledBuffers {
     }
 
     /** Has some messages dropped, unless the buffers of the last are still to come. */
-    void reclaim() {
+    void reclaim(int ordinaryBacklog) {
         if (shedding) {
             return;
         }
@@ -76,10 +77,10 @@ final class StalledBuffers {
             timer.scheduleAt(returnedByNs);
             return;
         }
-        Link oldest = oldest();
-        if (oldest != null) {
+        Link loser = nextToLose(ordinaryBacklog);
+        if (loser != null) {
             shedding = true;
-            oldest.loop.events().execute(() -> shed(oldest));
+            loser.loop.events().execute(() -> shed(loser));
         }
     }
 
@@ -103,14 +104,20 @@ final class StalledBuffers {
         pool.serve();
     }
 
-    private @Nullable Link oldest() {
+    private @Nullable Link nextToLose(int ordinaryBacklog) {
         Link oldest = null;
+        Link largest = null;
+        int most = ordinaryBacklog;
         for (Link link : links) {
             if (oldest == null || link.silentSinceNs() < oldest.silentSinceNs()) {
                 oldest = link;
             }
+            if (link.stalledBuffers(pool) > most && loop.nowNs() - link.silentSinceNs() >= StallPatience.FULL_NS) {
+                most = link.stalledBuffers(pool);
+                largest = link;
+            }
         }
-        return oldest;
+        return largest != null ? largest : oldest;
     }
 
     private void count(Transit message, int change) {

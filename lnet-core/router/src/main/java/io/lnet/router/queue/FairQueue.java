@@ -26,8 +26,7 @@ final class FairQueue<T extends Waiter> {
         if (flowEnds.length < Math.min(MOST_SLOTS, SLOTS_PER_WAITER * (waiters.size() + 1L))) {
             grow();
         }
-        // The top bits of the product are the best mixed.
-        int slot = (int) Long.reverse(waiter.flow() * GOLDEN_RATIO) & (flowEnds.length - 1);
+        int slot = slotOf(waiter);
         long start = Math.max(served, flowEnds[slot]);
         flowEnds[slot] = start + waiter.wireBytes();
         waiters.put(waiter, start);
@@ -41,8 +40,13 @@ final class FairQueue<T extends Waiter> {
         return first;
     }
 
+    /** If it is its flow's latest, the flow is not charged for it. */
     void remove(T waiter) {
         waiters.remove(waiter);
+        int slot = slotOf(waiter);
+        if (flowEnds[slot] == waiter.rank() + waiter.wireBytes()) {
+            flowEnds[slot] = waiter.rank();
+        }
     }
 
     @Nullable
@@ -57,6 +61,11 @@ final class FairQueue<T extends Waiter> {
 
     boolean isEmpty() {
         return waiters.isEmpty();
+    }
+
+    /** The top bits of the product are the best mixed. */
+    private int slotOf(T waiter) {
+        return (int) Long.reverse(waiter.flow() * GOLDEN_RATIO) & (flowEnds.length - 1);
     }
 
     /** Each slot splits in two, so that every flow keeps its place. */

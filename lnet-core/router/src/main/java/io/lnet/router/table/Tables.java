@@ -54,7 +54,7 @@ public final class Tables {
     public boolean hasStoppedTaking(NidView destination) {
         if (topology.net(destination.netValue()) != null) {
             PeerNi known = peers.find(destination);
-            return known != null && known.hasStoppedTaking();
+            return known != null && known.hasStoppedTaking() && !hasRailThatTakes(known.peer());
         }
         List<Route> routes = topology.routes();
         for (int i = 0; i < routes.size(); i++) {
@@ -64,6 +64,16 @@ public final class Tables {
             }
         }
         return true;
+    }
+
+    private boolean hasRailThatTakes(Peer node) {
+        for (int i = 0; i < node.size(); i++) {
+            PeerNi rail = node.ni(i);
+            if (rail.isUp() && !rail.hasStoppedTaking() && topology.net(rail.net()) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public void publish(List<Ni> nis) {

@@ -97,6 +97,15 @@ class WaitingLineTest {
     }
 
     @Test
+    void aFlowIsNotChargedForMessagesThatWereDropped() {
+        add(50, Precedence.BULK, 2, MIB);
+        add(32, Precedence.BULK, 1, MIB).reversed().forEach(line::remove);
+        Item later = add(1, Precedence.BULK, 1, MIB).getFirst();
+
+        assertThat(take(2)).contains(later);
+    }
+
+    @Test
     void aMessageThatLeavesTheLineIsNotServed() {
         List<Item> items = add(3, Precedence.SMALL, 1, 100);
         line.remove(items.get(1));
