@@ -18,6 +18,7 @@ enum Disturbance {
 
     LINK_DOWN(false, episode -> new LinkFaults(episode).takeDown()),
     BLACK_HOLE(false, episode -> new LinkFaults(episode).blackHole()),
+    LOSSY_LINK(false, episode -> new LinkFaults(episode).losePackets()),
     RESET(false, episode -> new LinkFaults(episode).reset()),
     DEAD_PORT(false, episode -> new DeviceFaults(episode).killPort()),
     DEVICE_REMOVAL(false, episode -> new DeviceFaults(episode).remove()),

@@ -35,6 +35,14 @@ record LinkFaults(Episode episode) {
         episode.atEnd(() -> episode.site.mend(rail));
     }
 
+    void losePackets() {
+        Rail rail = episode.anyRail();
+        int percent = episode.dice.between(1, 50);
+        episode.begin(rail.nid + " loses " + percent + "%");
+        network().lose(rail.address(), percent);
+        episode.atEnd(() -> episode.site.mend(rail));
+    }
+
     void reset() {
         Rail rail = episode.anyRail();
         episode.begin(rail.nid);

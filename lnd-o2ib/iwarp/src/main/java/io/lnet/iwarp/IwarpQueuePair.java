@@ -6,6 +6,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.memory.Slab;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CompletionQueue;
@@ -168,6 +169,14 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     @Override
     public long bytesReceived() {
         return stream == null ? 0 : stream.receiver.readBytes();
+    }
+
+    @Override
+    public boolean addPathSignals(PathSignals signals) {
+        if (stream != null) {
+            stream.socket.addPathSignals(signals);
+        }
+        return true;
     }
 
     @Override

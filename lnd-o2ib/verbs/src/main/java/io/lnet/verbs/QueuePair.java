@@ -2,6 +2,7 @@ package io.lnet.verbs;
 
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQP;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.memory.Slab;
 import java.io.IOException;
 
@@ -96,6 +97,11 @@ public abstract class QueuePair extends IbvQP {
     /** How much has come from the peer, with the transport's own headers. */
     public long bytesReceived() {
         return BYTES_UNKNOWN;
+    }
+
+    /** Adds what the transport knows of the path, or returns false if the device shows only completions. */
+    public boolean addPathSignals(PathSignals signals) {
+        return false;
     }
 
     /** Enters the error state for good. Doing so twice does nothing. */

@@ -31,12 +31,14 @@ import io.lnet.router.local.Responses;
 import io.lnet.router.ni.LocalNis;
 import io.lnet.router.policy.Policies;
 import io.lnet.router.table.NetInterface;
+import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.PeerSweep;
 import io.lnet.router.table.Tables;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 
 /**
  * One LNet node, which forwards if its configuration says so. It is plain Java over a {@link Platform}, and starts as it
@@ -46,6 +48,8 @@ public final class Router {
     private static final long TICK_NS = TimeUnit.SECONDS.toNanos(1);
 
     private final EventLoop control;
+    private final Tables tables;
+    private final Pings pings;
     private final PeerSweep sweep;
     private final List<RouterLoop> loops;
     private final StrandedRails strandedRails;
@@ -65,7 +69,7 @@ public final class Router {
 
     public Router(Platform platform, RouterConfig config) {
         control = platform.control();
-        Tables tables = new Tables(config, platform.loops().size());
+        tables = new Tables(config, platform.loops().size());
         HealthRules health = new HealthRules(tables, this::recover);
         policies = new Policies(platform, config);
         FaultRules faults = new FaultRules();
@@ -74,7 +78,7 @@ public final class Router {
         strandedRails = new StrandedRails(tables, loops);
         responses = new Responses(tables, health, platform.wallClockNs());
         endpoint = new LocalEndpoint(platform.memory(), tables, loops, responses);
-        Pings pings = new Pings(control, tables, endpoint);
+        pings = new Pings(control, tables, endpoint);
         discovery = new Discovery(control, tables, pings, health);
         gateways = new GatewayChecks(control, tables, discovery);
         recovery = new Recovery(control, tables, pings);
@@ -154,6 +158,7 @@ public final class Router {
         nis.refresh();
         responses.expire(control.nowNs());
         strandedRails.review();
+        tables.topology().nis().forEach(ni -> ni.judgeByPaths(control.nowNs()));
         sweep.run(control.nowNs());
         discovery.tick();
         gateways.tick();
@@ -183,6 +188,11 @@ public final class Router {
         @Override
         public void discover(PeerNi peerNi) {
             control.execute(() -> discovery.discover(peerNi, errno -> {}));
+        }
+
+        @Override
+        public void probe(Ni from, PeerNi to, IntConsumer onErrno) {
+            control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onErrno.accept(errno)));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.lnet.lnd.tcp;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import io.lnet.api.message.HealthStatus;
@@ -192,6 +193,15 @@ final class Peer {
         lane.failAll(awaitingAck, errno, HealthStatus.LOCAL_ERROR);
         dialler.connectionsClosed(!awaitingConnection.isEmpty());
         wakeBy(lane.loop.nowNs());
+    }
+
+    void addPathSignals(PathSignals signals) {
+        for (int i = 0; i < connections.size(); i++) {
+            connections.get(i).sender.addPathSignals(signals);
+        }
+        if (!awaitingConnection.isEmpty()) {
+            signals.addWaitOf(lane.loop.nowNs() + lane.timeoutNs() - awaitingConnection.first().deadlineNs);
+        }
     }
 
     /** Ends all its messages. A dial goes on, so that a node that is off is not dialled again and again. */

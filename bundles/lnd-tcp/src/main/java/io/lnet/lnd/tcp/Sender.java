@@ -1,6 +1,8 @@
 package io.lnet.lnd.tcp;
 
+import io.lnet.api.Errno;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
@@ -53,6 +55,9 @@ final class Sender {
 
     long acknowledgedBytes;
     long lastProgressNs;
+
+    /** What had been written at the last look that found all of it acknowledged. */
+    private long settledBytes;
 
     Sender(TcpLane lane, Connection connection) {
         this.lane = lane;
@@ -244,6 +249,29 @@ final class Sender {
         }
         checkProgressLater();
         return false;
+    }
+
+    /** An idle connection has nothing to tell, and is spared the system calls. */
+    void addPathSignals(PathSignals signals) {
+        if (writtenBytes != settledBytes) {
+            long before = signals.unacknowledgedBytes();
+            connection.socket.addPathSignals(signals);
+            settledBytes = signals.unacknowledgedBytes() == before ? writtenBytes : settledBytes;
+        }
+    }
+
+    /** Hands back the messages of which TCP has taken nothing. */
+    void recall() {
+        boolean begun = firstWritten > 0;
+        for (int left = queue.size(); left > 0; left--, begun = false) {
+            Transmit transmit = queue.remove();
+            if (begun || transmit.message == null) {
+                queue.add(transmit);
+            } else {
+                queuedBytes -= transmit.frameBytes();
+                lane.finish(transmit, Errno.EAGAIN, HealthStatus.NONE);
+            }
+        }
     }
 
     /** Starts on what a predecessor left unsent. */

@@ -6,6 +6,7 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
@@ -133,6 +134,23 @@ final class TcpLane implements Lane {
     public long receiveProgress(Nid neighbour) {
         Peer peer = peers.get(neighbour);
         return peer == null ? 0 : peer.connections.payloadBytesRead();
+    }
+
+    @Override
+    public void addPathSignals(Nid neighbour, PathSignals signals) {
+        Peer peer = peers.get(neighbour);
+        if (peer != null) {
+            peer.addPathSignals(signals);
+        }
+    }
+
+    @Override
+    public void recall(Nid neighbour) {
+        Peer peer = peers.get(neighbour);
+        if (peer != null) {
+            failAll(peer.awaitingConnection, Errno.EAGAIN, HealthStatus.NONE);
+            peer.connections.open.forEach(connection -> connection.sender.recall());
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.lnet.testkit.faults;
 
 import com.ibm.disni.verbs.IbvPd;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.memory.Slab;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QueuePair;
@@ -88,6 +89,11 @@ final class FaultyQueuePair extends QueuePair {
     @Override
     public long bytesReceived() {
         return faults.posesAsInfiniBand() ? BYTES_UNKNOWN : inner.bytesReceived();
+    }
+
+    @Override
+    public boolean addPathSignals(PathSignals signals) {
+        return !faults.posesAsInfiniBand() && inner.addPathSignals(signals);
     }
 
     @Override

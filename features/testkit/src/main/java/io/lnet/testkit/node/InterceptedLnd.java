@@ -3,6 +3,7 @@ package io.lnet.testkit.node;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Inheritable;
 import io.lnet.api.lnd.Lane;
@@ -205,6 +206,16 @@ public abstract class InterceptedLnd implements Lnd {
         @Override
         public long receiveProgress(Nid neighbour) {
             return part.receiveProgress(neighbour);
+        }
+
+        @Override
+        public void addPathSignals(Nid neighbour, PathSignals signals) {
+            part.addPathSignals(neighbour, signals);
+        }
+
+        @Override
+        public void recall(Nid neighbour) {
+            part.recall(neighbour);
         }
 
         @Override

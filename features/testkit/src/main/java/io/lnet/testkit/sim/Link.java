@@ -1,17 +1,21 @@
 package io.lnet.testkit.sim;
 
 import java.net.InetAddress;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** The way to and from one address, with its faults. */
 final class Link {
     private final boolean loopback;
+    private final Set<Link> separated = new HashSet<>();
     private boolean plugged;
     private boolean carrier;
     private boolean blackHoled;
     private long delayNs;
     private long bytesPerSecond;
     private long freeAtNs;
+    private int lossPercent;
 
     Link(InetAddress address) {
         loopback = address.isLoopbackAddress();
@@ -41,11 +45,29 @@ final class Link {
         bytesPerSecond = limit;
     }
 
+    void lose(int percent) {
+        lossPercent = percent;
+    }
+
+    int lossPercent() {
+        return lossPercent;
+    }
+
+    void separateFrom(Link other) {
+        separated.add(other);
+    }
+
+    boolean isSeparatedFrom(Link other) {
+        return separated.contains(other) || other.separated.contains(this);
+    }
+
     void restore() {
         blackHoled = false;
         delayNs = 0;
         bytesPerSecond = 0;
         freeAtNs = 0;
+        lossPercent = 0;
+        separated.clear();
     }
 
     boolean exists() {

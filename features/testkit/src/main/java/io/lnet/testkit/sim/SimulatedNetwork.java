@@ -112,6 +112,11 @@ public final class SimulatedNetwork implements AutoCloseable {
         fabric.link(InetAddress.ofLiteral(address)).blackHole();
     }
 
+    /** Like a black hole, between these two addresses only, until the first is restored. */
+    public void separate(String one, String other) {
+        fabric.link(InetAddress.ofLiteral(one)).separateFrom(fabric.link(InetAddress.ofLiteral(other)));
+    }
+
     /** Adds this much one-way latency to traffic to and from the address. */
     public void delay(String address, Duration delay) {
         fabric.link(InetAddress.ofLiteral(address)).delay(delay.toNanos());
@@ -122,7 +127,12 @@ public final class SimulatedNetwork implements AutoCloseable {
         fabric.link(InetAddress.ofLiteral(address)).throttle(bytesPerSecond);
     }
 
-    /** Ends the address's black hole, delay and throttle. */
+    /** Loses this many in a hundred of the segments to and from the address. Each comes again 200 ms later. */
+    public void lose(String address, int percent) {
+        fabric.link(InetAddress.ofLiteral(address)).lose(percent);
+    }
+
+    /** Ends the address's black hole, delay, throttle and loss. */
     public void restore(String address) {
         fabric.link(InetAddress.ofLiteral(address)).restore();
         fabric.retryStalled();

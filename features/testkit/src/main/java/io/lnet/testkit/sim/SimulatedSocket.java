@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** One end of an in-memory connection. Bytes are unacknowledged until they fit in the other end's receive buffer. */
 final class SimulatedSocket implements StreamSocket, ReadySource {
     private static final int MAX_SEGMENT_BYTES = 65_536;
+
+    private static final long RETRANSMISSION_NS = 200_000_000;
+    private static final int MTU = 1500;
 
     private final Fabric fabric;
     private final Scheduler scheduler;
@@ -32,6 +36,10 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     private @Nullable SimulatedLoop loop;
     private @Nullable SocketHandler handler;
     private int unacknowledged;
+    private long newlyAcknowledged;
+    private int newSegments;
+    private int newRetransmissions;
+    private long waitingSinceNs;
     private int errno;
     private boolean wantsRead;
     private boolean wantsWrite;
@@ -169,6 +177,19 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
         return unacknowledged;
     }
 
+    /** While it is cut off, its timeouts double as TCP's do. */
+    @Override
+    public void addPathSignals(PathSignals signals) {
+        checkOwner();
+        long waited = unsent.isEmpty() || !isCutOff() ? 0 : (scheduler.nowNs() - waitingSinceNs) / RETRANSMISSION_NS;
+        signals.addTraffic(newlyAcknowledged, newSegments, newRetransmissions);
+        signals.addWait(unacknowledged, Long.SIZE - 1 - Long.numberOfLeadingZeros(waited + 1));
+        signals.addRoute(2 * (arrivalNs(0) - scheduler.nowNs()), MTU);
+        newlyAcknowledged = 0;
+        newSegments = 0;
+        newRetransmissions = 0;
+    }
+
     @Override
     public void keepAlive(int idleSeconds, int intervalSeconds, int probes) {
         checkOwner();
@@ -222,7 +243,7 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     }
 
     boolean isCutOff() {
-        return !near.passes() || !far.passes();
+        return !near.passes() || !far.passes() || near.isSeparatedFrom(far);
     }
 
     /** Whether the other end has closed or the connection has broken, even if bytes are still unread. */
@@ -289,6 +310,14 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
 
     private void enqueue(byte[] bytes) {
         long arrivalNs = arrivalNs(bytes.length);
+        int lossPercent = Math.max(near.lossPercent(), far.lossPercent());
+        newSegments++;
+        if (lossPercent > 0 && scheduler.random().nextInt(100) < lossPercent) {
+            arrivalNs += RETRANSMISSION_NS;
+            newSegments++;
+            newRetransmissions++;
+        }
+        waitingSinceNs = unsent.isEmpty() ? scheduler.nowNs() : waitingSinceNs;
         unsent.add(new Segment(arrivalNs, bytes));
         unacknowledged += bytes.length;
         if (arrivalNs > scheduler.nowNs()) {
@@ -316,6 +345,8 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
             }
             unsent.remove();
             unacknowledged -= bytes.length;
+            newlyAcknowledged += bytes.length;
+            waitingSinceNs = scheduler.nowNs();
             other.changed();
             changed();
         }

@@ -74,6 +74,11 @@ final class Connection {
     long lastSendNs;
     long lastHeardNs;
 
+    /** The bytes of the SENDs that have completed since its path was last asked about, and how long the latest bare one took. */
+    long completedBytes;
+
+    long lastSendTookNs;
+
     /** Where in the outgoing stream the latest request or payload ends, if the device counts bytes. */
     long requestsEndAt;
 

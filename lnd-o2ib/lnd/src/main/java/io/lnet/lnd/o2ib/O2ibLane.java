@@ -5,6 +5,7 @@ import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
@@ -158,6 +159,22 @@ final class O2ibLane implements Lane, EventHandler {
     public long receiveProgress(Nid neighbour) {
         Peer peer = peers.byNid.get(neighbour);
         return peer == null ? 0 : progress.ofArrivals(peer);
+    }
+
+    @Override
+    public void addPathSignals(Nid neighbour, PathSignals signals) {
+        Peer peer = peers.byNid.get(neighbour);
+        if (peer != null) {
+            progress.addPathSignals(peer, signals, tunables.connectionWaitNs());
+        }
+    }
+
+    @Override
+    public void recall(Nid neighbour) {
+        Peer peer = peers.byNid.get(neighbour);
+        if (peer != null) {
+            peers.recall(peer);
+        }
     }
 
     @Override

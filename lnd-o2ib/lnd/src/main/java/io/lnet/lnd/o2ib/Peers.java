@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.o2ib.wire.FrameType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,19 @@ final class Peers {
         peer.dialAfterNs = 0;
         for (Transmit transmit = peer.waiting.first(); transmit != null; transmit = peer.waiting.first()) {
             lane.sender.queue(connection, transmit);
+        }
+        review(peer);
+    }
+
+    /** Hands back the messages for which nothing has been posted. */
+    void recall(Peer peer) {
+        lane.transmits.failAll(peer.waiting, Errno.EAGAIN, HealthStatus.NONE);
+        for (Connection connection : peer.connections) {
+            lane.transmits.failAll(connection.unreserved, Errno.EAGAIN, HealthStatus.NONE);
+            for (Transmit request : connection.credited.toList()) {
+                connection.reserved += request.type == FrameType.IMMEDIATE ? 0 : 1;
+                lane.transmits.fail(request, Errno.EAGAIN, HealthStatus.NONE);
+            }
         }
         review(peer);
     }

@@ -117,6 +117,7 @@ final class Sender {
             return;
         }
         transmit.sendId = id;
+        transmit.postedNs = lane.loop.nowNs();
         transmit.writesPosted = transmit.fragments;
         connection.sends++;
         connection.slots += transmit.writesPosted + 1;
@@ -216,6 +217,7 @@ final class Sender {
             return true;
         }
         if (status == CompletionQueue.STATUS_SUCCESS) {
+            lane.progress.sendCompleted(transmit);
             if (transmit.spendsCredit() || transmit.type == FrameType.PUT_DONE) {
                 connection.requestsEndAt = connection.queuePair().bytesSent();
             }

@@ -39,6 +39,9 @@ final class Transmit {
     /** When it was last queued on its connection. It is 0 after a handover, which only ends its {@link Progress} early. */
     long queuedNs;
 
+    /** When its latest SEND was posted, or 0 after a handover. */
+    long postedNs;
+
     long deadlineNs;
     int errno;
     HealthStatus health = HealthStatus.OK;

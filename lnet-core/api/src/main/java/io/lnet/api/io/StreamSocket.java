@@ -46,6 +46,9 @@ public interface StreamSocket {
     /** The bytes written that the peer's TCP has not yet acknowledged. */
     int unacknowledgedBytes();
 
+    /** Adds what TCP knows of this connection. It costs system calls, so it is not for each message. */
+    void addPathSignals(PathSignals signals);
+
     /** Turns on TCP's keepalive probes. An option that the host refuses is logged, here and below. */
     void keepAlive(int idleSeconds, int intervalSeconds, int probes);
 

@@ -1,6 +1,7 @@
 package io.lnet.api.lnd;
 
 import io.lnet.api.Nid;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.message.Message;
 
 /**
@@ -40,6 +41,15 @@ public interface Lane extends Inheritable {
     default long receiveProgress(Nid neighbour) {
         return 0;
     }
+
+    /** Adds how its connections and dials to the neighbour are doing. The router asks five times a second at most. */
+    default void addPathSignals(Nid neighbour, PathSignals signals) {}
+
+    /**
+     * Hands back the sends to the neighbour of which nothing has left, because the path is bad. Before it returns, the lane
+     * ends each of them with EAGAIN and nobody blamed. Its connections and dials go on.
+     */
+    default void recall(Nid neighbour) {}
 
     /**
      * Gives up a neighbour that has stalled, because others need its buffers. Before it returns, the lane ends each send to

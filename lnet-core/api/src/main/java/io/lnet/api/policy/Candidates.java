@@ -25,7 +25,7 @@ public interface Candidates {
 
     Nid nid(int index);
 
-    /** From 0 to 1000, which is fully healthy. */
+    /** From 0 to 1000, which is fully healthy. It is at most 500 if the path is lossy, and 0 if it is silent. */
     int health(int index);
 
     /** Whether the interface has failed. The router offers no such interface. */
@@ -51,6 +51,28 @@ public interface Candidates {
 
     /** The payload of those messages. */
     long queuedBytes(int index);
+
+    /**
+     * How many in a thousand of the packets on its path were lately sent again. A path joins the candidate and the interface
+     * at the other end, or the best of those if that is not settled. Like the next three figures, it is up to 0.2 s old, and
+     * 0 while it is unknown.
+     */
+    default int lossPerMille(int index) {
+        return 0;
+    }
+
+    /** What the transport has taken for its path, and the peer has not acknowledged. */
+    default long unacknowledgedBytes(int index) {
+        return 0;
+    }
+
+    default long roundTripNs(int index) {
+        return 0;
+    }
+
+    default int pathMtu(int index) {
+        return 0;
+    }
 
     /** When this loop last chose it, as a count of choices: the lowest has waited longest. */
     long lastUse(int index);

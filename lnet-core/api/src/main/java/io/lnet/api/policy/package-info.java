@@ -1,6 +1,6 @@
 /** The contract between the router and a selection policy. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.lnet.api.policy;
 

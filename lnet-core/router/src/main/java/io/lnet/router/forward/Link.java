@@ -261,7 +261,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
         message.laterOnLink = null;
     }
 
-    private @Nullable Lane lane() {
+    final @Nullable Lane lane() {
         return ni.share(loop.events().index()).lane();
     }
 

@@ -3,17 +3,21 @@ package io.lnet.router.forward;
 import io.lnet.router.table.Backlog;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
-import java.util.ArrayList;
+import io.lnet.router.table.PathQuality;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One neighbour's links, each made when it is first used. Only the neighbour's loop may call. */
+/** One neighbour's links, each made when it is first used. Only the neighbour's loop may call, except as a {@link Backlog}. */
 final class Links implements Backlog {
     final PeerNi neighbour;
 
     private final RouterLoop loop;
-    private final List<SendLink> sending = new ArrayList<>(1);
-    private final List<ReceiveLink> receiving = new ArrayList<>(1);
+
+    /** Replaced and never changed, since other loops look up the paths. */
+    private volatile List<SendLink> sending = List.of();
+
+    private List<ReceiveLink> receiving = List.of();
     private volatile boolean stoppedTaking;
 
     private Links(RouterLoop loop, PeerNi neighbour) {
@@ -32,17 +36,42 @@ final class Links implements Backlog {
 
     SendLink sendingBy(Ni ni) {
         SendLink link = find(sending, ni);
-        return link != null ? link : add(sending, new SendLink(loop, this, ni));
+        if (link == null) {
+            link = new SendLink(loop, this, ni);
+            sending = plus(sending, link);
+        }
+        return link;
     }
 
     ReceiveLink receivingOn(Ni ni) {
         ReceiveLink link = find(receiving, ni);
-        return link != null ? link : add(receiving, new ReceiveLink(loop, this, ni));
+        if (link == null) {
+            link = new ReceiveLink(loop, this, ni);
+            receiving = plus(receiving, link);
+        }
+        return link;
     }
 
     @Override
     public boolean hasStoppedTaking() {
         return stoppedTaking;
+    }
+
+    @Override
+    public PathQuality pathFrom(Ni ni) {
+        SendLink link = find(sending, ni);
+        WatchedPath path = link == null ? null : link.knownPath();
+        return path == null ? PathQuality.UNKNOWN : path.quality;
+    }
+
+    boolean hasPathGoodAfter(long timeNs) {
+        for (int i = 0; i < sending.size(); i++) {
+            WatchedPath path = sending.get(i).knownPath();
+            if (path != null && path.wasGoodAfter(timeNs)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean anySendMoves() {
@@ -82,9 +111,8 @@ final class Links implements Backlog {
         return null;
     }
 
-    private static <T extends Link> T add(List<T> links, T link) {
-        links.removeIf(old -> old.ni.isRetired() && old.isIdle());
-        links.add(link);
-        return link;
+    private static <T extends Link> List<T> plus(List<T> links, T link) {
+        return Stream.concat(links.stream().filter(old -> !old.ni.isRetired() || !old.isIdle()), Stream.of(link))
+                .toList();
     }
 }

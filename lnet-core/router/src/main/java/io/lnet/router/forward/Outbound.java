@@ -34,6 +34,7 @@ final class Outbound {
     private final LoopCounters counters;
     private final PathSelection paths;
     private final List<RouterLoop> loops;
+    private boolean recalling;
 
     Outbound(
             RouterLoop.Parts parts,
@@ -152,6 +153,7 @@ final class Outbound {
     void takeNiCredit(Transit message) {
         message.path.enterNi(events.index(), events.nowNs());
         message.step = Transit.Step.TRANSMIT;
+        message.hasPeerCredit = !message.control;
         // To wait for the credits of a dead NI would tie up the peer's credit too.
         if (message.control || message.path.ni().isFatal() || message.sendLink().begin(message)) {
             transmit(message);
@@ -171,6 +173,9 @@ final class Outbound {
                 if (message.pipe() != null && !lane.takesPipes()) {
                     message.leavePipe();
                 }
+                if (!message.control) {
+                    message.at.pathWatch.used(message.sendLink());
+                }
                 lane.send(message);
             } else {
                 sent(message, Errno.EIO, injected);
@@ -189,6 +194,10 @@ final class Outbound {
         path.leaveNi(events.index());
         if (!message.control) {
             message.sendLink().end(message, errno == 0);
+        }
+        if (recalling && errno == Errno.EAGAIN) {
+            message.at.pass(message, message.home, Transit.Step.REROUTE);
+            return;
         }
         message.errno = errno;
         message.status = status;
@@ -210,6 +219,16 @@ final class Outbound {
         message.at.pass(message, message.home, Transit.Step.CONCLUDE_SEND);
     }
 
+    /** On the next hop's loop: has a path chosen anew for the sends that the lane has not begun. */
+    void recall(Lane lane, PeerNi nextHop) {
+        recalling = true;
+        try {
+            lane.recall(nextHop.nid());
+        } finally {
+            recalling = false;
+        }
+    }
+
     /** On the next hop's loop: ends a message that was still waiting for its peer credit. */
     void dropUnsent(Transit message) {
         message.errno = Errno.ECANCELED;
@@ -229,6 +248,12 @@ final class Outbound {
         counters.received(get.filledLength);
         nextHop.heardAt(events.nowNs());
         health.received(get.path.ni(), nextHop);
+    }
+
+    /** On the home loop: chooses anew for a message that never left. That is no failure, and no resend. */
+    void reroute(Transit message) {
+        paths.finished(message.path, HealthStatus.NONE);
+        dispatch(message);
     }
 
     /** On the home loop: ends the message, or tries again. */

@@ -19,6 +19,7 @@ public final class RouterLoop {
     final MessageTimes times = new MessageTimes();
     final PipePool pipes;
     final LinkWatch watch;
+    final PathWatch pathWatch;
     final HealthRules health;
 
     private final EventLoop events;
@@ -53,6 +54,7 @@ public final class RouterLoop {
             caches.put(size, new BufferCache(this, pools.get(size)));
         }
         watch = new LinkWatch(events, pools.patience);
+        pathWatch = new PathWatch(events, tables, parts.upcalls());
         pipes = new PipePool(parts.platform().sockets(), events, tables);
         PathSelection paths = new PathSelection(
                 parts.tables(),
@@ -148,6 +150,7 @@ public final class RouterLoop {
             case TAKE_NI_CREDIT -> outbound.takeNiCredit(message);
             case TRANSMIT -> outbound.transmit(message);
             case CONCLUDE_SEND -> outbound.conclude(message);
+            case REROUTE -> outbound.reroute(message);
             case REQUEST_BUFFER -> {
                 if (message.pool().take(message)) {
                     pass(message, message.home, Transit.Step.RESUME);

@@ -5,6 +5,8 @@ import io.lnet.router.queue.Waiter;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.NiCredits;
 import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,12 @@ final class SendLink extends Link {
     /** Few enough that little more is lost than the pool needs. */
     private static final int DROPS_AT_A_TIME = 32;
 
+    boolean pathWatched;
+    long sampleDueNs;
+    long lastUsedNs;
+
     private final NiCredits credits;
+    private volatile @Nullable WatchedPath path;
     private @Nullable ArrayDeque<Transit> awaitingCredit;
     private int inProgress;
     private int heldCredits;
@@ -47,7 +54,40 @@ final class SendLink extends Link {
             inProgress--;
             releaseCredit(message);
         }
-        neighbour.sendCredits().giveBack();
+        releasePeerCredit(message);
+    }
+
+    /** Null until its path is first judged. Any loop may call. */
+    @Nullable
+    WatchedPath knownPath() {
+        return path;
+    }
+
+    WatchedPath path() {
+        WatchedPath known = path;
+        if (known == null) {
+            known = new WatchedPath(this);
+            path = known;
+        }
+        return known;
+    }
+
+    /**
+     * Has a path chosen anew for each message of which nothing has left. The rest may yet arrive, so they stay. If another NI
+     * has a better path, they give it their peer credits.
+     */
+    void leaveBadPath() {
+        boolean hasBetterPath = neighbour.health().value() > path().quality.health();
+        ArrayDeque<Transit> queued = new ArrayDeque<>();
+        takeOutQueued(Integer.MAX_VALUE, message -> true, queued::addFirst);
+        queued.forEach(message -> loop.pass(message, message.home, Transit.Step.REROUTE));
+        Lane lane = lane();
+        if (lane != null) {
+            loop.outbound().recall(lane, neighbour);
+        }
+        for (Transit message = latest; message != null && hasBetterPath; message = message.earlierOnLink) {
+            releasePeerCredit(message);
+        }
     }
 
     @Override
@@ -74,19 +114,7 @@ final class SendLink extends Link {
 
     @Override
     boolean dropQueued(BufferPool pool) {
-        int dropped = 0;
-        Transit message = latest;
-        while (message != null && dropped < DROPS_AT_A_TIME) {
-            Transit earlier = message.earlierOnLink;
-            if (message.pool == pool && message.isQueued()) {
-                neighbour.sendCredits().withdraw(message);
-                leave(message, false);
-                loop.outbound().dropUnsent(message);
-                dropped++;
-            }
-            message = earlier;
-        }
-        return dropped > 0;
+        return takeOutQueued(DROPS_AT_A_TIME, message -> message.pool == pool, loop.outbound()::dropUnsent) > 0;
     }
 
     @Override
@@ -96,6 +124,30 @@ final class SendLink extends Link {
 
     boolean hasSendsInProgress() {
         return inProgress > 0;
+    }
+
+    /** Takes those that wait for a peer credit off the link, the latest first. Returns how many it took. */
+    private int takeOutQueued(int most, Predicate<Transit> wanted, Consumer<Transit> then) {
+        int taken = 0;
+        Transit message = latest;
+        while (message != null && taken < most) {
+            Transit earlier = message.earlierOnLink;
+            if (message.isQueued() && wanted.test(message)) {
+                neighbour.sendCredits().withdraw(message);
+                leave(message, false);
+                then.accept(message);
+                taken++;
+            }
+            message = earlier;
+        }
+        return taken;
+    }
+
+    private void releasePeerCredit(Transit message) {
+        if (message.hasPeerCredit) {
+            message.hasPeerCredit = false;
+            neighbour.sendCredits().giveBack();
+        }
     }
 
     private boolean hasWaiters() {

@@ -42,6 +42,7 @@ public final class Transit extends Waiter implements Message, Runnable {
         TAKE_NI_CREDIT,
         TRANSMIT,
         CONCLUDE_SEND,
+        REROUTE,
         RETURN_BUFFER,
         RECYCLE
     }
@@ -78,6 +79,7 @@ public final class Transit extends Waiter implements Message, Runnable {
     boolean directGet;
     boolean forwarded;
     boolean hasBufferCredit;
+    boolean hasPeerCredit;
     boolean hasNiCredit;
 
     /** It is a ping, a push or an answer to one, and so needs no credit. */

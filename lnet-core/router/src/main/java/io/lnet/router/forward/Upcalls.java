@@ -1,6 +1,8 @@
 package io.lnet.router.forward;
 
+import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
+import java.util.function.IntConsumer;
 
 /** What the data path asks of the rest of the node. Called on the data loops. */
 public interface Upcalls {
@@ -9,4 +11,7 @@ public interface Upcalls {
 
     /** Traffic is going to a node whose NIDs are not known. */
     void discover(PeerNi peerNi);
+
+    /** Pings by exactly that path. The listener gets the error number, on any loop. */
+    void probe(Ni from, PeerNi to, IntConsumer onErrno);
 }

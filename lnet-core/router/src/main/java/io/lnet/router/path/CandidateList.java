@@ -6,6 +6,10 @@ import io.lnet.api.policy.Candidates;
 import io.lnet.api.policy.Choice;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
+import io.lnet.router.table.HealthScore;
+import io.lnet.router.table.PathQuality;
+import io.lnet.router.table.Peer;
+import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.util.Arrays;
 import java.util.Objects;
@@ -22,6 +26,8 @@ final class CandidateList implements Candidates {
     private Path path = new Path();
     private Choice choice = Choice.LOCAL_NI;
     private @Nullable NetInterface otherEnd;
+    private @Nullable Peer farNode;
+    private boolean hasBadPath;
     private boolean hasPairings;
     private int payloadNode;
     private int numaRange;
@@ -44,12 +50,23 @@ final class CandidateList implements Candidates {
         path = message;
         choice = kind;
         otherEnd = settledEnd;
+        farNode = null;
+        hasBadPath = settledEnd instanceof PeerNi peerNi && peerNi.hasBadPath();
         hasPairings = tables.udsp().hasPreferredSources();
         payloadNode = message.arrivalNi == null ? -1 : message.arrivalNi.numaNode();
         numaRange = tables.settings().numaRange();
     }
 
+    /** For a choice of local NI that comes before the choice among that node's rails. */
+    void leadsTo(Peer node) {
+        farNode = node;
+        for (int i = 0; i < node.size(); i++) {
+            hasBadPath |= node.ni(i).hasBadPath();
+        }
+    }
+
     void add(NetInterface candidate) {
+        hasBadPath |= candidate instanceof PeerNi peerNi && peerNi.hasBadPath();
         if (size == offered.length) {
             offered = Arrays.copyOf(offered, size * 2);
         }
@@ -97,7 +114,7 @@ final class CandidateList implements Candidates {
 
     @Override
     public int health(int index) {
-        return get(index).health().value();
+        return Math.min(get(index).health().value(), pathHealth(index));
     }
 
     @Override
@@ -114,7 +131,7 @@ final class CandidateList implements Candidates {
     @Override
     public long standing(int index) {
         NetInterface offer = get(index);
-        return Candidates.standingOf(false, offer.health().glance(), offer.priority(), isPreferred(index));
+        return Candidates.standingOf(false, Math.min(offer.health().glance(), pathHealth(index)), offer.priority(), isPreferred(index));
     }
 
     @Override
@@ -157,6 +174,26 @@ final class CandidateList implements Candidates {
     }
 
     @Override
+    public int lossPerMille(int index) {
+        return pathOf(index).lossPerMille();
+    }
+
+    @Override
+    public long unacknowledgedBytes(int index) {
+        return pathOf(index).unacknowledgedBytes();
+    }
+
+    @Override
+    public long roundTripNs(int index) {
+        return pathOf(index).roundTripNs();
+    }
+
+    @Override
+    public int pathMtu(int index) {
+        return pathOf(index).mtu();
+    }
+
+    @Override
     public long lastUse(int index) {
         return get(index).lastUse(loop);
     }
@@ -164,5 +201,28 @@ final class CandidateList implements Candidates {
     @Override
     public long[] notes(int index) {
         return copiedNotes == null ? get(index).usage(loop).notes(term) : copiedNotes[index];
+    }
+
+    private int pathHealth(int index) {
+        return hasBadPath ? pathOf(index).health() : HealthScore.FULL;
+    }
+
+    private PathQuality pathOf(int index) {
+        if (get(index) instanceof Ni ni) {
+            return otherEnd instanceof PeerNi peerNi ? peerNi.pathFrom(ni) : bestPathFrom(ni);
+        }
+        return otherEnd instanceof Ni ni ? ((PeerNi) get(index)).pathFrom(ni) : PathQuality.UNKNOWN;
+    }
+
+    private PathQuality bestPathFrom(Ni ni) {
+        PathQuality best = null;
+        for (int i = 0; farNode != null && i < farNode.size(); i++) {
+            PeerNi rail = farNode.ni(i);
+            if (rail.net() == ni.net() && rail.isUp() && rail.nid().isLarge() == ni.nid().isLarge()) {
+                PathQuality each = rail.pathFrom(ni);
+                best = best == null || each.health() > best.health() ? each : best;
+            }
+        }
+        return best == null ? PathQuality.UNKNOWN : best;
     }
 }

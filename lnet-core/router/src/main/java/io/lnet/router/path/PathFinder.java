@@ -104,7 +104,7 @@ final class PathFinder {
             return throughGateway(topology, path, source);
         }
         path.nextHop = chooser.peerNi(path.destination);
-        return chooseNi(path, net, source, path.nextHop, path.destination.isLarge());
+        return chooseNi(path, net, source, path.nextHop.peer(), path.nextHop, path.destination.isLarge());
     }
 
     private boolean toSharedNet(Topology topology, Path path, Peer node) {
@@ -155,7 +155,7 @@ final class PathFinder {
     /** Both ends have a large NID, or neither has. The node has such an NI on the net. */
     private boolean chooseBothEnds(Path path, LocalNet net, @Nullable Ni source, Peer node, boolean large) {
         offerPeerNis(path, node, net.id(), null, large);
-        if (!chooseNi(path, net, source, candidates.size() == 1 ? candidates.get(0) : null, large)) {
+        if (!chooseNi(path, net, source, node, candidates.size() == 1 ? candidates.get(0) : null, large)) {
             return false;
         }
         offerPeerNis(path, node, net.id(), path.ni(), large);
@@ -164,12 +164,15 @@ final class PathFinder {
     }
 
     private boolean chooseNi(
-            Path path, LocalNet net, @Nullable Ni source, @Nullable NetInterface nextHop, boolean large) {
+            Path path, LocalNet net, @Nullable Ni source, Peer node, @Nullable NetInterface nextHop, boolean large) {
         if (source != null) {
             path.ni = source;
             return source.isUsable();
         }
         candidates.clear(path, Choice.LOCAL_NI, nextHop);
+        if (nextHop == null) {
+            candidates.leadsTo(node);
+        }
         for (int i = 0; i < net.nis().size(); i++) {
             Ni ni = net.nis().get(i);
             if (ni.isUsable() && ni.nid().isLarge() == large) {

@@ -3,7 +3,9 @@ package io.lnet.router.platform;
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.Pipe;
+import java.lang.foreign.MemorySegment;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
@@ -28,6 +30,7 @@ final class NativeSocket implements StreamSocket {
     private final NativeSockets owner;
     private final InetSocketAddress local;
     private final InetSocketAddress remote;
+    private final TcpInfo tcpInfo = new TcpInfo();
     private int fd;
     private @Nullable Attachment attachment;
 
@@ -160,6 +163,14 @@ final class NativeSocket implements StreamSocket {
     @Override
     public int unacknowledgedBytes() {
         return syscalls().queuedBytes(fd, Libc.SIOCOUTQ);
+    }
+
+    @Override
+    public void addPathSignals(PathSignals signals) {
+        MemorySegment info = syscalls().tcpInfo(fd);
+        if (info != null) {
+            tcpInfo.addTo(signals, info, unacknowledgedBytes());
+        }
     }
 
     @Override

@@ -13,7 +13,8 @@ enum SocketOption {
     TCP_NODELAY(6, 1),
     TCP_KEEPIDLE(6, 4),
     TCP_KEEPINTVL(6, 5),
-    TCP_KEEPCNT(6, 6);
+    TCP_KEEPCNT(6, 6),
+    TCP_INFO(6, 11);
 
     final int level;
     final int number;

@@ -12,6 +12,7 @@ import java.lang.foreign.ValueLayout;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import org.jspecify.annotations.Nullable;
 import java.nio.ByteOrder;
 
 /** One thread's way to the kernel, with the memory that arguments pass through. Failures are negated errnos. */
@@ -38,6 +39,7 @@ final class Syscalls {
     private final MemorySegment address;
     private final MemorySegment value;
     private final MemorySegment length;
+    private final MemorySegment tcpInfo;
 
     Syscalls(Arena arena) {
         state = arena.allocate(Libc.CALL_STATE);
@@ -46,6 +48,7 @@ final class Syscalls {
         address = arena.allocate(SOCKADDR_BYTES, Long.BYTES);
         value = arena.allocate(JAVA_INT);
         length = arena.allocate(JAVA_INT);
+        tcpInfo = arena.allocate(TcpInfo.BYTES, Long.BYTES);
         message.set(JAVA_LONG, MSG_IOV, ranges.address());
     }
 
@@ -108,6 +111,15 @@ final class Syscalls {
         length.set(JAVA_INT, 0, Integer.BYTES);
         int result = Libc.getsockopt(state, fd, option.level, option.number, value.address(), length.address());
         return result < 0 ? result : value.get(JAVA_INT, 0);
+    }
+
+    /** Valid until the next call, or null if the kernel will not say. */
+    @Nullable
+    MemorySegment tcpInfo(int fd) {
+        SocketOption option = SocketOption.TCP_INFO;
+        length.set(JAVA_INT, 0, TcpInfo.BYTES);
+        int result = Libc.getsockopt(state, fd, option.level, option.number, tcpInfo.address(), length.address());
+        return result < 0 ? null : tcpInfo;
     }
 
     /** The bytes in one of the socket's queues, or 0 if the kernel will not say. */

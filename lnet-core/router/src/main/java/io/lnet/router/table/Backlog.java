@@ -4,4 +4,7 @@ package io.lnet.router.table;
 public interface Backlog {
     /** Whether it has messages to take, and for its whole patience has taken nothing by any NI. Any loop may call. */
     boolean hasStoppedTaking();
+
+    /** What is known of the path to it from that NI. Any loop may call. */
+    PathQuality pathFrom(Ni ni);
 }

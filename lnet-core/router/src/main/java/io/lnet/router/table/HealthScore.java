@@ -16,15 +16,29 @@ public final class HealthScore {
     private final Map<HealthStatus, Long> failures = new ConcurrentHashMap<>();
     private volatile long nextPingNs;
 
+    /** What its paths allow. Every send that a socket takes raises the value, so they cannot simply lower that. */
+    private final AtomicInteger cap = new AtomicInteger(FULL);
+
     public int value() {
-        return value.get();
+        return Math.min(value.get(), cap.get());
     }
 
     /** As {@link #value}, but perhaps as old as this thread's last volatile read. */
     public int glance() {
-        return value.getPlain();
+        return Math.min(value.getPlain(), cap.getPlain());
     }
 
+    public boolean isCapped() {
+        return cap.get() < FULL;
+    }
+
+    public void cap(int highest) {
+        if (cap.get() != highest) {
+            cap.set(highest);
+        }
+    }
+
+    /** Whether no failure is held against it. It may still be {@linkplain #isCapped capped}. */
     public boolean isFull() {
         return value.get() == FULL;
     }

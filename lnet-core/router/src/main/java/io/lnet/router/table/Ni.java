@@ -63,6 +63,15 @@ public final class Ni extends NetInterface {
         return shares[loop];
     }
 
+    /** On the control loop: caps its health if its paths are bad. One that works is enough to clear it. */
+    public void judgeByPaths(long nowNs) {
+        int best = -1;
+        for (NiShare share : shares) {
+            best = Math.max(best, share.evidence().bestHealth(nowNs));
+        }
+        health().cap(best < 0 ? HealthScore.FULL : best);
+    }
+
     public boolean isUsable() {
         return started && !fatal;
     }

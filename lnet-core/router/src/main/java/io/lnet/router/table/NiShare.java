@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class NiShare {
     private final NiCredits credits;
     private final TrafficCounter traffic = new TrafficCounter();
+    private final RailEvidence evidence = new RailEvidence();
     private @Nullable Lane lane;
     long enteredBytes;
 
@@ -16,6 +17,10 @@ public final class NiShare {
 
     public NiCredits credits() {
         return credits;
+    }
+
+    public RailEvidence evidence() {
+        return evidence;
     }
 
     public TrafficCounter traffic() {

@@ -21,6 +21,7 @@ public final class PeerNi extends NetInterface {
     private final TrafficCounter traffic = new TrafficCounter();
     private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
     private boolean refused;
+    private boolean hasBadPath;
     private int openResponses;
     private long forwardedMessages;
     private long forwardedBytes;
@@ -115,6 +116,31 @@ public final class PeerNi extends NetInterface {
 
     public void backlog(Backlog kept) {
         backlog = kept;
+    }
+
+    public PathQuality pathFrom(Ni ni) {
+        Backlog current = backlog;
+        return current == null ? PathQuality.UNKNOWN : current.pathFrom(ni);
+    }
+
+    /** If not, every path to it has full health. Another loop may see an older state. */
+    public boolean hasBadPath() {
+        return hasBadPath;
+    }
+
+    /** On its loop: it is no healthier than its best path from that net's NIs. */
+    public void pathsChanged(@Nullable LocalNet net) {
+        int best = -1;
+        int worst = HealthScore.FULL;
+        for (int i = 0; net != null && i < net.nis().size(); i++) {
+            Ni ni = net.nis().get(i);
+            if (ni.nid().isLarge() == nid().isLarge()) {
+                best = Math.max(best, ni.isUsable() ? pathFrom(ni).health() : -1);
+                worst = Math.min(worst, pathFrom(ni).health());
+            }
+        }
+        hasBadPath = worst < HealthScore.FULL;
+        health().cap(best < 0 ? HealthScore.FULL : best);
     }
 
     boolean hasStoppedTaking() {

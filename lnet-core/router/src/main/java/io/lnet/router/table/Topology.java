@@ -53,6 +53,16 @@ public final class Topology {
         return false;
     }
 
+    /** Whether the neighbour is a gateway, and another node is one too. */
+    public boolean hasOtherGatewayThan(PeerNi neighbour) {
+        for (int i = 0; i < routes.size() && neighbour.peer().isGateway(); i++) {
+            if (routes.get(i).gateway().peer() != neighbour.peer()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether a configured route to that net goes through this neighbour's node. */
     public boolean routesThrough(int remoteNet, PeerNi neighbour) {
         for (int i = 0; i < routes.size(); i++) {

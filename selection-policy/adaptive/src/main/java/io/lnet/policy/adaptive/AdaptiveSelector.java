@@ -10,6 +10,9 @@ import io.lnet.api.policy.Selector;
  * Rails of much the same speed count as equal, so that noise cannot starve one, and share by their queues.
  */
 final class AdaptiveSelector implements Selector {
+    /** A loss may cost a retransmission timeout of 200 ms. A rail that loses 5% has already lost health. */
+    private static final double NS_PER_LOSS_IN_A_THOUSAND = 200_000;
+
     private final PolicySettings<Tuning> settings;
     private final Rail rail = new Rail();
 
@@ -51,7 +54,8 @@ final class AdaptiveSelector implements Selector {
                     + candidates.messageBytes()
                     + tuning.bufferBytes();
             // A rail that has stopped ends no send, and so gives no measurement.
-            double expectedNs = Math.max((slow ? rail.nsPerByte() : fastest) * bytes, (double) rail.stalledNs(nowNs));
+            double expectedNs = Math.max((slow ? rail.nsPerByte() : fastest) * bytes, (double) rail.stalledNs(nowNs))
+                    + candidates.lossPerMille(i) * NS_PER_LOSS_IN_A_THOUSAND;
             if (expectedNs < bestNs || (expectedNs == bestNs && candidates.lastUse(i) < candidates.lastUse(best))) {
                 best = i;
                 bestNs = expectedNs;

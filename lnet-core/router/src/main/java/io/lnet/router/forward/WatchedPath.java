@@ -1,0 +1,59 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.PathSignals;
+import io.lnet.api.lnd.Lane;
+import io.lnet.router.health.PathVerdict;
+import io.lnet.router.table.PathQuality;
+import io.lnet.router.table.RailEvidence;
+
+/** The path of one {@link SendLink}, while messages have another to choose. Only the neighbour's loop may call. */
+final class WatchedPath {
+    final SendLink link;
+    final PathVerdict verdict = new PathVerdict();
+    final PathQuality quality = new PathQuality();
+
+    private final RailEvidence evidence;
+    private long goodNs;
+    private long badSinceNs;
+    private boolean probing;
+
+    WatchedPath(SendLink link) {
+        this.link = link;
+        evidence = link.ni.share(link.loop.events().index()).evidence();
+    }
+
+    /** Asks the LND how the path is doing, and judges it. */
+    void sample(Lane lane, PathSignals signals, long nowNs) {
+        lane.addPathSignals(link.neighbour.nid(), signals.clear());
+        boolean wasBad = verdict.isBad();
+        boolean isGood = verdict.sample(signals, nowNs);
+        quality.measured(signals, verdict.lossPerMille());
+        if (isGood) {
+            goodNs = nowNs;
+        } else if (!wasBad) {
+            badSinceNs = nowNs;
+        }
+        if (isGood || (verdict.isBad() && link.links.hasPathGoodAfter(badSinceNs))) {
+            evidence.note(verdict.health(), nowNs);
+        }
+    }
+
+    boolean wasGoodAfter(long timeNs) {
+        return !verdict.isBad() && goodNs > timeNs;
+    }
+
+    /** Pings stand in for real messages, which a bad path would delay or lose. One at a time, each is a packet of its own. */
+    void probeIfDue(Upcalls upcalls) {
+        EventLoop loop = link.loop.events();
+        if (probing || !verdict.wantsProbes(loop.nowNs()) || !link.ni.isUsable()) {
+            return;
+        }
+        probing = true;
+        upcalls.probe(link.ni, link.neighbour, errno -> loop.execute(() -> {
+            probing = false;
+            verdict.probeEnded(errno == 0, loop.nowNs());
+            probeIfDue(upcalls);
+        }));
+    }
+}

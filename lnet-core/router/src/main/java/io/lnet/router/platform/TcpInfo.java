@@ -1,0 +1,44 @@
+package io.lnet.router.platform;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.lnet.api.io.PathSignals;
+import java.lang.foreign.MemorySegment;
+
+/** Reads Linux's {@code struct tcp_info} for one socket, and remembers its counts so as to report only what is new. */
+final class TcpInfo {
+    /** Up to the last field in use, which came with Linux 4.6. */
+    static final int BYTES = 160;
+
+    private static final long RETRANSMITS = 2;
+    private static final long PROBES = 3;
+    private static final long PMTU = 60;
+    private static final long RTT_US = 68;
+    private static final long TOTAL_RETRANS = 100;
+    private static final long BYTES_ACKED = 120;
+    private static final long DATA_SEGS_OUT = 156;
+
+    private long acknowledged;
+    private int segments;
+    private int retransmissions;
+
+    /** Segments that the host itself drops are never retransmitted, and show as unanswered probes instead. */
+    void addTo(PathSignals signals, MemorySegment info, int unacknowledgedBytes) {
+        long nowAcknowledged = info.get(JAVA_LONG, BYTES_ACKED);
+        int nowSegments = info.get(JAVA_INT, DATA_SEGS_OUT);
+        int nowRetransmissions = info.get(JAVA_INT, TOTAL_RETRANS);
+        signals.addTraffic(
+                nowAcknowledged - acknowledged,
+                Integer.toUnsignedLong(nowSegments - segments),
+                Integer.toUnsignedLong(nowRetransmissions - retransmissions));
+        acknowledged = nowAcknowledged;
+        segments = nowSegments;
+        retransmissions = nowRetransmissions;
+        int timeouts = Math.max(
+                Byte.toUnsignedInt(info.get(JAVA_BYTE, RETRANSMITS)), Byte.toUnsignedInt(info.get(JAVA_BYTE, PROBES)));
+        signals.addWait(unacknowledgedBytes, timeouts);
+        signals.addRoute(1000L * info.get(JAVA_INT, RTT_US), info.get(JAVA_INT, PMTU));
+    }
+}
