@@ -80,6 +80,7 @@ public final class Bench {
                 RailBench rails = new RailBench(own, options);
                 report(rails.onEqualRails());
                 report(rails.withASlowRail());
+                report(part, LossyRailBench.run(own, options));
             }
             case RELOAD -> reloads = ReloadBench.run(own, options);
             case ALLOCATION -> report(part, AllocationBench.run(own, options));

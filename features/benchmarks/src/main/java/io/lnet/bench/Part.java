@@ -5,7 +5,7 @@ import java.util.Locale;
 /** A part of the benchmarks, which a flag selects. They run in this order. */
 enum Part {
     RELAY("speed beside HAProxy"),
-    POLICIES("adaptive beside health-credits"),
+    POLICIES("adaptive beside health-credits, and a rail that loses packets"),
     RELOAD("lnd reload under load"),
     ALLOCATION("heap allocation and collections in steady forwarding"),
     CHOICE("a policy's choice among 8 NIs, with JMH"),

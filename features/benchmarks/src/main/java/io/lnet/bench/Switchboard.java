@@ -64,6 +64,20 @@ final class Switchboard {
         lose("numgen random mod 100 lt " + percent);
     }
 
+    /** Drops that share of the packets from and to that NID. */
+    void losePercent(Nid nid, int percent) throws IOException {
+        for (String side : List.of("iifname ", "oifname ")) {
+            lose(side + linkOf(nid) + " numgen random mod 100 lt " + percent);
+        }
+    }
+
+    /** What that NID's interface has sent, by the counter of the port that it is plugged into. */
+    long bytesFrom(Nid nid) throws IOException {
+        return Long.parseLong(namespace
+                .run("awk '$1 == \"" + linkOf(nid) + ":\" { print $2 }' /proc/net/dev")
+                .strip());
+    }
+
     /** Drops every packet from and to that NID, which keeps its carrier. */
     void silence(Nid nid) throws IOException {
         lose("iifname " + linkOf(nid));

@@ -46,8 +46,9 @@ class BadPathTest {
         first = cluster.nid(SERVERS, 2);
         second = cluster.nid(SERVERS, 3);
         RouterConfig config = cluster.routerConfig(CLIENTS).with(GlobalKey.DISCOVERY, 0);
-        gateway = cluster.startRouter(config.withNis(Stream.concat(config.nis().stream(), Stream.of(Site.ni(second.toString())))
-                .toArray(NiConfig[]::new)));
+        gateway = cluster.startRouter(
+                config.withNis(Stream.concat(config.nis().stream(), Stream.of(Site.ni(second.toString())))
+                        .toArray(NiConfig[]::new)));
         client = cluster.join(CLIENTS, 1).getFirst();
         server = cluster.join(SERVERS, 1).getFirst();
         send(Duration.ofSeconds(1), 256, server);
@@ -159,7 +160,8 @@ class BadPathTest {
         for (int i = 0; i < 100; i++) {
             client.queue().send(lossy.nid(), 2, 256);
             send(Duration.ofMillis(100), 256, server);
-            assertThat(List.of(ni(first), ni(second))).allMatch(ni -> ni.health().value() == 1000);
+            assertThat(List.of(ni(first), ni(second)))
+                    .allMatch(ni -> ni.health().value() == 1000);
         }
     }
 

@@ -2,8 +2,8 @@ package io.lnet.router.forward;
 
 import io.lnet.router.table.Backlog;
 import io.lnet.router.table.Ni;
-import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.PathQuality;
+import io.lnet.router.table.PeerNi;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

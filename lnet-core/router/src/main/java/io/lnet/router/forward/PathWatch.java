@@ -74,7 +74,9 @@ final class PathWatch {
     private void sampleDue() {
         long nowNs = loop.nowNs();
         try {
-            for (int i = 0; i < SAMPLES_AT_A_TIME && !watched.isEmpty() && watched.getFirst().sampleDueNs <= nowNs; i++) {
+            for (int i = 0;
+                    i < SAMPLES_AT_A_TIME && !watched.isEmpty() && watched.getFirst().sampleDueNs <= nowNs;
+                    i++) {
                 SendLink link = watched.removeFirst();
                 link.pathWatched = false;
                 if (sample(link, nowNs)) {
@@ -140,7 +142,9 @@ final class PathWatch {
         LocalNet net = tables.topology().net(good.ni.net());
         for (int i = 0; net != null && i < net.nis().size() && nowNs >= nextTrialNs && inDoubt < ENOUGH_IN_DOUBT; i++) {
             Ni ni = net.nis().get(i);
-            if (ni.health().isCapped() && ni.isUsable() && ni.nid().isLarge() == good.ni.nid().isLarge()) {
+            if (ni.health().isCapped()
+                    && ni.isUsable()
+                    && ni.nid().isLarge() == good.ni.nid().isLarge()) {
                 SendLink link = good.links.sendingBy(ni);
                 if (!link.path().verdict.isInDoubt()) {
                     link.path().verdict.startTrial();
@@ -165,7 +169,12 @@ final class PathWatch {
             link.leaveBadPath();
         }
         if ((now < before || now == HealthScore.FULL) && log.allows(loop.nowNs())) {
-            LOG.info("The path from {} to {} {}{}", link.ni.nid(), link.neighbour.nid(), describe(path), log.suppressedNote());
+            LOG.info(
+                    "The path from {} to {} {}{}",
+                    link.ni.nid(),
+                    link.neighbour.nid(),
+                    describe(path),
+                    log.suppressedNote());
         }
     }
 
@@ -173,7 +182,8 @@ final class PathWatch {
         return switch (path.quality.health()) {
             case PathQuality.SILENT -> "is silent, and is avoided where there is a better one";
             case PathQuality.LOSSY ->
-                "loses " + path.quality.lossPerMille() / 10 + "% of its packets, and is avoided where there is a better one";
+                "loses " + path.quality.lossPerMille() / 10
+                        + "% of its packets, and is avoided where there is a better one";
             default -> "is in use again";
         };
     }

@@ -50,10 +50,13 @@ final class WatchedPath {
             return;
         }
         probing = true;
-        upcalls.probe(link.ni, link.neighbour, errno -> loop.execute(() -> {
-            probing = false;
-            verdict.probeEnded(errno == 0, loop.nowNs());
-            probeIfDue(upcalls);
-        }));
+        upcalls.probe(
+                link.ni,
+                link.neighbour,
+                errno -> loop.execute(() -> {
+                    probing = false;
+                    verdict.probeEnded(errno == 0, loop.nowNs());
+                    probeIfDue(upcalls);
+                }));
     }
 }

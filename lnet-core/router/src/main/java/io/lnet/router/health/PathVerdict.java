@@ -81,7 +81,8 @@ public final class PathVerdict {
     /** Takes in a sample, and returns whether it shows that the path is good. */
     public boolean sample(PathSignals signals, long nowNs) {
         remember(signals);
-        // Among probes any loss counts. Real traffic, which a bad path carries when there is no better one, may lose a little.
+        // Among probes any loss counts. Real traffic, which a bad path carries when there is no better one, may lose a
+        // little.
         double tolerated = signals.segments() < SEGMENTS_REMEMBERED ? 0 : LOSSY_PART * signals.segments();
         boolean troubled = signals.timeoutsInARow() > 0 || signals.retransmissions() > tolerated;
         if (signals.timeoutsInARow() >= TIMEOUTS_OF_SILENCE) {

@@ -4,9 +4,9 @@ import io.lnet.api.Nid;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.policy.Candidates;
 import io.lnet.api.policy.Choice;
+import io.lnet.router.table.HealthScore;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
-import io.lnet.router.table.HealthScore;
 import io.lnet.router.table.PathQuality;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
@@ -131,7 +131,8 @@ final class CandidateList implements Candidates {
     @Override
     public long standing(int index) {
         NetInterface offer = get(index);
-        return Candidates.standingOf(false, Math.min(offer.health().glance(), pathHealth(index)), offer.priority(), isPreferred(index));
+        return Candidates.standingOf(
+                false, Math.min(offer.health().glance(), pathHealth(index)), offer.priority(), isPreferred(index));
     }
 
     @Override
@@ -218,7 +219,9 @@ final class CandidateList implements Candidates {
         PathQuality best = null;
         for (int i = 0; farNode != null && i < farNode.size(); i++) {
             PeerNi rail = farNode.ni(i);
-            if (rail.net() == ni.net() && rail.isUp() && rail.nid().isLarge() == ni.nid().isLarge()) {
+            if (rail.net() == ni.net()
+                    && rail.isUp()
+                    && rail.nid().isLarge() == ni.nid().isLarge()) {
                 PathQuality each = rail.pathFrom(ni);
                 best = best == null || each.health() > best.health() ? each : best;
             }

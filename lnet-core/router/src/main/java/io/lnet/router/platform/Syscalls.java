@@ -12,8 +12,8 @@ import java.lang.foreign.ValueLayout;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import org.jspecify.annotations.Nullable;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's way to the kernel, with the memory that arguments pass through. Failures are negated errnos. */
 final class Syscalls {
