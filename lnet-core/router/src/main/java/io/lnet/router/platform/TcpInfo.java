@@ -9,8 +9,8 @@ import java.lang.foreign.MemorySegment;
 
 /** Reads Linux's {@code struct tcp_info} for one socket, and remembers its counts so as to report only what is new. */
 final class TcpInfo {
-    /** Up to the last field in use, which came with Linux 4.6. */
-    static final int BYTES = 160;
+    /** Up to the last field in use, which an older Linux than 4.19 leaves at 0. */
+    static final int BYTES = 220;
 
     private static final long RETRANSMITS = 2;
     private static final long PROBES = 3;
@@ -19,6 +19,7 @@ final class TcpInfo {
     private static final long TOTAL_RETRANS = 100;
     private static final long BYTES_ACKED = 120;
     private static final long DATA_SEGS_OUT = 156;
+    private static final long DSACK_DUPS = 216;
 
     private long acknowledged;
     private int segments;
@@ -28,14 +29,15 @@ final class TcpInfo {
     void addTo(PathSignals signals, MemorySegment info, int unacknowledgedBytes) {
         long nowAcknowledged = info.get(JAVA_LONG, BYTES_ACKED);
         int nowSegments = info.get(JAVA_INT, DATA_SEGS_OUT);
-        int nowRetransmissions = info.get(JAVA_INT, TOTAL_RETRANS);
+        // A segment that the peer got twice was late, not lost. A busy host causes many such.
+        int lost = Math.max(0, info.get(JAVA_INT, TOTAL_RETRANS) - info.get(JAVA_INT, DSACK_DUPS) - retransmissions);
         signals.addTraffic(
                 nowAcknowledged - acknowledged,
                 Integer.toUnsignedLong(nowSegments - segments),
-                Integer.toUnsignedLong(nowRetransmissions - retransmissions));
+                lost);
         acknowledged = nowAcknowledged;
         segments = nowSegments;
-        retransmissions = nowRetransmissions;
+        retransmissions += lost;
         int timeouts = Math.max(
                 Byte.toUnsignedInt(info.get(JAVA_BYTE, RETRANSMITS)), Byte.toUnsignedInt(info.get(JAVA_BYTE, PROBES)));
         signals.addWait(unacknowledgedBytes, timeouts);

@@ -1,0 +1,76 @@
+package io.lnet.network.site;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Nid;
+import io.lnet.api.admin.NiStatus;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.RouterConfig;
+import io.lnet.network.site.Cluster.Gateway;
+import io.lnet.network.site.Cluster.Member;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@ParameterizedClass(name = "{0}, {1} loops")
+@CsvSource({"tcp, 1", "tcp, 4", "o2ib, 1", "o2ib, 4", "adapter, 4"})
+class SilentPathTest extends BadPathFixture {
+    @Test
+    void aSilentPathIsLeftWithinTwoSecondsAndUsedAgainWhenItReturns() {
+        int sent = server.queue().received();
+        cluster.network.blackHole(Cluster.address(second));
+        sent += send(Duration.ofSeconds(2), 256, server);
+
+        assertAllArriveAtOnceByTheFirstRail(Duration.ofSeconds(10), 256);
+        assertThat(ni(second).health().value()).isZero();
+        assertThat(ni(first).health().value()).isEqualTo(1000);
+
+        cluster.network.restore(Cluster.address(second));
+        sent += 2000 + send(Duration.ofSeconds(6), 256, server);
+        assertThat(server.queue().received()).isEqualTo(sent);
+        assertBothRailsCarryHalf();
+        assertThat(cluster.drops(gateway)).isEmpty();
+    }
+
+    @Test
+    void bulkThatWaitsForASilentPathTakesTheOtherAndOnlyWhatHasBegunStays() {
+        int before = server.queue().received();
+        cluster.network.blackHole(Cluster.address(second));
+
+        int sent = send(Duration.ofSeconds(2), 10_000, server);
+
+        assertThat(server.queue().received() - before).isGreaterThanOrEqualTo(sent - (net.equals("tcp") ? 1 : 8));
+        assertAllArriveAtOnceByTheFirstRail(Duration.ofSeconds(1), 10_000);
+    }
+
+    @Test
+    void aRailThatIsSilentForOneServerIsNotTriedWithTheMessagesForAnother() {
+        Member other = cluster.join(SERVERS, 1).getFirst();
+        int warmedUp = send(Duration.ofSeconds(1), 256, other);
+        cluster.network.blackHole(Cluster.address(second));
+        send(Duration.ofSeconds(3), 256, server);
+
+        int sent = send(Duration.ofSeconds(5), 256, other);
+
+        assertThat(other.queue().received()).isEqualTo(warmedUp + sent);
+    }
+
+    @Test
+    void aRailThatWasBadForOneServerOnlyIsClearedByProbesToAnother() {
+        cluster.network.separate(Cluster.address(second), Cluster.address(server.nid()));
+        send(Duration.ofSeconds(4), 256, server);
+        assertThat(ni(second).health().value()).isZero();
+
+        server = cluster.join(SERVERS, 1).getFirst();
+        send(Duration.ofSeconds(5), 256, server);
+
+        assertThat(ni(second).health().value()).isEqualTo(1000);
+    }
+}
