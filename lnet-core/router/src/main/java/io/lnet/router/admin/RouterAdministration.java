@@ -109,12 +109,13 @@ public record RouterAdministration(
             credits = credits.plus(ni.share(i).credits().snapshot());
             traffic.add(ni.share(i).traffic());
         }
+        boolean held = slot.state() == NiStatus.State.UP && ni != null && ni.isHeldDown();
         return new NiStatus(
                 slot.config(),
                 ni == null ? null : ni.nid(),
                 slot.interfaceName(),
-                slot.state(),
-                slot.reason(),
+                held ? NiStatus.State.DOWN : slot.state(),
+                held ? "its link is flapping" : slot.reason(),
                 ni != null && ni.isFatal(),
                 ni == null ? -1 : ni.numaNode(),
                 credits,

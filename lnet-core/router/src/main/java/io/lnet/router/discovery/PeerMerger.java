@@ -12,6 +12,7 @@ import io.lnet.router.table.Route;
 import io.lnet.router.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Folds what a node says of itself into the peer table and the routes. Only the control loop may call. */
 final class PeerMerger {
@@ -65,7 +66,7 @@ final class PeerMerger {
     private Peer adoptNids(PeerNi source, PingInfo info) {
         boolean multiRail =
                 info.multiRail() && info.discovery() && tables.settings().discovery();
-        List<PeerNi> members = multiRail ? claimable(info) : List.of(source);
+        List<PeerNi> members = multiRail ? withLostGateways(claimable(info), source) : List.of(source);
         Peer before = source.peer();
         if (members.isEmpty()
                 || (before.isMultiRail() == multiRail && before.nis().equals(members))) {
@@ -86,6 +87,17 @@ final class PeerMerger {
             }
         }
         return peer;
+    }
+
+    /** A router stops listing a rail that it has lost. A route that names that rail must go on by the others. */
+    private List<PeerNi> withLostGateways(List<PeerNi> listed, PeerNi source) {
+        if (!listed.contains(source)) {
+            return listed;
+        }
+        Stream<PeerNi> lost = tables.topology().routes().stream()
+                .map(Route::gateway)
+                .filter(gateway -> gateway.peer() == source.peer() && !gateway.isUp());
+        return Stream.concat(listed.stream(), lost).distinct().toList();
     }
 
     /** The listed NIDs, less any that are this node's or that the administrator gave to another peer. */

@@ -15,15 +15,18 @@ import io.lnet.api.message.MessageType;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.router.local.LocalEndpoint;
 import io.lnet.router.table.Ni;
+import io.lnet.router.table.Peer;
 import io.lnet.router.table.Settings;
 import io.lnet.router.table.Tables;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,8 +51,11 @@ public final class Pings {
     private final PingBuffers buffers;
     private final LogLimiter invalidLog = new LogLimiter();
     private final AtomicInteger unreadPushes = new AtomicInteger();
-    private PingInfo own;
+    private final WithdrawnRails withdrawn;
+    private volatile PingInfo own;
     private volatile byte[] image;
+    private int revision;
+    private Set<Nid> down = Set.of();
 
     /** Hears how a ping ended. */
     public interface Answer {
@@ -61,6 +67,7 @@ public final class Pings {
         this.control = control;
         this.tables = tables;
         this.endpoint = endpoint;
+        this.withdrawn = new WithdrawnRails(tables);
         Settings settings = tables.settings();
 
         buffers = new PingBuffers(endpoint.memory(), PingCodec.bytesFor(maxEntries()));
@@ -77,7 +84,7 @@ public final class Pings {
                     return null;
                 }
                 if (request.type() == MessageType.GET) {
-                    return buffers.takeWith(image);
+                    return buffers.takeWith(imageFor(request));
                 }
                 return unreadPushes.get() < MAX_UNREAD_PUSHES ? buffers.take() : null;
             }
@@ -100,6 +107,7 @@ public final class Pings {
 
     /** Rebuilds what this node says of itself, and returns whether that changed. */
     public boolean refresh() {
+        withdrawn.reviewAll();
         List<PingInfo.Ni> nis = tables.topology().nis().stream()
                 .sorted(Comparator.comparing(ni -> !isPrimary(ni)))
                 .map(ni -> new PingInfo.Ni(ni.nid(), ni.isUsable()))
@@ -107,14 +115,68 @@ public final class Pings {
         buffers.growTo(PingCodec.bytesFor(maxEntries()));
         boolean discovery = tables.settings().discovery();
         boolean routing = tables.config().routing();
-        if (nis.equals(own.nis()) && discovery == own.discovery() && routing == own.routing()) {
+        if (Set.copyOf(nis).equals(Set.copyOf(own.nis())) && discovery == own.discovery() && routing == own.routing()) {
             return false;
         }
-        own = new PingInfo(true, discovery, routing, own.sequence() + 1, nis);
-        byte[] rebuilt = PingCodec.encode(own);
-        buffers.growTo(rebuilt.length);
-        image = rebuilt;
+        revision++;
+        down = nis.stream().filter(ni -> !ni.up()).map(PingInfo.Ni::nid).collect(Collectors.toUnmodifiableSet());
+        publish(discovery, routing, nis);
         return true;
+    }
+
+    /** Leaves those rails out of what the node is told from now on. */
+    void withdraw(Peer node, Set<Nid> rails) {
+        if (rails.isEmpty()) {
+            return;
+        }
+        withdrawn.withdraw(node, rails);
+        Nid primary = own.nis().getFirst().nid();
+        // The heir stays first. If the old primary came back as such, Lustre would move its routes to a new record.
+        Nid first = rails.contains(primary) ? heirOf(primary) : primary;
+        publish(
+                own.discovery(),
+                own.routing(),
+                own.nis().stream()
+                        .sorted(Comparator.comparing(ni -> !ni.nid().equals(first)))
+                        .toList());
+    }
+
+    private Nid heirOf(Nid primary) {
+        return own.nis().stream()
+                .filter(ni -> ni.up() && WithdrawnRails.areAlike(ni.nid(), primary))
+                .map(PingInfo.Ni::nid)
+                .findFirst()
+                .orElse(primary);
+    }
+
+    /** Lustre takes a push over data that it has not yet read only if the number is higher. */
+    void raiseSequence() {
+        publish(own.discovery(), own.routing(), own.nis());
+    }
+
+    private void publish(boolean discovery, boolean routing, List<PingInfo.Ni> nis) {
+        PingInfo next = new PingInfo(true, discovery, routing, own.sequence() + 1, nis);
+        byte[] rebuilt = PingCodec.encode(next);
+        buffers.growTo(rebuilt.length);
+        own = next;
+        image = rebuilt;
+    }
+
+    private byte[] imageFor(Header ping) {
+        Set<Nid> leftOut = withdrawn.fromNodeOf(ping.source());
+        // An answer without the NID that was asked would seem to come from another node.
+        return imageWithout(
+                leftOut.isEmpty() || leftOut.contains(ping.destination().toNid()) ? Set.of() : leftOut);
+    }
+
+    private byte[] imageWithout(Set<Nid> leftOut) {
+        if (leftOut.isEmpty()) {
+            return image;
+        }
+        PingInfo all = own;
+        List<PingInfo.Ni> listed =
+                all.nis().stream().filter(ni -> !leftOut.contains(ni.nid())).toList();
+        return PingCodec.encode(new PingInfo(true, all.discovery(), all.routing(), all.sequence(), listed));
     }
 
     /** Peers know a node by the first NID that it lists, so that stays first while it exists. */
@@ -122,8 +184,22 @@ public final class Pings {
         return !own.nis().isEmpty() && own.nis().getFirst().nid().equals(ni.nid());
     }
 
-    public int sequence() {
-        return own.sequence();
+    WithdrawnRails withdrawn() {
+        return withdrawn;
+    }
+
+    /** Rises whenever every peer needs a push. */
+    int revision() {
+        return revision;
+    }
+
+    boolean routing() {
+        return own.routing();
+    }
+
+    /** The NIDs that are listed as DOWN, where they are listed. */
+    Set<Nid> down() {
+        return down;
     }
 
     /** Pings a node by any of its rails. */
@@ -142,9 +218,10 @@ public final class Pings {
         endpoint.probe(targetOf(target), source, patienceNs, sink, reporting(target, sink, answer));
     }
 
-    public void push(Nid target, IntConsumer onErrno) {
-        Buffer payload = buffers.takeWith(image);
-        endpoint.put(targetOf(target), 0, payload, true, (errno, length) -> {
+    /** From a given NID it goes to exactly the target; from {@link Nid#ANY}, by any rails. */
+    void push(Nid source, Nid target, Set<Nid> leftOut, IntConsumer onErrno) {
+        Buffer payload = buffers.takeWith(imageWithout(leftOut));
+        endpoint.put(new Target(target, 0, MATCH_BITS, 0, source), 0, payload, true, (errno, length) -> {
             buffers.giveBack(payload);
             control.execute(() -> onErrno.accept(errno));
         });

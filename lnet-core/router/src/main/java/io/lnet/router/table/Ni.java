@@ -15,6 +15,7 @@ public final class Ni extends NetInterface {
     private volatile @Nullable HostInterface device;
     private volatile boolean started;
     private volatile boolean fatal;
+    private volatile boolean heldDown;
 
     // Signals for policies, at which the loops only glance.
     private int numaNode = -1;
@@ -73,7 +74,16 @@ public final class Ni extends NetInterface {
     }
 
     public boolean isUsable() {
-        return started && !fatal;
+        return started && !fatal && !heldDown;
+    }
+
+    /** Keeps it out of use although its link is up. */
+    public void holdDown(boolean isHeld) {
+        heldDown = isHeld;
+    }
+
+    public boolean isHeldDown() {
+        return heldDown;
     }
 
     public boolean isFatal() {
