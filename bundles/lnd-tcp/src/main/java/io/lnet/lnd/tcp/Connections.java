@@ -1,6 +1,7 @@
 package io.lnet.lnd.tcp;
 
 import io.lnet.api.message.HealthStatus;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,15 @@ final class Connections {
             }
         }
         return null;
+    }
+
+    @Nullable
+    Connection firstAt(InetAddress remote) {
+        return open.stream()
+                .filter(connection ->
+                        connection.socket.remoteAddress().getAddress().equals(remote))
+                .findFirst()
+                .orElse(null);
     }
 
     int count(ConnectionType type) {

@@ -1,6 +1,7 @@
 package io.lnet.lnd.tcp;
 
 import io.lnet.api.Errno;
+import io.lnet.api.IpText;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
@@ -16,6 +17,7 @@ import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
+import java.net.InetAddress;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -165,6 +167,8 @@ final class TcpLane implements Lane {
     void accept(StreamSocket socket, Hello hello, TcpNi ni) {
         if (closed) {
             socket.close();
+        } else if (wouldTakeOver(socket, hello.source())) {
+            refuse(socket, hello.source(), hello.version());
         } else if (ni.isFull() && !hasRestarted(hello)) {
             count(Counter.CONNECTIONS_OVER_LIMIT);
             warn("refused a connection from", hello.source(), "the NI has as many as max_connections allows");
@@ -172,6 +176,27 @@ final class TcpLane implements Lane {
         } else {
             peer(hello.source()).accept(socket, hello);
         }
+    }
+
+    /** A NID that is connected at its own address is not for another address to claim. Behind NAT it never is. */
+    private boolean wouldTakeOver(StreamSocket socket, Nid claimed) {
+        Peer peer = peers.get(claimed);
+        if (peer == null || !claimed.hasIpAddress()) {
+            return false;
+        }
+        InetAddress own = claimed.ipAddress();
+        InetAddress claimant = socket.remoteAddress().getAddress();
+        Connection holder = claimant.equals(own) ? null : peer.connections.firstAt(own);
+        if (holder == null) {
+            return false;
+        }
+        String cause = "it comes from " + IpText.of(claimant) + ", and that NID is connected at " + IpText.of(own);
+        warn("refused a connection as", claimed, cause);
+        if (holder.version != Hello.V2) {
+            // If the node has restarted, its host answers with a reset, and the next attempt succeeds.
+            holder.sender.enqueueKeepalive();
+        }
+        return true;
     }
 
     /** Its old connections must not keep it out. */

@@ -6,6 +6,7 @@ import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.Teardown;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import org.slf4j.Logger;
@@ -32,6 +33,14 @@ final class Handles {
             return address.getAddress().getHostAddress() + " port " + address.getPort();
         } catch (IOException e) {
             return "an unknown address";
+        }
+    }
+
+    static boolean isAt(CmId id, InetAddress remote) {
+        try {
+            return ((InetSocketAddress) id.getDestination()).getAddress().equals(remote);
+        } catch (IOException e) {
+            return false;
         }
     }
 

@@ -16,6 +16,7 @@ import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.ConnParam;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -140,6 +141,10 @@ final class Handshakes {
             refuse(id, Reject.Reason.FATAL);
             return;
         }
+        if (wouldTakeOver(id, lane.peers.byNid.get(new Nid(request.sourceNid())))) {
+            refuse(id, Reject.Reason.FATAL);
+            return;
+        }
         if (isOverLimit(request)) {
             refuse(id, Reject.Reason.NO_RESOURCES);
             return;
@@ -160,6 +165,30 @@ final class Handshakes {
             accept(lane.connections.add(peer, id, false), request);
         }
         lane.peers.review(peer);
+    }
+
+    /** A NID that is connected at its own address is not for another address to claim. Behind NAT it never is. */
+    private boolean wouldTakeOver(CmId id, @Nullable Peer claimed) {
+        if (claimed == null || Handles.isAt(id, claimed.nid.ipAddress())) {
+            return false;
+        }
+        InetAddress own = claimed.nid.ipAddress();
+        for (Connection holder : claimed.connections) {
+            if (holder.isEstablished() && Handles.isAt(holder.id, own)) {
+                lane.handshakeLog.warn(
+                        "refused a connection as {}: it comes from {}, and that NID is connected at {}",
+                        claimed.nid,
+                        Handles.peerOf(id),
+                        own.getHostAddress());
+                if (holder.canSend()) {
+                    // If the node has restarted, this fails, and the next attempt succeeds.
+                    holder.noopDue = true;
+                    lane.sender.wake(holder);
+                }
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean isOverLimit(Hello request) {
@@ -245,6 +274,14 @@ final class Handshakes {
     }
 
     void establish(Connection connection) {
+        // The owner may have connected since this request was answered, and another stamp would close its connections.
+        if (!connection.dialled
+                && connection.peerStamp != connection.peer.stamp
+                && wouldTakeOver(connection.id, connection.peer)) {
+            lane.connections.release(connection);
+            lane.peers.review(connection.peer);
+            return;
+        }
         lane.counters.add(Counter.HANDSHAKES, connection.dialled ? 0 : -1);
         long nowNs = lane.loop.nowNs();
         int depth = connection.limits.queueDepth();

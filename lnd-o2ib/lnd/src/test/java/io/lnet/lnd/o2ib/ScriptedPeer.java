@@ -36,6 +36,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -66,6 +67,7 @@ final class ScriptedPeer implements EventHandler {
 
     int requestCount;
 
+    private final InetAddress address;
     private final SimulatedNetwork network;
     private final SimulatedPlatform platform;
     private final EventLoop loop;
@@ -82,13 +84,19 @@ final class ScriptedPeer implements EventHandler {
     private byte[] lastBytes;
 
     ScriptedPeer(SimulatedNetwork network, Nid nid) {
+        this(network, nid, nid.ipAddress());
+    }
+
+    /** One that is seen at another address than its NID's. */
+    ScriptedPeer(SimulatedNetwork network, Nid nid, InetAddress address) {
+        this.address = address;
         this.network = network;
         this.nid = nid;
         platform = network.addHost(1);
         loop = platform.control();
         memory = platform.memory().allocate(MEMORY_BYTES);
         receives = platform.memory().allocate((long) RECEIVES * Frame.MAX_BYTES);
-        Device device = network.call(loop, () -> new IwarpProvider().open(platform, (Inet4Address) nid.ipAddress()));
+        Device device = network.call(loop, () -> new IwarpProvider().open(platform, (Inet4Address) address));
         domain = network.call(loop, device::allocPd);
         channel = network.call(loop, () -> device.createEventChannel(loop));
         completions = network.call(loop, () -> device.createCQ(loop));
@@ -137,9 +145,7 @@ final class ScriptedPeer implements EventHandler {
         act(() -> {
             id = channel.createId(RdmaCm.RDMA_PS_TCP);
             id.resolveAddr(
-                    new InetSocketAddress(nid.ipAddress(), sourcePort),
-                    new InetSocketAddress(to.ipAddress(), 987),
-                    1000);
+                    new InetSocketAddress(address, sourcePort), new InetSocketAddress(to.ipAddress(), 987), 1000);
         });
         act(() -> id.resolveRoute(1000));
         act(() -> {
