@@ -3,7 +3,7 @@
 
 add_case peer-rail-tcp "a client with two rails loses one and regains it" peer_rail client "$CLIENT_RAIL" server "$SERVER"
 add_case peer-rail-iwarp "a server with two rails loses one and regains it" peer_rail server "$SERVER_RAIL" client "$CLIENT"
-add_case router-rail "the router loses a rail on each net; both are seen as down, and return" router_rail
+add_case router-rail "the router loses each rail in turn, the primary NID's too; the nodes forget it, and use it on its return" router_rail
 add_case router-net-down "the router loses its only o2ib rail; the client's route falls, and returns" router_net_down
 
 # Lustre 2.17 reports a lost rail. With 2.15 the router must notice that messages for it fail.
@@ -90,42 +90,35 @@ start_two_rails() {
     connect
 }
 
-# second_rails up|down
-second_rails() {
-    cable front1 "$1"
-    cable back1 "$1"
-    on client await_peer "$1" "$FRONT_RAIL"
-    on server await_peer "$1" "$BACK_RAIL"
+# await_rails_in_use FRONT_NID BACK_NID
+await_rails_in_use() {
+    eventually "the client uses $1" carries received_by "$1"
+    eventually "the server uses $2" carries received_by "$2"
 }
 
-await_second_rails_in_use() {
-    eventually "the client uses $FRONT_RAIL" carries received_by "$FRONT_RAIL"
-    eventually "the server uses $BACK_RAIL" carries received_by "$BACK_RAIL"
-}
-
-# Lustre 2.15 goes on using a gateway's NI that it knows to be down, so the administrator removes it until it is mended.
-remove_second_rails() {
-    ctl net del --net tcp --if front1
-    ctl net del --net o2ib --if back1
-    on client await_forgotten "$FRONT_RAIL"
-    on server await_forgotten "$BACK_RAIL"
-}
-
-restore_second_rails() {
-    printf 'net:\n%s\n' "$(net tcp front1 && net o2ib back1)" | ctl import --add
+# lose_and_regain NUMBER FRONT_NID BACK_NID
+lose_and_regain() {
+    await_rails_in_use "$2" "$3"
+    pause_checks
+    cable "front$1" down
+    cable "back$1" down
+    on client await_forgotten "$2"
+    on server await_forgotten "$3"
+    resume_checks
+    exchange_mix
+    cable "front$1" up
+    cable "back$1" up
+    on client await_peer up "$2"
+    on server await_peer up "$3"
+    await_rails_in_use "$2" "$3"
+    exchange_mix
 }
 
 router_rail() {
     start_two_rails
-    await_second_rails_in_use
-    pause_checks
-    second_rails down
-    lustre_is_at_least 2.17 || remove_second_rails
-    resume_checks
-    eventually "lst passes without the rails" on client lst_run "$CLIENT" "$SERVER" 1 "${MIX[@]}"
-    lustre_is_at_least 2.17 || restore_second_rails
-    second_rails up
-    await_second_rails_in_use
+    lose_and_regain 1 "$FRONT_RAIL" "$BACK_RAIL"
+    # These are the router's primary NID, and the gateways that the nodes' routes name.
+    lose_and_regain 0 "$front" "$back"
 }
 
 router_net_down() {
