@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -28,13 +27,12 @@ final class Crowd implements AutoCloseable {
     private static final int POLL_MS = 20;
     private static final int READ_BYTES = 1 << 18;
     private static final int SPARE_DESCRIPTORS = 500;
-    private static final AtomicInteger LAST_HOST =
-            new AtomicInteger((127 << 24) | (ThreadLocalRandom.current().nextInt(200, 250) << 16));
 
     final ByteBuffer input = ByteBuffer.allocateDirect(READ_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     final ByteBuffer payload = ByteBuffer.allocateDirect(Header.MTU);
     final Header header = new Header();
     final Selector selector;
+    long bytesRead;
     private final List<CrowdPeer> peers = new ArrayList<>();
     private final ArrayDeque<CrowdSocket> unflushed = new ArrayDeque<>();
     private final int port;
@@ -57,9 +55,10 @@ final class Crowd implements AutoCloseable {
 
     /** Starts to connect a new peer, from a loopback address of its own, with one connection or Lustre's three. */
     CrowdPeer add(Nid gateway, int connections) throws IOException {
-        // The JDK does not bind to a loopback address that ends in 255.
-        int host = LAST_HOST.updateAndGet(last -> last + ((last & 0xFF) == 254 ? 3 : 1));
-        Nid nid = new Nid((gateway.value() & ~0xFFFF_FFFFL) | host);
+        return add(gateway, LoopbackNids.next(gateway.net()), connections);
+    }
+
+    private CrowdPeer add(Nid gateway, Nid nid, int connections) throws IOException {
         CrowdPeer peer = new CrowdPeer(this, nid, gateway);
         peers.add(peer);
         peer.connect(port, connections);
@@ -68,15 +67,19 @@ final class Crowd implements AutoCloseable {
 
     /** Adds peers, and returns once the router has discovered each of them. */
     List<CrowdPeer> join(Nid gateway, int count, int connections) throws IOException {
+        return join(gateway, LoopbackNids.next(gateway.net(), count), connections);
+    }
+
+    List<CrowdPeer> join(Nid gateway, List<Nid> nids, int connections) throws IOException {
         List<CrowdPeer> joining = new ArrayList<>();
         AtomicInteger joined = new AtomicInteger();
-        for (int i = 0; i < count; i++) {
-            CrowdPeer peer = add(gateway, connections);
+        for (Nid nid : nids) {
+            CrowdPeer peer = add(gateway, nid, connections);
             peer.introduce(joined::incrementAndGet);
             joining.add(peer);
             poll();
         }
-        runUntil(() -> joined.get() == count, count + " peers joining");
+        runUntil(() -> joined.get() == nids.size(), nids.size() + " peers joining");
         return joining;
     }
 

@@ -11,12 +11,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A multi-rail node with one NID, which answers pings, acknowledges every PUT, and sends all on its first connection. */
+/** A multi-rail node with one NID, which answers pings, acknowledges PUTs, and sends all on its first connection. */
 final class CrowdPeer {
     private static final long PING_BITS = 0x8000_0000_0000_0000L;
     private static final int PING_BYTES = PingCodec.bytesFor(16);
     private static final int PORTAL = 9;
     private static final int CONTROL = 1;
+    private static final int SMALL_RECEIVE_BYTES = 128 << 10;
 
     private final Crowd crowd;
     private final Nid nid;
@@ -74,6 +75,13 @@ final class CrowdPeer {
         sockets.forEach(socket -> socket.reading(reads));
     }
 
+    /** The kernel would otherwise let it grow until it holds a whole backlog, which the router then never sees. */
+    void keepReceiveBufferSmall() throws IOException {
+        for (CrowdSocket socket : sockets) {
+            socket.fixReceiveBuffer(SMALL_RECEIVE_BYTES);
+        }
+    }
+
     void greeted() {
         if (++greetings == sockets.size()) {
             whenConnected.run();
@@ -85,11 +93,12 @@ final class CrowdPeer {
             throw new Failure(nid + " received " + header);
         }
         switch (header.type()) {
-            case PUT ->
-                respond(
-                        header,
-                        new Header().asAck(header.matchBits(), header.payloadLength()),
-                        crowd.payload.slice(0, 0));
+            case PUT -> {
+                if (header.hasHandle()) {
+                    Header ack = new Header().asAck(header.matchBits(), header.payloadLength());
+                    respond(header, ack, crowd.payload.slice(0, 0));
+                }
+            }
             case GET -> {
                 ByteBuffer self = describeSelf();
                 respond(header, new Header().asReply(self.remaining()), self);

@@ -84,6 +84,10 @@ final class CrowdSocket {
         flush();
     }
 
+    void fixReceiveBuffer(int bytes) throws IOException {
+        channel.setOption(StandardSocketOptions.SO_RCVBUF, bytes);
+    }
+
     void onReady() {
         try {
             if (key.isConnectable() && !channel.finishConnect()) {
@@ -118,9 +122,11 @@ final class CrowdSocket {
 
     private void read() throws IOException {
         ByteBuffer input = crowd.input.clear().put(unparsed, 0, unparsedBytes);
-        if (channel.read(input) < 0) {
+        int count = channel.read(input);
+        if (count < 0) {
             throw new IOException("the router hung up");
         }
+        crowd.bytesRead += count;
         input.flip();
         boolean advanced = true;
         while (advanced) {

@@ -8,6 +8,7 @@ import io.lnet.api.admin.RouteStatus;
 import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.api.endpoint.Endpoint;
 import io.lnet.config.LustreFormat;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.lnd.o2ib.O2ibLnd;
@@ -22,6 +23,7 @@ import io.lnet.testkit.traffic.TrafficServer;
 import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** An end node in this process, with one loop and a traffic server. */
@@ -71,6 +73,14 @@ final class Node implements AutoCloseable {
 
     Nid nid() {
         return nid;
+    }
+
+    Endpoint endpoint() {
+        return router.endpoint();
+    }
+
+    CompletableFuture<?> ping(Nid target) {
+        return router.administration().ping(target, Waits.LIMIT);
     }
 
     ServerReport served() {

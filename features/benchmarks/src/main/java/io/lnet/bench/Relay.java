@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -94,22 +93,29 @@ final class Relay implements AutoCloseable {
             callee.bind(new InetSocketAddress(caller.getInetAddress(), 0));
             callee.connect(new InetSocketAddress(caller.getLocalAddress(), realPort));
             boolean callsServer = realPort == serverPort;
-            inBackground(() -> copy(callee, caller, callsServer ? null : cable));
-            copy(caller, callee, callsServer ? cable : null);
+            inBackground(() -> copy(callee, caller, cable, !callsServer));
+            copy(caller, callee, cable, callsServer);
         }
     }
 
-    private static void copy(Socket from, Socket to, @Nullable Cable limit) throws IOException, InterruptedException {
+    private static void copy(Socket from, Socket to, Cable cable, boolean limited)
+            throws IOException, InterruptedException {
         try (from;
                 to) {
             to.setTcpNoDelay(true);
             byte[] bytes = new byte[BUFFER_BYTES];
             InputStream in = from.getInputStream();
-            for (int length = in.read(bytes); length >= 0; length = in.read(bytes)) {
-                if (limit != null) {
-                    limit.cross(length);
+            try {
+                for (int length = in.read(bytes); length >= 0; length = in.read(bytes)) {
+                    cable.awaitUnpaused();
+                    if (limited) {
+                        cable.cross(length);
+                    }
+                    to.getOutputStream().write(bytes, 0, length);
                 }
-                to.getOutputStream().write(bytes, 0, length);
+            } finally {
+                // Nor does a close cross a paused cable.
+                cable.awaitUnpaused();
             }
         }
     }

@@ -37,6 +37,15 @@ record RouterCounters(long routeCount, long routeLength, long dropCount, long er
                 + errors;
     }
 
+    /** Of every value under that key. */
+    static long sum(String yaml, String key) {
+        return Pattern.compile("(?m)^ *" + key + ": (-?\\d+)$")
+                .matcher(yaml)
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
+    }
+
     static long read(String yaml, String key) {
         Matcher matcher = Pattern.compile("(?m)^ *" + key + ": (\\d+)$").matcher(yaml);
         if (!matcher.find()) {

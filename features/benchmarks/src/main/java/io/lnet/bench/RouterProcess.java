@@ -96,10 +96,7 @@ final class RouterProcess {
 
     Node addNode(String net, Tuning nodeTuning) throws IOException {
         Nid nid = testbed.newNid(net);
-        Nid gateway = nids.stream()
-                .filter(own -> own.net().equals(nid.net()))
-                .findFirst()
-                .orElseThrow();
+        Nid gateway = nidOn(net);
         RouteConfig[] routes = nids.stream()
                 .filter(other -> !other.equals(gateway))
                 .map(Nid::net)
@@ -112,6 +109,23 @@ final class RouterProcess {
     /** The output of {@code lnetctl stats show}. */
     RouterCounters counters() throws IOException {
         return RouterCounters.parse(lnetctl("stats", "show"));
+    }
+
+    Drops drops() {
+        return Drops.parse(call("stats", "show"));
+    }
+
+    /** The buffers of all pools that messages hold or wait for. */
+    long buffersInUse() {
+        String pools = call("routing", "show");
+        return RouterCounters.sum(pools, "nbuffers") - RouterCounters.sum(pools, "credits");
+    }
+
+    Nid nidOn(String net) {
+        return nids.stream()
+                .filter(own -> own.net().toString().equals(net))
+                .findFirst()
+                .orElseThrow();
     }
 
     String lnetctl(String... arguments) throws IOException {

@@ -48,13 +48,21 @@ final class Waits {
     }
 
     static void until(BooleanSupplier condition, String what) {
+        if (!atMost(LIMIT, condition)) {
+            throw timeout(what, LIMIT);
+        }
+    }
+
+    /** Returns whether the condition came true in that time. */
+    static boolean atMost(Duration limit, BooleanSupplier condition) {
         long startNs = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - startNs > LIMIT.toNanos()) {
-                throw timeout(what, LIMIT);
+            if (System.nanoTime() - startNs > limit.toNanos()) {
+                return false;
             }
             pause(POLL);
         }
+        return true;
     }
 
     static void pause(Duration time) {
