@@ -89,9 +89,10 @@ public final class Bench {
             case STORM -> report(part, StormBench.run(own, options));
             case IDLE -> report(part, IdleBench.run(own, options));
             case FAIRNESS -> {
-                List<Figure> both = new ArrayList<>(FairnessBench.run(own, options));
-                both.addAll(BesideBulkBench.run(own, options, findHaProxy()));
-                report(part, both);
+                List<Figure> all = new ArrayList<>(StallBench.run(own, StallCase.all(options.deadNodeCounts())));
+                all.addAll(FairnessBench.run(own, options));
+                all.addAll(BesideBulkBench.run(own, options, findHaProxy()));
+                report(part, all);
             }
             case GUEST -> report(part, GuestBench.run(own, options));
         }

@@ -67,6 +67,11 @@ record BenchOptions(
         return brief ? 1 : 3;
     }
 
+    /** One node's long queue takes longest to clear, so it comes last, when its router is no longer needed. */
+    List<Integer> deadNodeCounts() {
+        return brief ? List.of(40) : List.of(1000, 40, 1);
+    }
+
     int rounds() {
         return brief ? 3 : 5;
     }
