@@ -10,9 +10,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** What a stalled peer and a greedy one do to a pair of bystanders and to a third node's pings. Credits are the default. */
+/** What paused, slow, stalled and greedy peers do to a pair of bystanders and to a third node's pings. Credits are the default. */
 final class FairnessBench {
     private static final int CREDITS = NiTunables.DEFAULT.peerCredits();
 
@@ -23,17 +24,29 @@ final class FairnessBench {
     private static final int GREED = 256;
     private static final Workload BYSTANDERS =
             Workload.of(Operation.PUT, Header.MTU).withConcurrency(CREDITS).unchecked();
+
+    /** What a Lustre client has in flight with one server: 8 RPCs of 4 MiB. */
+    private static final Workload BACKLOG = BYSTANDERS.withConcurrency(32).withMaxErrors(1);
+
+    private static final int SLOWER = 100;
     private static final Duration PING_GAP = Duration.ofMillis(2);
+    private static final Duration READ_GAP = Duration.ofMillis(2);
+    private static final Duration UNTIL_BACKLOGGED = Duration.ofMillis(100);
+    private static final Duration UNTIL_STALLED = Duration.ofMillis(500);
 
     private final BenchOptions options;
     private final RouterProcess router;
-    private final Node client;
-    private final Node server;
+    private final Node sender;
+    private final Node receiver;
     private final Crowd pingers;
     private final CrowdPeer pinger;
     private final Crowd crowd;
     private final List<CrowdPeer> senders;
     private final CrowdPeer target;
+    private final Crowd laggards;
+    private final CrowdPeer laggard;
+    private final List<Double> slowMegabytesPerSecond = new ArrayList<>();
+    private long droppedInStalls;
 
     private record Effect(double megabytesPerSecond, double pingP99Ms) {}
 
@@ -41,13 +54,16 @@ final class FairnessBench {
         this.options = options;
         Tuning tuning = Tuning.withFreePorts(testbed, CREDITS);
         router = new RouterProcess(testbed, tuning, "tcp", "tcp1");
-        client = router.addNode("tcp");
-        server = router.addNode("tcp1");
+        sender = router.addNode("tcp");
+        receiver = router.addNode("tcp1");
         pingers = testbed.start(() -> new Crowd(tuning.acceptPort()));
         pinger = pingers.join(router.nids().getFirst());
         crowd = testbed.start(() -> new Crowd(tuning.acceptPort()));
         senders = crowd.join(router.nids().getFirst(), SENDERS, 1);
         target = crowd.join(router.nids().getLast());
+        laggards = testbed.start(() -> new Crowd(tuning.acceptPort()));
+        laggard = laggards.join(router.nids().getLast());
+        laggard.keepReceiveBufferSmall();
     }
 
     static List<Figure> run(Testbed testbed, BenchOptions options) throws IOException {
@@ -56,45 +72,127 @@ final class FairnessBench {
 
     private List<Figure> measure() throws IOException {
         observe(options.warmUpTime());
+        double usualBytesPerSecond = observe(options.sampleTime()).megabytesPerSecond() * 1e6;
         List<List<Effect>> effects = Rounds.interleave(
                 options.rounds(),
                 List.of(
+                        this::besideAPausedPeer,
+                        () -> besideASlowPeer(usualBytesPerSecond / SLOWER),
                         () -> observe(options.sampleTime()),
                         this::besideAStalledPeer,
                         () -> besideASender(CREDITS),
                         () -> besideASender(GREED)));
-        router.counters().requireNoDrops();
+        requireOnlyTheStallsDrops();
         List<Figure> figures = new ArrayList<>();
-        figures.addAll(compare("a stalled peer", effects.get(1), "alone", effects.get(0)));
-        figures.addAll(compare("a greedy peer", effects.get(3), "beside a polite one", effects.get(2)));
+        figures.addAll(compare("a paused peer", effects.get(0), "alone", effects.get(2)));
+        figures.addAll(compare("a slow peer", effects.get(1), "alone", effects.get(2)));
+        figures.add(Figure.of("that slow peer", "MB/s", slowMegabytesPerSecond));
+        figures.addAll(compare("a stalled peer", effects.get(3), "alone", effects.get(2)));
+        figures.addAll(compare("a greedy peer", effects.get(5), "beside a polite one", effects.get(4)));
         return figures;
     }
 
-    /** The target stops reading while many send to it. Afterwards it reads again, and every PUT must be acknowledged. */
+    /** The bystanders' sender has an ordinary backlog for a peer that stops reading, and all of it must arrive afterwards. */
+    private Effect besideAPausedPeer() {
+        TrafficClient backlog = sender.startClient(laggard.nid(), BACKLOG.withCount(BACKLOG.concurrency()));
+        CompletableFuture<Effect> effect = observeAfter(UNTIL_STALLED);
+        // Bystanders that are held up end only once the peer reads again.
+        Waits.atMost(options.sampleTime().plus(Bystanders.STALL_LIMIT), effect::isDone);
+        requireOnlyTheStallsDrops();
+        readToTheEnd(backlog.result());
+        Node.end(backlog);
+        return Waits.result(effect, "the bystanders");
+    }
+
+    /** The bystanders' sender keeps an ordinary backlog in flight to a peer that reads at that speed. */
+    private Effect besideASlowPeer(double bytesPerSecond) {
+        TrafficClient backlog = sender.startClient(laggard.nid(), BACKLOG);
+        CompletableFuture<Effect> effect = observeAfter(UNTIL_BACKLOGGED);
+        long startNs = System.nanoTime();
+        long bytesBefore = laggards.bytesRead;
+        double speed = 0;
+        while (!effect.isDone()) {
+            speed = (laggards.bytesRead - bytesBefore) * 1e9 / (System.nanoTime() - startNs);
+            if (speed < bytesPerSecond) {
+                laggards.poll();
+            }
+            Waits.pause(READ_GAP);
+        }
+        slowMegabytesPerSecond.add(speed / 1e6);
+        requireOnlyTheStallsDrops();
+        readToTheEnd(backlog.stop());
+        Node.end(backlog);
+        return Waits.result(effect, "the bystanders");
+    }
+
+    private void readToTheEnd(CompletableFuture<?> backlog) {
+        laggards.runUntil(backlog::isDone, "the end of a backlog");
+        // Each ACK leaves when its PUT's header has come, so the last payload is still to be read.
+        laggards.runFor(UNTIL_BACKLOGGED);
+    }
+
+    /**
+     * The target stops reading while many send it more than the pool holds. Afterwards it reads again, and each PUT must
+     * be acknowledged, or else have been dropped because of the stall.
+     */
     private Effect besideAStalledPeer() {
+        requireOnlyTheStallsDrops();
         target.reading(false);
-        for (CrowdPeer sender : senders) {
+        for (CrowdPeer each : senders) {
             // Its socket's buffers take several megabytes before the router sees a stall.
             for (int i = 0; i < 4 * CREDITS; i++) {
-                sender.put(target.nid(), STALLED_BYTES, () -> {});
+                each.put(target.nid(), STALLED_BYTES, () -> {});
             }
         }
-        crowd.runFor(Duration.ofMillis(500));
-        Effect effect = observe(options.sampleTime());
+        Waits.until(this::takesNoMore, "the start of a stall");
+        CompletableFuture<Effect> effect = observeAfter(Duration.ZERO);
+        // A sender that stopped within a message would have stalled too.
+        crowd.runUntil(effect::isDone, "the bystanders");
         target.reading(true);
-        crowd.runUntil(() -> senders.stream().allMatch(sender -> sender.unanswered() == 0), "the end of a stall");
-        return effect;
+        Waits.until(
+                () -> {
+                    crowd.runFor(UNTIL_BACKLOGGED);
+                    droppedInStalls =
+                            senders.stream().mapToLong(CrowdPeer::unanswered).sum();
+                    return router.drops().total() >= droppedInStalls;
+                },
+                "the end of a stall");
+        requireOnlyTheStallsDrops();
+        return Waits.result(effect, "the bystanders");
+    }
+
+    /** Until then the bystanders would share the router with all the senders, and not with a stall. */
+    private boolean takesNoMore() {
+        long before = router.buffersInUse() + router.drops().total();
+        crowd.runFor(UNTIL_STALLED);
+        return router.buffersInUse() + router.drops().total() == before;
     }
 
     private Effect besideASender(int inFlight) {
-        CompletableFuture<Effect> effect =
-                CompletableFuture.supplyAsync(() -> observe(options.sampleTime()), task -> new Thread(task).start());
+        CompletableFuture<Effect> effect = observeAfter(Duration.ZERO);
         new CrowdFlow(crowd, senders.subList(0, 1), target.nid(), Header.MTU).run(inFlight, effect::isDone);
         return Waits.result(effect, "the bystanders");
     }
 
+    private void requireOnlyTheStallsDrops() {
+        Drops expected = new Drops(Map.of(Drops.PEER_STALLED, droppedInStalls));
+        Drops drops = router.drops();
+        if (!drops.equals(expected)) {
+            throw new Failure("the router's drops are " + drops + ", but should be " + expected);
+        }
+    }
+
+    private CompletableFuture<Effect> observeAfter(Duration delay) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    Waits.pause(delay);
+                    return observe(options.sampleTime());
+                },
+                task -> new Thread(task).start());
+    }
+
     private Effect observe(Duration time) {
-        TrafficClient bystanders = client.begin(server, BYSTANDERS);
+        TrafficClient bystanders = sender.begin(receiver, BYSTANDERS);
         List<Long> pingsNs = new ArrayList<>();
         long startNs = System.nanoTime();
         while (System.nanoTime() - startNs < time.toNanos()) {
