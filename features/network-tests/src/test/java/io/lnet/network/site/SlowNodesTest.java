@@ -10,6 +10,7 @@ import io.lnet.api.io.HostInterface;
 import io.lnet.api.message.Header;
 import io.lnet.network.site.Cluster.Gateway;
 import io.lnet.network.site.Cluster.Member;
+import io.lnet.testkit.node.Leaks;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -200,6 +201,21 @@ class SlowNodesTest {
         assertThat(cluster.drops(gateway))
                 .containsOnlyKeys(DropReason.PEER_STALLED)
                 .containsValue(100L - paused.queue().received());
+    }
+
+    @Test
+    void theQueueOfAClientThatIsKilledDoesNotOutliveIt() {
+        start(1024);
+        Member killed = cluster.join(CLIENTS, 1).getFirst();
+        killed.host().freeze(true);
+        server.queue().send(killed.nid(), 500, 10_000);
+        cluster.network.advance(Duration.ofSeconds(1));
+
+        killed.host().crash(true);
+        cluster.network.advance(Duration.ofSeconds(10));
+
+        assertThat(cluster.network.await(Leaks.of(gateway.router().administration())))
+                .noneMatch(held -> held.contains("buffers"));
     }
 
     @Test

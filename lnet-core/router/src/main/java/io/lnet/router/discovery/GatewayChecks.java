@@ -1,5 +1,6 @@
 package io.lnet.router.discovery;
 
+import io.lnet.api.Errno;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.router.table.LocalNet;
@@ -105,8 +106,9 @@ public final class GatewayChecks {
             gateway.pinged.add(rail);
             discovery.check(rail, errno -> {
                 gateway.pinged.remove(rail);
-                // A ping that left by a dead local NI does not outweigh traffic on a live one.
-                if (errno != 0 && rail.heardNs() < startNs) {
+                // A ping that left by a dead local NI does not outweigh traffic on a live one, and one that
+                // this node gave up itself shows nothing.
+                if (errno != 0 && errno != Errno.ECANCELED && rail.heardNs() < startNs) {
                     rail.failedCheck();
                 }
                 logChanges();

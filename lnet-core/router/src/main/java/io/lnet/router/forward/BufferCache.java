@@ -56,6 +56,14 @@ final class BufferCache {
         return keptCount;
     }
 
+    /** Called on the pool's loop, while this one may keep buffers. */
+    void add(List<Buffer> buffers) {
+        loop.events().execute(() -> {
+            kept.addAll(buffers);
+            keptCount += buffers.size();
+        });
+    }
+
     /** Called on the pool's loop. */
     void keep(boolean allowed) {
         loop.events().execute(() -> {

@@ -75,6 +75,9 @@ final class BufferPool {
             arrival.buffer = stock.take();
             lent++;
             noteFewest();
+            if (arrival.home != owner) {
+                advanceTo(caches.get(arrival.home.events().index()));
+            }
             return true;
         }
         reserveOf(arrival).waiting++;
@@ -132,6 +135,18 @@ final class BufferPool {
         noteFewest();
         int kept = caches.stream().mapToInt(BufferCache::keptCount).sum();
         return new Credits(capacity(), available() + kept, fewestAvailable);
+    }
+
+    private void advanceTo(BufferCache cache) {
+        int count = Math.min(size.advance, (unreserved() / 2 - lent) / caches.size() / 2);
+        if (count > 0 && !stock.isEmpty()) {
+            List<Buffer> buffers = new ArrayList<>(count);
+            while (buffers.size() < count && !stock.isEmpty()) {
+                buffers.add(stock.take());
+            }
+            lent += buffers.size();
+            cache.add(buffers);
+        }
     }
 
     private boolean serveOne() {

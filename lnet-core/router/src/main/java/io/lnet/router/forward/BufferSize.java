@@ -5,14 +5,18 @@ import io.lnet.api.message.Header;
 
 /** The three pools, which do not lend to each other. */
 enum BufferSize {
-    TINY(0, 0),
-    SMALL(4096, 256),
-    LARGE(Header.MTU, 8);
+    TINY(0, 0, 64),
+    SMALL(4096, 256, 64),
+    LARGE(Header.MTU, 8, 0);
 
     final int bytes;
     final int perSlab;
 
-    BufferSize(int bytes, int perSlab) {
+    /** How many more a loop is given when it runs out, since it stops reading a socket while it asks. */
+    final int advance;
+
+    BufferSize(int bytes, int perSlab, int advance) {
+        this.advance = advance;
         this.bytes = bytes;
         this.perSlab = perSlab;
     }

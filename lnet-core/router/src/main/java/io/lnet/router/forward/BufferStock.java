@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class BufferStock {
     private static final Logger LOG = LoggerFactory.getLogger(BufferStock.class);
 
-    /** The JVM collects its whole heap before it refuses memory. */
+    /** A host that has just refused memory is not pressed for more. */
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(10);
 
     private final BufferSize size;

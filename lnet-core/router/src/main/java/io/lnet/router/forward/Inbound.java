@@ -244,6 +244,10 @@ final class Inbound {
         if (net == null || net.nis().size() == 1 || !heardLately) {
             peerNi.reachable(false);
             health.watchIfShunned(peerNi);
+            // A long queue would otherwise fail a few messages at each attempt, for minutes.
+            if (peerNi.backlog() instanceof Links links) {
+                links.rerouteQueued();
+            }
         }
     }
 

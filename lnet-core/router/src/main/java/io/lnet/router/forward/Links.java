@@ -74,6 +74,10 @@ final class Links implements Backlog {
         return false;
     }
 
+    void rerouteQueued() {
+        sending.forEach(SendLink::rerouteQueued);
+    }
+
     boolean anySendMoves() {
         for (int i = 0; i < sending.size(); i++) {
             if (sending.get(i).hasSendsInProgress() && sending.get(i).isMoving()) {

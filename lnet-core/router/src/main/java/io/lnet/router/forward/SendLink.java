@@ -78,9 +78,7 @@ final class SendLink extends Link {
      */
     void leaveBadPath() {
         boolean hasBetterPath = neighbour.health().value() > path().quality.health();
-        ArrayDeque<Transit> queued = new ArrayDeque<>();
-        takeOutQueued(Integer.MAX_VALUE, message -> true, queued::addFirst);
-        queued.forEach(message -> loop.pass(message, message.home, Transit.Step.REROUTE));
+        rerouteQueued();
         Lane lane = lane();
         if (lane != null) {
             loop.outbound().recall(lane, neighbour);
@@ -88,6 +86,13 @@ final class SendLink extends Link {
         for (Transit message = latest; message != null && hasBetterPath; message = message.earlierOnLink) {
             releasePeerCredit(message);
         }
+    }
+
+    /** Has a path chosen anew for the messages that wait for a peer credit. */
+    void rerouteQueued() {
+        ArrayDeque<Transit> queued = new ArrayDeque<>();
+        takeOutQueued(Integer.MAX_VALUE, message -> true, queued::addFirst);
+        queued.forEach(message -> loop.pass(message, message.home, Transit.Step.REROUTE));
     }
 
     @Override

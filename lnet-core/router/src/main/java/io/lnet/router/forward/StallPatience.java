@@ -13,7 +13,7 @@ final class StallPatience {
     static final long FULL_NS = TimeUnit.MILLISECONDS.toNanos(400);
 
     /** A gateway may itself be waiting for one of its neighbours. */
-    static final long GATEWAY_NS = 2 * FULL_NS;
+    static final long GATEWAY_NS = FULL_NS * 3 / 2;
 
     private static final long SHORTEST_NS = TimeUnit.MILLISECONDS.toNanos(4);
     private static final int SHORTENING = 4;

@@ -29,8 +29,6 @@ public final class Transit extends Waiter implements Message, Runnable {
     /** Far above any lock message, so that bulk cannot pose as one. */
     private static final int MAX_LOCK_BYTES = 65_536;
 
-    private static final long ODD_MIXER = 0x632B_E59B_D9B4_E019L;
-
     /** What happens to it next. */
     enum Step {
         SORT,
@@ -254,7 +252,7 @@ public final class Transit extends Waiter implements Message, Runnable {
 
     @Override
     public long flow() {
-        return header.source().digest() * ODD_MIXER + header.destination().digest();
+        return header.source().digest();
     }
 
     @Override

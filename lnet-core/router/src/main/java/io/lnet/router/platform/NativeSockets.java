@@ -18,6 +18,9 @@ import java.util.function.Consumer;
 
 /** Opens sockets, and remembers their descriptors so that none outlives the platform. */
 final class NativeSockets implements Sockets {
+    /** At the kernel's 4 MiB, the sockets of some hundred dead nodes use up the memory that all of the host's TCP shares. */
+    private static final int MAX_UNSENT_BYTES = 512 * 1024;
+
     private final Set<Integer> open = ConcurrentHashMap.newKeySet();
     private final Set<SocketOption> refusedOptions = ConcurrentHashMap.newKeySet();
     private final Path kernelLnet;
@@ -108,6 +111,7 @@ final class NativeSockets implements Sockets {
         track(fd);
         check(fd, syscalls.set(fd, SocketOption.SO_REUSEADDR, 1), "set up", local);
         check(fd, syscalls.set(fd, SocketOption.TCP_NODELAY, 1), "set up", local);
+        check(fd, syscalls.set(fd, SocketOption.TCP_NOTSENT_LOWAT, MAX_UNSENT_BYTES), "set up", local);
         if (ipv6) {
             check(fd, syscalls.set(fd, SocketOption.IPV6_V6ONLY, 1), "set up", local);
         }

@@ -14,7 +14,8 @@ enum SocketOption {
     TCP_KEEPIDLE(6, 4),
     TCP_KEEPINTVL(6, 5),
     TCP_KEEPCNT(6, 6),
-    TCP_INFO(6, 11);
+    TCP_INFO(6, 11),
+    TCP_NOTSENT_LOWAT(6, 25);
 
     final int level;
     final int number;

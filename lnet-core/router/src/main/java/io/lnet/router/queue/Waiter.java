@@ -14,7 +14,7 @@ public abstract class Waiter extends RankedHeap.Entry {
 
     public abstract Precedence precedence();
 
-    /** The same for all messages from one source to one destination. */
+    /** The same for all messages from one source, so that it gains nothing by spreading them over many destinations. */
     public abstract long flow();
 
     /** Its size on the wire. */
