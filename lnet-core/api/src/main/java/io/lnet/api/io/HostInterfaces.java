@@ -4,7 +4,10 @@ import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
 import java.util.Optional;
 
-/** Looks at the host's network devices as they are now. Not for the data path. */
+/**
+ * Looks at the host's network devices as they are now. If it cannot, it answers with what it saw last, so an empty answer
+ * always means that something is missing. Not for the data path.
+ */
 public interface HostInterfaces {
     /**
      * The device with its first IPv4 address, or with its lowest IPv6 one that is neither link-local nor temporary; empty if

@@ -1,26 +1,41 @@
 package io.lnet.router.platform;
 
+import io.lnet.api.ErrnoException;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
+import io.lnet.router.platform.Devices.Device;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.net.StandardProtocolFamily;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The host's devices, from the JDK and sysfs. */
+/**
+ * The host's devices, from netlink and sysfs. The JDK's list is of no use here: it opens descriptors for each look-up, and
+ * without them it fails, or leaves out the IPv6 addresses in silence.
+ */
 final class NativeInterfaces implements HostInterfaces {
     private static final Logger LOG = LoggerFactory.getLogger(NativeInterfaces.class);
     private static final Path DEVICES = Path.of("/sys/class/net");
-    private static final String LOOPBACK = "lo";
 
     private final NumaDistances distances = new NumaDistances(Path.of("/sys/devices/system/node"));
+    private final Map<Path, Integer> lastNumbers = new HashMap<>();
+    private final Netlink kernel;
+    private Devices last;
+    private boolean failing;
+
+    /** Fails if the devices cannot be listed even once. */
+    NativeInterfaces(Netlink kernel) throws ErrnoException {
+        this.kernel = kernel;
+        last = Devices.read(kernel);
+    }
 
     @Override
     public int numaDistance(int fromNode, int toNode) {
@@ -29,58 +44,58 @@ final class NativeInterfaces implements HostInterfaces {
     }
 
     @Override
-    public Optional<HostInterface> byName(String name, StandardProtocolFamily family) {
-        try {
-            NetworkInterface device = NetworkInterface.getByName(name);
-            if (device == null) {
-                return Optional.empty();
-            }
-            if (family == StandardProtocolFamily.INET6) {
-                Optional<InetAddress> lasting = Ipv6Addresses.lasting(name);
-                return lasting.isEmpty() ? Optional.empty() : Optional.of(describe(device, lasting.get()));
-            }
-            // The JDK lists a device's addresses in the reverse of the kernel's order.
-            for (InetAddress address : device.inetAddresses().toList().reversed()) {
-                if (address instanceof Inet4Address) {
-                    return Optional.of(describe(device, address));
-                }
-            }
-        } catch (SocketException e) {
-            LOG.debug("Cannot look at interface {}", name, e);
-        }
-        return Optional.empty();
+    public synchronized Optional<HostInterface> byName(String name, StandardProtocolFamily family) {
+        Devices devices = look();
+        return (family == StandardProtocolFamily.INET6 ? devices.lastingIpv6(name) : devices.firstIpv4(name))
+                .map(found -> describe(name, found.device(), found.ip()));
     }
 
     @Override
-    public Optional<HostInterface> byAddress(InetAddress address) {
-        try {
-            NetworkInterface device = address.isLoopbackAddress()
-                    ? NetworkInterface.getByName(LOOPBACK)
-                    : NetworkInterface.getByInetAddress(address);
-            return device == null ? Optional.empty() : Optional.of(describe(device, address));
-        } catch (SocketException e) {
-            LOG.debug("Cannot look for the interface of {}", address, e);
-            return Optional.empty();
-        }
+    public synchronized Optional<HostInterface> byAddress(InetAddress address) {
+        Devices devices = look();
+        // The loopback device has no address until it is first set up.
+        Optional<Device> owner = address.isLoopbackAddress()
+                ? devices.loopback()
+                        .filter(loopback -> devices.firstIpv4(loopback.name()).isPresent()
+                                || devices.find(address).isPresent())
+                : devices.find(address).map(Devices.Address::device);
+        return owner.map(device -> describe(device.name(), device, address));
     }
 
-    /** The JDK's "up" includes the carrier. */
-    private static HostInterface describe(NetworkInterface device, InetAddress address) throws SocketException {
-        Path directory = DEVICES.resolve(device.getName().replaceFirst(":.*", ""));
+    /** A failure says nothing about the devices, so what was seen last still holds. */
+    private Devices look() {
+        try {
+            last = Devices.read(kernel);
+            failing = false;
+        } catch (ErrnoException e) {
+            if (!failing) {
+                LOG.warn("Cannot {}. Until that works again, the interfaces count as unchanged", e.getMessage());
+            }
+            failing = true;
+        }
+        return last;
+    }
+
+    private HostInterface describe(String name, Device device, InetAddress address) {
+        Path directory = DEVICES.resolve(device.name());
         return new HostInterface(
-                device.getName(),
+                name,
                 address,
-                device.isUp(),
+                device.hasLink(),
                 Math.max(0, readNumber(directory.resolve("speed"))),
                 readNumber(directory.resolve("device/numa_node")));
     }
 
     /** Gives -1 if the kernel does not know, as for a virtual device or a link that is down. */
-    private static int readNumber(Path file) {
+    private int readNumber(Path file) {
         try {
-            return Integer.parseInt(Files.readString(file).strip());
+            lastNumbers.put(file, Integer.parseInt(Files.readString(file).strip()));
         } catch (IOException | NumberFormatException e) {
-            return -1;
+            boolean cannotOpen = e instanceof FileSystemException && !(e instanceof NoSuchFileException);
+            if (!cannotOpen) {
+                lastNumbers.remove(file);
+            }
         }
+        return lastNumbers.getOrDefault(file, -1);
     }
 }

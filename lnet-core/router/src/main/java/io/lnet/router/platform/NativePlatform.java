@@ -1,5 +1,6 @@
 package io.lnet.router.platform;
 
+import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
@@ -34,10 +35,13 @@ public final class NativePlatform implements Platform, AutoCloseable {
     private final Executor background;
     private final Memory memory;
     private final NativeSockets sockets = new NativeSockets(Path.of("/sys/module"));
-    private final HostInterfaces interfaces = new NativeInterfaces();
+    private final Netlink netlink;
+    private final HostInterfaces interfaces;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private NativePlatform(String name, List<NativeLoop> all) {
+    private NativePlatform(String name, List<NativeLoop> all, Netlink netlink, HostInterfaces interfaces) {
+        this.netlink = netlink;
+        this.interfaces = interfaces;
         this.name = name;
         this.all = all;
         loops = List.copyOf(all.subList(1, all.size()));
@@ -50,7 +54,8 @@ public final class NativePlatform implements Platform, AutoCloseable {
     /**
      * Starts the threads, whose names begin with this name.
      *
-     * @throws IllegalStateException if this host is not one whose system calls we know
+     * @throws IllegalStateException if this host is not one whose system calls we know, or its interfaces cannot be
+     *     listed
      */
     public static NativePlatform start(String name, int loops) {
         if (loops < 1) {
@@ -61,17 +66,23 @@ public final class NativePlatform implements Platform, AutoCloseable {
             throw new IllegalStateException("the router needs Linux on x86-64 or AArch64, not " + host);
         }
         List<NativeLoop> all = new ArrayList<>();
+        Netlink netlink = new Netlink();
         try {
+            HostInterfaces interfaces = new NativeInterfaces(netlink);
             for (int index = EventLoop.CONTROL_INDEX; index < loops; index++) {
                 NativeLoop loop = new NativeLoop(name + (index < 0 ? "-control" : "-loop-" + index), index);
                 loop.start();
                 all.add(loop);
             }
+            return new NativePlatform(name, all, netlink, interfaces);
+        } catch (ErrnoException e) {
+            netlink.close();
+            throw new IllegalStateException("the router needs a netlink socket, and cannot " + e.getMessage(), e);
         } catch (RuntimeException | Error e) {
             all.forEach(NativeLoop::stop);
+            netlink.close();
             throw e;
         }
-        return new NativePlatform(name, all);
     }
 
     @Override
@@ -144,6 +155,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
         } catch (ExecutionException | TimeoutException e) {
             LOG.error("The memory of {} was not freed", name, e);
         } finally {
+            netlink.close();
             backgroundThread.shutdown();
             if (interrupted) {
                 Thread.currentThread().interrupt();
