@@ -69,7 +69,9 @@ final class LndKeys {
     /** Refuses a misspelt key. Any other that this release lacks may belong to a later LND. */
     static boolean isUnknown(@Nullable NetType type, Setting setting) {
         LndKeys lnd = of(type);
-        if (Tunables.COMMON.contains(setting.key()) || (lnd != null && lnd.keys.contains(setting.key()))) {
+        if (Tunables.COMMON.contains(setting.key())
+                || setting.key().equals(Tunables.SKIP_ROUTE_SETUP.key())
+                || (lnd != null && lnd.keys.contains(setting.key()))) {
             return false;
         }
         Tunables.COMMON.refuseMisspelt(setting);

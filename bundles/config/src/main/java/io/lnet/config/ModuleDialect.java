@@ -53,6 +53,12 @@ final class ModuleDialect {
         lnet.values().forEach(dialect::readOption);
         Setting ibInterface = options.of(ModuleOptions.O2IBLND).remove("ipif_name");
         dialect.readNets(lnet, ibInterface == null ? NetworkOptions.DEFAULT_IB_INTERFACE : ibInterface.value());
+        // As in the kernel, it holds for the whole node, and so for nets that are added later.
+        GlobalKey skip = GlobalKey.SKIP_MR_ROUTE_SETUP;
+        Setting skipOption = options.of(ModuleOptions.SOCKLND).remove(skip.key());
+        if (skipOption != null) {
+            dialect.fragment.global.put(skip, skip.read(skipOption));
+        }
         dialect.readLnd(NetType.TCP, options.of(ModuleOptions.SOCKLND), lnet);
         dialect.readLnd(NetType.O2IB, options.of(ModuleOptions.O2IBLND), lnet);
         return dialect.fragment;

@@ -2,6 +2,7 @@ package io.lnet.config;
 
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Setting;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class Tunables {
     static final Tunables NONE = new Tunables(Map.of());
     static final Keys COMMON = Keys.of("peer_timeout", "peer_credits", "peer_buffer_credits", "credits");
+
+    /** It stands among the LND's tunables, on any net, but the router reads it. */
+    static final GlobalKey SKIP_ROUTE_SETUP = GlobalKey.SKIP_MR_ROUTE_SETUP;
 
     private static final int MAX_KEYS = 128;
     private static final String NOT_GIVEN = "-1";
@@ -51,7 +55,10 @@ final class Tunables {
     static Tunables of(@Nullable NetType type, List<Setting> settings, Warnings warnings) {
         Map<String, Setting> kept = new LinkedHashMap<>();
         for (Setting setting : settings) {
-            if (LndKeys.isKernelOnly(type, setting.key())) {
+            if (setting.key().equals(SKIP_ROUTE_SETUP.key())) {
+                SKIP_ROUTE_SETUP.read(setting);
+                kept.put(setting.key(), setting);
+            } else if (LndKeys.isKernelOnly(type, setting.key())) {
                 warnings.kernelOnly(setting);
             } else if (!setting.value().equals(NOT_GIVEN) || setting.key().equals("tos")) {
                 LndKeys.checkValue(type, setting);

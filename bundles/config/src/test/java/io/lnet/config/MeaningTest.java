@@ -15,11 +15,32 @@ import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.config.Setting;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MeaningTest {
+    @Test
+    void theRouteSetupIsSkippedForTheNodeByTheModuleOptionAndForAnNiByItsTunable() {
+        ParsedConfig node = parse("options lnet networks=o2ib(ib0)\noptions ksocklnd skip_mr_route_setup=1\n");
+        ParsedConfig one = parse("""
+                net:
+                  - net type: o2ib
+                    local NI(s):
+                      - {interfaces: ib0, lnd tunables: {skip_mr_route_setup: 1}}
+                      - {interfaces: ib1}
+                """);
+
+        assertThat(List.of(node, one)).flatMap(ParsedConfig::warnings).isEmpty();
+        assertThat(node.config().nis())
+                .map(ni -> ni.skipsRouteSetup(node.config().global()))
+                .containsExactly(true);
+        assertThat(one.config().nis())
+                .map(ni -> ni.skipsRouteSetup(one.config().global()))
+                .containsExactly(true, false);
+    }
+
     @Test
     void readsEveryBlock() {
         ParsedConfig conf = parse(Samples.text("router"));

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A local NI.
  *
  * @param nid null while its interface has no address
- * @param reason why it is not up, with the remedy; empty when it is
+ * @param reason why it is not up, or why its packets leave by another port, with the remedy; otherwise empty
  * @param numaNode of its device, or -1 if unknown
  */
 public record NiStatus(

@@ -39,7 +39,10 @@ public enum GlobalKey {
     SELFTEST(0, 0, 1),
 
     /** How many loops move messages; 0 chooses by the number of processors. */
-    EVENT_LOOPS(0, 0, 256);
+    EVENT_LOOPS(0, 0, 256),
+
+    /** Leave the host's routing and ARP settings alone, even for NIs that share a subnet. */
+    SKIP_MR_ROUTE_SETUP(0, 0, 1);
 
     private final int fallback;
     private final int min;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A local NI. It names an interface, a NID, or both; with both, the address must be that interface's.
  *
- * @param lndTunables checked by the LND, which alone knows them
+ * @param lndTunables checked by the LND, which alone knows them; but {@code skip_mr_route_setup} is the router's
  */
 public record NiConfig(
         NetId net,
@@ -62,6 +62,13 @@ public record NiConfig(
         settings.removeIf(setting -> setting.key().equals(added.key()));
         settings.add(added);
         return new NiConfig(net, interfaceName, nid, tunables, settings, origin);
+    }
+
+    /** Whether the host's routing is to be left alone for it. A bad value draws a {@link ConfigException}. */
+    public boolean skipsRouteSetup(GlobalSettings global) {
+        GlobalKey skip = GlobalKey.SKIP_MR_ROUTE_SETUP;
+        return lndTunables.stream().anyMatch(setting -> setting.key().equals(skip.key()) && setting.asFlag())
+                || global.isOn(skip);
     }
 
     /** How to call it in a message, before its address is known. */

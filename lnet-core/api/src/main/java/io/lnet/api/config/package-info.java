@@ -1,6 +1,6 @@
 /** A node's configuration as plain data. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.lnet.api.config;
 

@@ -24,6 +24,10 @@ public interface Platform {
 
     HostInterfaces interfaces();
 
+    default HostRouting routing() {
+        return HostRouting.NONE;
+    }
+
     /** Nanoseconds since the epoch, for incarnation stamps. */
     long wallClockNs();
 

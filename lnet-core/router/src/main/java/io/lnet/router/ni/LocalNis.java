@@ -33,6 +33,7 @@ public final class LocalNis implements LndAdministration {
     private final Tables tables;
     private final Runnable onChange;
     private final Changes changes;
+    private final RailWatch rails;
     private final BiFunction<NiConfig, GlobalSettings, NiSlot> newSlot;
     private final List<NiSlot> slots = new ArrayList<>();
     private final Map<NetType, LndSeat> seats = new EnumMap<>(NetType.class);
@@ -58,6 +59,7 @@ public final class LocalNis implements LndAdministration {
         this.tables = tables;
         this.onChange = onChange;
         this.changes = new Changes(platform.control(), this::refresh);
+        this.rails = new RailWatch(platform.routing());
         this.newSlot = (config, global) -> new NiSlot(config, global, platform, loops, this::publish, this::refresh);
         configs.forEach(
                 config -> slots.add(newSlot.apply(config, tables.settings().global())));
@@ -143,7 +145,7 @@ public final class LocalNis implements LndAdministration {
         });
     }
 
-    /** Follows the links, and tries each pending NI. During a change this waits for its end. */
+    /** Follows the links and the host's routing, and tries each pending NI. During a change this waits for its end. */
     public void refresh() {
         if (closed || changes.isBusy()) {
             return;
@@ -155,6 +157,7 @@ public final class LocalNis implements LndAdministration {
                 started.completeExceptionally(refusal);
             }
         }
+        rails.review(slots, tables.settings().global(), platform.control().nowNs());
         if (slots.stream().noneMatch(NiSlot::awaitsBundle)) {
             started.complete(null);
         }

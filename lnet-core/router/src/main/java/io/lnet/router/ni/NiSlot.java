@@ -1,6 +1,7 @@
 package io.lnet.router.ni;
 
 import io.lnet.api.IpText;
+import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigException;
@@ -14,9 +15,12 @@ import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Ni;
+import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -27,6 +31,7 @@ import org.slf4j.LoggerFactory;
 /** A configured NI, which waits for its interface and its LND and follows its link. Only the control loop may call. */
 public final class NiSlot {
     private static final Logger LOG = LoggerFactory.getLogger(NiSlot.class);
+    private static final String SKIP_ROUTE_SETUP = GlobalKey.SKIP_MR_ROUTE_SETUP.key();
 
     private final Platform platform;
     private final boolean prefersIpv6;
@@ -39,6 +44,8 @@ public final class NiSlot {
     private @Nullable StartedNi started;
     private CompletableFuture<Void> stopping = CompletableFuture.allOf();
     private @Nullable String lostCause;
+    private @Nullable InetAddress address;
+    private @Nullable Diversion diversion;
     private boolean linkDown;
     private boolean deviceFatal;
     private boolean awaitsBundle = true;
@@ -51,6 +58,8 @@ public final class NiSlot {
             List<RouterLoop> loops,
             Runnable onChange,
             Runnable onLost) {
+        // Refuses a bad value now, while that can still undo the change.
+        config.skipsRouteSetup(global);
         this.onLost = onLost;
         this.config = config;
         this.platform = platform;
@@ -66,6 +75,24 @@ public final class NiSlot {
 
     NiConfig config() {
         return config;
+    }
+
+    /** Without the one key among the LND tunables that is the router's. */
+    static NiConfig forLnd(NiConfig ni) {
+        return new NiConfig(
+                ni.net(),
+                ni.interfaceName(),
+                ni.nid(),
+                ni.tunables(),
+                ni.lndTunables().stream()
+                        .filter(setting -> !setting.key().equals(SKIP_ROUTE_SETUP))
+                        .toList(),
+                ni.origin());
+    }
+
+    /** Its address, if the host had it at the last refresh. */
+    Optional<InetAddress> address() {
+        return Optional.ofNullable(address);
     }
 
     void reconfigure(NiConfig changed) {
@@ -106,6 +133,7 @@ public final class NiSlot {
      */
     void refresh(Supplier<@Nullable LndDriver> lnd) {
         Optional<HostInterface> device = findDevice();
+        address = device.map(HostInterface::address).orElse(null);
         if (started != null) {
             follow(started, device);
         } else if (device.isEmpty()) {
@@ -192,6 +220,7 @@ public final class NiSlot {
         started = attempt;
         pendingReason = "";
         deviceFatal = false;
+        diversion = null;
         linkDown = !device.linkUp();
         publish(current);
     }
@@ -227,6 +256,37 @@ public final class NiSlot {
             linkDown = down;
             publish(ni);
         }
+    }
+
+    /** Takes what the host's routes do to its packets; null if they leave by its own interface. */
+    void divert(@Nullable Diversion found) {
+        if (started == null || ni == null) {
+            return;
+        }
+        Diversion current = found != null && followsHostRoutes(started) ? found : null;
+        if (Objects.equals(current, diversion)) {
+            return;
+        }
+        boolean wasFatal = isFatal();
+        diversion = current;
+        if (wasFatal != isFatal()) {
+            publish(ni);
+        } else if (current != null && !wasFatal) {
+            LOG.warn("NI {} is up, but {}", ni.nid(), current.reason());
+        }
+    }
+
+    /** Sockets do. An RDMA adapter sends through the port that has the address, whatever the routes say. */
+    private boolean followsHostRoutes(StartedNi running) {
+        running.remember();
+        return config.net().type() == NetType.TCP
+                || "iwarp".equalsIgnoreCase(running.tunables().get("provider"));
+    }
+
+    private boolean isFatal() {
+        return linkDown
+                || deviceFatal
+                || (diversion != null && !diversion.rail().portUp());
     }
 
     void deviceFatal(StartedNi reporter, boolean fatal) {
@@ -280,7 +340,7 @@ public final class NiSlot {
     }
 
     private void publish(Ni current) {
-        current.update(lostCause == null, linkDown || deviceFatal);
+        current.update(lostCause == null, isFatal());
         if (current.isFatal()) {
             LOG.warn("NI {} is down: {}", current.nid(), reason());
         } else {
@@ -314,7 +374,10 @@ public final class NiSlot {
         if (linkDown) {
             return "the link of " + interfaceName + " is down, or its address is gone";
         }
-        return deviceFatal ? "its device or port has failed" : "";
+        if (deviceFatal) {
+            return "its device or port has failed";
+        }
+        return diversion == null ? "" : diversion.reason();
     }
 
     /** The part of its status that the control loop knows. */
@@ -322,7 +385,7 @@ public final class NiSlot {
         NiStatus.State state = NiStatus.State.PENDING;
         if (started != null) {
             started.remember();
-            state = linkDown || deviceFatal || lostCause != null ? NiStatus.State.DOWN : NiStatus.State.UP;
+            state = isFatal() || lostCause != null ? NiStatus.State.DOWN : NiStatus.State.UP;
         }
         return new State(
                 config,
@@ -330,8 +393,16 @@ public final class NiSlot {
                 interfaceName,
                 state,
                 reason(),
-                started == null ? Map.of() : started.tunables(),
+                started == null ? Map.of() : shownTunables(started),
                 started == null ? Map.of() : started.counters());
+    }
+
+    private Map<String, String> shownTunables(StartedNi running) {
+        Map<String, String> shown = new LinkedHashMap<>(running.tunables());
+        config.lndTunables().stream()
+                .filter(setting -> setting.key().equals(SKIP_ROUTE_SETUP))
+                .forEach(setting -> shown.put(SKIP_ROUTE_SETUP, setting.asFlag() ? "1" : "0"));
+        return shown;
     }
 
     /** A slot at one moment. */

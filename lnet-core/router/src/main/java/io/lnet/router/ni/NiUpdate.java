@@ -55,7 +55,7 @@ final class NiUpdate {
     private void prepareRetune(NiSlot slot, NiConfig config) {
         NiConfig before = slot.config();
         if (!before.tunables().equals(config.tunables()) || !lndTunables(before).equals(lndTunables(config))) {
-            liveDriver(slot, config).ifPresent(driver -> retunes.add(driver.prepareRetune(config)));
+            liveDriver(slot, config).ifPresent(driver -> retunes.add(driver.prepareRetune(NiSlot.forLnd(config))));
         }
         retunes.add(() -> slot.reconfigure(config));
     }

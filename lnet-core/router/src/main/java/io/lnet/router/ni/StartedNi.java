@@ -111,7 +111,7 @@ final class StartedNi implements LocalNi {
 
     @Override
     public NiConfig config() {
-        return slot.config();
+        return NiSlot.forLnd(slot.config());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.lnet.router.platform;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterfaces;
+import io.lnet.api.io.HostRouting;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.memory.Memory;
@@ -37,6 +38,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
     private final NativeSockets sockets = new NativeSockets(Path.of("/sys/module"));
     private final Netlink netlink;
     private final HostInterfaces interfaces;
+    private final NativeRouting routing = new NativeRouting();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private NativePlatform(String name, List<NativeLoop> all, Netlink netlink, HostInterfaces interfaces) {
@@ -116,6 +118,11 @@ public final class NativePlatform implements Platform, AutoCloseable {
     }
 
     @Override
+    public HostRouting routing() {
+        return routing;
+    }
+
+    @Override
     public long wallClockNs() {
         return Duration.between(Instant.EPOCH, Instant.now()).toNanos();
     }
@@ -155,6 +162,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
         } catch (ExecutionException | TimeoutException e) {
             LOG.error("The memory of {} was not freed", name, e);
         } finally {
+            routing.close();
             netlink.close();
             backgroundThread.shutdown();
             if (interrupted) {
