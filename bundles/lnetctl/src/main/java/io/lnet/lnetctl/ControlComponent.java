@@ -5,6 +5,7 @@ import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.Management;
 import io.lnet.api.config.ConfigFormat;
+import io.lnet.api.io.Platform;
 import io.lnet.api.selftest.Selftest;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
@@ -45,8 +46,9 @@ public final class ControlComponent implements Services {
             BundleContext context,
             @Reference Administration router,
             @Reference Management management,
-            @Reference LndAdministration lnds) {
-        fixed = Services.of(router, management, lnds);
+            @Reference LndAdministration lnds,
+            @Reference Platform platform) {
+        fixed = Services.of(router, management, lnds, platform.routing());
         String directory = context.getProperty("lnet.data");
         if (directory == null) {
             return;

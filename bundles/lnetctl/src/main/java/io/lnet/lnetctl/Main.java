@@ -40,11 +40,18 @@ public final class Main {
         if (arguments.size() > 1 && "config".startsWith(arguments.get(0)) && "check".startsWith(arguments.get(1))) {
             return Offline.run(arguments, console);
         }
+        if (HostSetup.isMeant(arguments)) {
+            return HostSetup.run(arguments, console, words -> callRouter(words, console));
+        }
+        Reply reply = callRouter(arguments, console);
+        return reply.status() == Reply.UNREACHED && wantsHelp(arguments) ? Offline.run(arguments, console) : reply;
+    }
+
+    private static Reply callRouter(List<String> arguments, ProcessConsole console) throws InterruptedException {
         String directory = System.getProperty("lnet.data");
-        Reply reply = directory == null
+        return directory == null
                 ? Reply.failure("no instance directory is given; run java with -Dlnet.data=DIR")
                 : Client.call(directory, JarArgument.absolute(arguments), console, PATIENCE);
-        return reply.status() == Reply.UNREACHED && wantsHelp(arguments) ? Offline.run(arguments, console) : reply;
     }
 
     private static boolean wantsHelp(List<String> arguments) {

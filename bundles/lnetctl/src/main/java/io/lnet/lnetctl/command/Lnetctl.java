@@ -103,6 +103,8 @@ public final class Lnetctl {
                         new FaultCommands(invocation),
                         new DebugCommands(invocation),
                         new LnetCommands(invocation),
+                        new SetupRoutingCommand(invocation),
+                        new SetupSysctlCommand(invocation),
                         new CompleteCommand(invocation, word -> commandLine(invocation, word)))
                 .forEach(command -> byName.put(annotationOf(command).name(), command));
         return byName;

@@ -8,6 +8,7 @@ import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigFormat;
 import io.lnet.api.config.ConfigSource;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.RouterConfig;
@@ -75,7 +76,7 @@ final class NetAdd implements Runnable {
 
     @Option(
             names = {"-k", "--skip-mr-route-setup"},
-            description = "No effect: the host's IP routes are never changed.")
+            description = "Leave the host's routing and ARP settings alone for these NIs.")
     boolean skipRouteSetup;
 
     private final Invocation invocation;
@@ -144,7 +145,7 @@ final class NetAdd implements Runnable {
                 .filter(other -> other.net().equals(ni.net()))
                 .findFirst()
                 .orElse(ni);
-        return options.applyTo(
+        NiConfig tuned = options.applyTo(
                 new NiConfig(
                         ni.net(),
                         ni.interfaceName(),
@@ -153,6 +154,7 @@ final class NetAdd implements Runnable {
                         model.lndTunables(),
                         Invocation.TYPED),
                 peerTimeout);
+        return skipRouteSetup ? tuned.withLndTunable(GlobalKey.SKIP_MR_ROUTE_SETUP.key(), "1") : tuned;
     }
 
     /** A script must learn of a mistyped interface, so the NIs go again unless they may wait. */
