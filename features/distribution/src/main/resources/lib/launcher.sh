@@ -59,7 +59,9 @@ bundle_class_path() {
     printf '%s\n' "${jars[*]}"
 }
 
-# Runs a short-lived Java program in place of this shell, tuned to start quickly.
+# Runs a short-lived Java program in place of this shell, tuned to start quickly. It may have a capability that the
+# router lacks, so the router's user must not attach to it.
 exec_java_tool() {
-    exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto "$@"
+    exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto \
+        -XX:+DisableAttachMechanism "$@"
 }

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -87,6 +88,63 @@ class SystemdUnitTest {
                 assertThat(router.terminate().output()).doesNotContain("ERROR", "Exception");
             }
         }
+    }
+
+    @Test
+    void theUnitsCapabilitiesSetUpRailsThoughTheRouterLacksTheRight() throws Exception {
+        assumeTrue(
+                Boolean.getBoolean("lnet.isolated") && new UnixSystem().getUid() == 0,
+                "granting a capability in a network namespace needs root");
+        Path instance = installation.newInstance();
+        Path modules = Files.writeString(instance.resolve("lustre.conf"), "options lnet networks=tcp(rail1)\n");
+        ProcessBuilder start = installation.launcher(instance, "lnet-router", "--config", modules.toString());
+        String granted = unit.replaceAll("(?s).*\nAmbientCapabilities=([^\n]*).*", "$1")
+                .replace("CAP_", "+")
+                .replace(' ', ',')
+                .toLowerCase(Locale.ROOT);
+        start.command().addAll(1, List.of("--inh-caps=" + granted, "--ambient-caps=" + granted, "--no-new-privs"));
+        shell("""
+                ip link add name rail1 up type veth peer name rail2
+                ip link set rail2 up
+                ip address add 10.77.2.10/24 dev rail1
+                ip address add 10.77.2.11/24 dev rail2
+                """);
+
+        try (RouterProcess router = new RouterProcess(start)) {
+            Waits.until("a rule for the first NI", () -> shell("ip rule").contains("from 10.77.2.10"));
+            assertThat(Files.readAllLines(Path.of("/proc/" + router.pid() + "/status")))
+                    .contains("CapPrm:\t0000000000000400", "CapInh:\t0000000000000400");
+            Command.run(installation.launcher(instance, "lnetctl", "net", "add", "--net", "tcp", "--if", "rail2"))
+                    .output();
+            awaitSecondRail();
+            shell("ip link set rail2 down; ip link set rail2 up");
+            awaitSecondRail();
+
+            // Root's own lnetctl learns the addresses from the router, and makes the changes itself.
+            List<ProcessHandle> helpers =
+                    ProcessHandle.of(router.pid()).orElseThrow().children().toList();
+            assertThat(helpers).hasSize(1).allMatch(ProcessHandle::destroyForcibly);
+            shell("ip rule del from 10.77.2.11");
+            ProcessBuilder asRoot = new ProcessBuilder(
+                    installation.home().resolve("bin/lnetctl").toString(), "setup-mrrouting");
+            asRoot.environment().put("LNET_DATA", instance.toString());
+            assertThat(Command.run(asRoot).err()).isEmpty();
+            assertThat(shell("ip rule")).contains("from 10.77.2.11");
+            assertThat(router.terminate().output()).doesNotContain("ERROR", "Exception");
+        } finally {
+            shell("ip link del rail1; while ip rule del protocol 98 2>/dev/null; do :; done");
+        }
+    }
+
+    private static void awaitSecondRail() throws Exception {
+        Waits.until(
+                "the second NI to have its own port",
+                () -> shell("ip route get 10.77.2.20 from 10.77.2.11"),
+                route -> route.contains("dev rail2"));
+    }
+
+    private static String shell(String script) throws Exception {
+        return Command.run("sh", "-ec", script).output();
     }
 
     private static void runLnetctlOf(String key, String more, Path instance) throws Exception {
