@@ -32,7 +32,7 @@ final class LndKeys {
                     Map.entry("splice", FLAG)),
             """
             backoff_init backoff_max eager_ack enable_irq_affinity inject_csum_error nagle nconnds nconnds_max
-            nonblk_zcack nscheds protocol round_robin rx_buffer_size skip_mr_route_setup tx_buffer_size typed_conns
+            nonblk_zcack nscheds protocol round_robin rx_buffer_size tx_buffer_size typed_conns
             zc_recv zc_recv_min_nfrags""");
     private static final LndKeys O2IB = new LndKeys(
             Map.ofEntries(

@@ -12,7 +12,6 @@ final class Switchboard {
     private static final String SHAPER = "tbf rate 80mbit burst 256k latency 100ms";
 
     private static final int MTU = 9000;
-    private static final int FIRST_ROUTING_TABLE = 100;
 
     private final Testbed testbed;
     private final Namespace namespace;
@@ -28,13 +27,9 @@ final class Switchboard {
                 """.formatted(MTU));
     }
 
-    /** A host with a link for each NID. Each address keeps to its own link, as multi-rail needs. */
+    /** A host with a link for each NID. */
     Namespace addHost(List<Nid> nids, boolean shaped) throws IOException {
         Namespace host = new Namespace(testbed);
-        host.run("""
-                echo 1 > /proc/sys/net/ipv4/conf/all/arp_ignore
-                echo 2 > /proc/sys/net/ipv4/conf/all/arp_announce
-                """);
         for (Nid nid : nids) {
             ports.add(nid);
             String link = linkOf(nid);
@@ -44,9 +39,7 @@ final class Switchboard {
             host.run("""
                     ip address add %2$s/24 dev %1$s
                     ip link set %1$s up
-                    ip rule add from %2$s table %3$d
-                    ip route add default dev %1$s table %3$d
-                    """.formatted(link, nid.ipAddress().getHostAddress(), FIRST_ROUTING_TABLE + ports.size()));
+                    """.formatted(link, nid.ipAddress().getHostAddress()));
             if (shaped) {
                 host.run("tc qdisc add dev " + link + " root " + SHAPER);
             }

@@ -54,7 +54,6 @@ record Tunables(
             "backoff_max",
             "inject_csum_error",
             "protocol",
-            "skip_mr_route_setup",
             "typed_conns",
             "nonblk_zcack",
             "nagle",

@@ -32,6 +32,7 @@ abstract class TwoRailsFixture {
     private final ArrayDeque<AutoCloseable> open = new ArrayDeque<>();
     private NodeProcess ends;
     private String server;
+    private long started;
 
     @BeforeEach
     void cable() throws Exception {
@@ -101,9 +102,18 @@ abstract class TwoRailsFixture {
 
     /** Returns once that many more PUTs of 1 MiB have reached the server. */
     void forward(int count) throws Exception {
-        String all = Long.toString(Long.parseLong(ends.ask("arrived")) + count);
+        long all = Long.parseLong(ends.ask("arrived")) + count;
+        startPuts(count);
+        await(() -> ends.ask("arrived"), arrived -> Long.parseLong(arrived) >= all);
+    }
+
+    void startPuts(int count) throws IOException {
+        started += count;
         ends.ask("put " + server + " " + count);
-        await(() -> ends.ask("arrived"), all::equals);
+    }
+
+    void awaitAllArrived() throws Exception {
+        await(() -> ends.ask("arrived"), Long.toString(started)::equals);
     }
 
     /** The default policy goes by credits, so the halves are not exact. */
