@@ -20,7 +20,9 @@ class PacketLossTest extends TwoRailsFixture {
                 nft 'add chain bridge loss in { type filter hook prerouting priority 0; }'
                 nft add rule bridge loss in iifname port2 numgen random mod 100 le %d drop
                 """.formatted(percent - 1));
-        await(() -> startAndShowHealth(router), shown -> shown.matches(".*10.77.2.11@tcp1 .*health value: (0|%d) .*".formatted(health)));
+        await(
+                () -> startAndShowHealth(router),
+                shown -> shown.matches(".*10.77.2.11@tcp1 .*health value: (0|%d) .*".formatted(health)));
         long first = host.sentBytes("eth1");
         long second = host.sentBytes("eth2");
         forward(40);

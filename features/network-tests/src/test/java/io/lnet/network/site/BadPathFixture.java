@@ -10,14 +10,10 @@ import io.lnet.api.config.RouterConfig;
 import io.lnet.network.site.Cluster.Gateway;
 import io.lnet.network.site.Cluster.Member;
 import java.time.Duration;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** The router has two rails towards its servers, and the second goes bad but keeps its carrier. */
 abstract class BadPathFixture {

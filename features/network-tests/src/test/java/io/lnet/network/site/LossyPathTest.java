@@ -3,23 +3,14 @@ package io.lnet.network.site;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.network.site.Cluster.Gateway;
-import io.lnet.network.site.Cluster.Member;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.api.policy.Selector;
-import java.util.HashMap;
-import java.util.Map;
+import io.lnet.network.site.Cluster.Member;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -79,14 +70,17 @@ class LossyPathTest extends BadPathFixture {
             public Selector newSelector() {
                 return rails -> {
                     for (int i = 0; i < rails.size(); i++) {
-                        seen.put(rails.nid(i), List.of((long) rails.lossPerMille(i), rails.roundTripNs(i), (long) rails.pathMtu(i)));
- mostUnacknowledged.merge(rails.nid(i), rails.unacknowledgedBytes(i), Math::max);
+                        seen.put(rails.nid(i), List.of((long) rails.lossPerMille(i), rails.roundTripNs(i), (long)
+                                rails.pathMtu(i)));
+                        mostUnacknowledged.merge(rails.nid(i), rails.unacknowledgedBytes(i), Math::max);
                     }
                     return rails.lastUse(0) < rails.lastUse(1) ? 0 : 1;
                 };
             }
         });
-        cluster.network.await(gateway.router().management().update(config -> config.withSelection(config.selection().withPolicy("observer"))));
+        cluster.network.await(gateway.router()
+                .management()
+                .update(config -> config.withSelection(config.selection().withPolicy("observer"))));
         cluster.network.lose(Cluster.address(second), 30);
         cluster.network.delay(Cluster.address(second), Duration.ofMillis(2));
 

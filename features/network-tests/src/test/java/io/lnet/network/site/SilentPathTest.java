@@ -2,20 +2,9 @@ package io.lnet.network.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.Nid;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.network.site.Cluster.Gateway;
 import io.lnet.network.site.Cluster.Member;
 import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 

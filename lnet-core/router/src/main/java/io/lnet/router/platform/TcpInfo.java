@@ -31,10 +31,7 @@ final class TcpInfo {
         int nowSegments = info.get(JAVA_INT, DATA_SEGS_OUT);
         // A segment that the peer got twice was late, not lost. A busy host causes many such.
         int lost = Math.max(0, info.get(JAVA_INT, TOTAL_RETRANS) - info.get(JAVA_INT, DSACK_DUPS) - retransmissions);
-        signals.addTraffic(
-                nowAcknowledged - acknowledged,
-                Integer.toUnsignedLong(nowSegments - segments),
-                lost);
+        signals.addTraffic(nowAcknowledged - acknowledged, Integer.toUnsignedLong(nowSegments - segments), lost);
         acknowledged = nowAcknowledged;
         segments = nowSegments;
         retransmissions += lost;
