@@ -5,6 +5,13 @@
 readonly PATIENCE=${INTEROP_PATIENCE:-240}
 # An emulated guest pays by the packet.
 readonly MTU=9000
+# What a file system needs beside LNet, in the order of loading. The module "lustre" comes last.
+# shellcheck disable=SC2034
+readonly FS_MODULES=(obdclass ptlrpc fld fid ec lmv osc lov mdc mgc) \
+    SERVER_MODULES=(lfsck lquota osd_wbcfs mgs mdd mdt lod ofd osp)
+# The size of a file of data, and of a tree of small files.
+# shellcheck disable=SC2034
+readonly DATA_MIB=32 TREE_FILES=40
 
 say() {
     printf '%(%T)T %s\n' -1 "$*" >&2

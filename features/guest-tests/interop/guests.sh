@@ -3,13 +3,19 @@
 #
 #                    bridge "front", 10.77.1.*          bridge "back", 10.77.2.*
 #   client guest     eth0 .20   eth1 .21
+#   second guest     eth0 .22   eth1 .23  (a client, booted when a case needs it)
 #   server guest                                        eth0 .30   eth1 .31
 #   gateway guest    eth0 .40                           eth1 .40
 #   the host         front0 .10   front1 .110           back0 .10   back1 .110
 
 guests=(client server gateway)
-declare -A rails_of=([client]='10.77.1.20 10.77.1.21' [server]='10.77.2.30 10.77.2.31' [gateway]='10.77.1.40 10.77.2.40')
-declare -A memory_of=([client]=1024 [server]=1024 [gateway]=2048)
+# Those that are booted again after the case, which is quicker than ending a file system.
+spent_guests=()
+declare -A rails_of=(
+    [client]='10.77.1.20 10.77.1.21' [second]='10.77.1.22 10.77.1.23'
+    [server]='10.77.2.30 10.77.2.31' [gateway]='10.77.1.40 10.77.2.40'
+)
+declare -A memory_of=([client]=1024 [second]=1024 [server]=1024 [gateway]=2048)
 declare -A host_rails=([front0]=10.77.1.10 [front1]=10.77.1.110 [back0]=10.77.2.10 [back1]=10.77.2.110)
 
 bridge_of() {
@@ -29,7 +35,7 @@ make_host_network() {
         ip link set "$interface-port" mtu "$MTU" master "$(bridge_of "${host_rails[$interface]}")"
         raise_rail "$interface" "${host_rails[$interface]}"
     done
-    for guest in "${guests[@]}"; do
+    for guest in "${!rails_of[@]}"; do
         for address in ${rails_of[$guest]}; do
             ip tuntap add "tap$address" mode tap
             ip link set "tap$address" mtu "$MTU" master "$(bridge_of "$address")" up
@@ -45,6 +51,8 @@ reset_host_network() {
         ip link set "$interface" mtu "$MTU"
         ip -6 address flush dev "$interface" scope global
     done
+    guest_cable client up
+    tc qdisc del dev "$(first_tap client)" root 2>/dev/null || true
 }
 
 # cable INTERFACE up|down: the host's interface gains or loses its carrier.
@@ -52,13 +60,31 @@ cable() {
     ip link set "$1-port" "$2"
 }
 
+first_tap() {
+    echo "tap${rails_of[$1]% *}"
+}
+
+# slow_cable GUEST: a quarter of a MB reaches its first rail each second, and the rest waits.
+slow_cable() {
+    tc qdisc add dev "$(first_tap "$1")" root tbf rate 2mbit burst 128k limit 16m
+}
+
+# guest_cable GUEST up|down: its first rail passes packets or loses them, and no node is told.
+guest_cable() {
+    ip link set "$(first_tap "$1")" "$2"
+}
+
 start_guests() {
     local guest
     for guest in "${guests[@]}"; do
-        mkdir -p -- "$work/guests/$guest"
-        mkfifo -- "$work/guests/$guest.jobs"
-        keep_guest "$guest" &>"$work/guests/$guest.log" &
+        start_guest "$guest"
     done
+}
+
+start_guest() {
+    mkdir -p -- "$work/guests/$1"
+    mkfifo -- "$work/guests/$1.jobs"
+    keep_guest "$1" &>"$work/guests/$1.log" &
 }
 
 # Boots the guest again whenever it ends, unless it never came up.
@@ -69,7 +95,7 @@ keep_guest() {
         rm -f -- "$share"/{ready,booted}
         "$in_guest" --cpus 1 --memory "${memory_of[$1]}" --input "$share.jobs" \
             --tap "tap${rails[0]}" --tap "tap${rails[1]}" "$share" 7200 \
-            "$here/guest/node" "$work/modules" "$LUSTRE_BUILD/lnet/utils" "${rails[@]}" &
+            "$here/guest/node" "$work/modules" "$LUSTRE_BUILD" "${rails[@]}" &
         echo $! >"$share/pid"
         wait $! || true
         cat -- "$share/console.log"
@@ -145,7 +171,12 @@ reset_guests() {
 
 # A kernel that cannot stop LNet is quicker booted again.
 reset_guest() {
-    local limit=$((PATIENCE / 3))
+    local limit=$((PATIENCE / 3)) status=0
+    if [[ " ${spent_guests[*]} " == *" $1 "* ]]; then
+        on "$1" take_log >"$logs/$1.dmesg" || status=1
+        crash_guests "$1"
+        return $status
+    fi
     on "$1" reset_node >"$logs/$1.dmesg" || { crash_guests "$1" && return 1; }
 }
 

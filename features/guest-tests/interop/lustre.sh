@@ -16,6 +16,24 @@ find_lustre() {
         [[ -x $LUSTRE_BUILD/lnet/utils/$name ]] || refuse "found no lnet/utils/$name in $LUSTRE_BUILD"
     done
     [[ $(lustre_version) ]] || refuse "found no version in $LUSTRE_BUILD/LUSTRE-VERSION-FILE"
+    ! has_servers || find_file_system
+}
+
+# Only the servers whose targets are in memory will do, since the guests have no disks.
+has_servers() {
+    [[ -f $LUSTRE_BUILD/lustre/osd-wbcfs/osd_wbcfs.ko ]]
+}
+
+find_file_system() {
+    local name found
+    for name in "${FS_MODULES[@]}" "${SERVER_MODULES[@]}" lustre; do
+        found=$(find "$LUSTRE_BUILD/lustre" -name "$name.ko" -print -quit)
+        [[ -n $found ]] || refuse "found Lustre's servers but no $name.ko in $LUSTRE_BUILD"
+        modules+=("$found")
+    done
+    for name in lctl mount.lustre; do
+        [[ -x $LUSTRE_BUILD/lustre/utils/$name ]] || refuse "found Lustre's servers but no lustre/utils/$name in $LUSTRE_BUILD"
+    done
 }
 
 lustre_version() {

@@ -6,6 +6,9 @@ add_case unequal-kernel-dials-roce "unequal credits and connections on Soft-RoCE
 add_case unequal-router-dials-roce "the same; the router dials" on_roce unequal router
 add_case no-listener-roce "a server without LNet on Soft-RoCE" on_roce no_listener
 add_case reload-roce "each LND is reloaded under load on Soft-RoCE" on_roce reload 1
+add_case files-roce "checksummed data and small files on Soft-RoCE; 4 and 16 MiB RPCs" with_servers on_roce files
+add_case files-upgrades-roce "the same across LND reloads and policy swaps" with_servers on_roce files_upgrades
+add_case files-cut-off-roce "a client is cut off on Soft-RoCE; another's longest mkdir stays under 3 s" with_servers on_roce cut_off
 
 readonly RELAY_PORT=7000
 relay_pid=

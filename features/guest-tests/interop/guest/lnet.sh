@@ -100,7 +100,7 @@ stop_lnet() {
 
 # Undoes what a case did, and prints the kernel's log.
 reset_node() {
-    local device log
+    local device
     if is_loaded lnet; then
         ! is_loaded sch_plug || tc qdisc del dev eth0 root 2>/dev/null || true
         [[ $(</sys/class/net/eth1/operstate) != down ]] || rail eth1 up
@@ -112,6 +112,12 @@ reset_node() {
             [[ ! -e $device ]] || rdma link delete "${device##*/}"
         done
     fi
+    take_log
+}
+
+# Prints and clears the kernel's log, and fails if it tells of a bug.
+take_log() {
+    local log
     log=$(dmesg --read-clear)
     echo "$log"
     [[ ! $log =~ LBUG|ASSERTION|Oops|BUG: ]] || failed "the kernel's log has '${BASH_REMATCH[0]}'"
