@@ -203,6 +203,25 @@ class SlowNodesTest {
                 .containsValue(100L - paused.queue().received());
     }
 
+    @ParameterizedTest(name = "{0} destinations")
+    @ValueSource(ints = {1, 2})
+    void aBacklogStaysWithItsSenderOnlyIfNothingElseCanBeBehindItAndItWouldBeSpliced(int destinations) {
+        start(1024);
+        cluster.network.socketBufferBytes(65_536);
+        List<Member> clients = cluster.join(CLIENTS, destinations);
+        cluster.network.throttle(Cluster.address(clients.getFirst().nid()), 100_000_000);
+        cluster.network.throttle(Cluster.address(server.nid()), 400_000_000);
+        clients.reversed().forEach(client -> server.queue().send(client.nid(), 100, 131_072));
+
+        cluster.network.advance(Duration.ofSeconds(1));
+
+        int mostInUse = cluster.network.await(gateway.router().administration().routing()).loops().stream()
+                .mapToInt(pools -> pools.large().max() - pools.large().min())
+                .sum();
+        assertThat(mostInUse <= 20).as("%d in use", mostInUse).isEqualTo(destinations == 1 && net.equals("tcp"));
+        assertThat(clients).allMatch(client -> client.queue().received() == 100);
+    }
+
     @Test
     void theQueueOfAClientThatIsKilledDoesNotOutliveIt() {
         start(1024);

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,7 @@ public final class Pings {
                     return null;
                 }
                 if (request.type() == MessageType.GET) {
-                    return buffers.takeWith(imageFor(request));
+                    return buffers.takeForAnswer(imageFor(request));
                 }
                 return unreadPushes.get() < MAX_UNREAD_PUSHES ? buffers.take() : null;
             }
@@ -204,8 +205,7 @@ public final class Pings {
 
     /** Pings a node by any of its rails. */
     public void ping(Nid target, Answer answer) {
-        Buffer sink = buffers.take();
-        endpoint.get(targetOf(target), sink, reporting(target, sink, answer));
+        withSink(answer, sink -> endpoint.get(targetOf(target), sink, reporting(target, sink, answer)));
     }
 
     /** Pings exactly that NID, from the given NI or any. */
@@ -214,13 +214,27 @@ public final class Pings {
     }
 
     void probe(Nid target, @Nullable Ni source, long patienceNs, Answer answer) {
+        withSink(
+                answer,
+                sink -> endpoint.probe(targetOf(target), source, patienceNs, sink, reporting(target, sink, answer)));
+    }
+
+    private void withSink(Answer answer, Consumer<Buffer> send) {
         Buffer sink = buffers.take();
-        endpoint.probe(targetOf(target), source, patienceNs, sink, reporting(target, sink, answer));
+        if (sink == null) {
+            control.execute(() -> answer.answered(Errno.ENOMEM, null));
+        } else {
+            send.accept(sink);
+        }
     }
 
     /** From a given NID it goes to exactly the target; from {@link Nid#ANY}, by any rails. */
     void push(Nid source, Nid target, Set<Nid> leftOut, IntConsumer onErrno) {
         Buffer payload = buffers.takeWith(imageWithout(leftOut));
+        if (payload == null) {
+            control.execute(() -> onErrno.accept(Errno.ENOMEM));
+            return;
+        }
         endpoint.put(new Target(target, 0, MATCH_BITS, 0, source), 0, payload, true, (errno, length) -> {
             buffers.giveBack(payload);
             control.execute(() -> onErrno.accept(errno));

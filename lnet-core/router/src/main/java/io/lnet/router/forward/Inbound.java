@@ -97,7 +97,7 @@ final class Inbound {
             message.arrivedNs = events.nowNs();
             counters.transitBegan();
             message.sender().countForwarded(message.header.payloadLength(), events.nowNs());
-            message.step = Transit.Step.TAKE_BUFFER_CREDIT;
+            message.step = Transit.Step.AWAIT_PACE;
             return admit(message);
         } else {
             discard(message, DropReason.ROUTING_OFF);
@@ -147,6 +147,13 @@ final class Inbound {
      * needs the credit, so that a sender's other messages never wait behind its bulk.
      */
     private boolean admit(Transit message) {
+        if (message.step == Transit.Step.AWAIT_PACE) {
+            message.step = Transit.Step.TAKE_BUFFER_CREDIT;
+            if (message.home.pipes.wouldServe(message)
+                    && !Links.of(message.home, message.sender()).pacing().admit(message)) {
+                return false;
+            }
+        }
         if (message.step == Transit.Step.TAKE_BUFFER_CREDIT) {
             message.step = Transit.Step.TAKE_BUFFER;
             message.hasBufferCredit = message.isBulk();

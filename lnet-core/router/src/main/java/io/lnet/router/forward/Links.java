@@ -19,6 +19,7 @@ final class Links implements Backlog {
 
     private List<ReceiveLink> receiving = List.of();
     private volatile boolean stoppedTaking;
+    private @Nullable SenderPacing pacing;
 
     private Links(RouterLoop loop, PeerNi neighbour) {
         this.loop = loop;
@@ -32,6 +33,13 @@ final class Links implements Backlog {
         Links links = new Links(loop, neighbour);
         neighbour.backlog(links);
         return links;
+    }
+
+    SenderPacing pacing() {
+        if (pacing == null) {
+            pacing = new SenderPacing(loop.events());
+        }
+        return pacing;
     }
 
     SendLink sendingBy(Ni ni) {

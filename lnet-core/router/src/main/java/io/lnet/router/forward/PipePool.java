@@ -47,10 +47,20 @@ final class PipePool {
         this.loop = loop;
     }
 
+    /** Whether a pipe would save the copies of that payload. */
+    boolean wouldServe(Transit arrival) {
+        if (arrival.header.payloadLength() < MIN_PIPED_BYTES) {
+            return false;
+        }
+        Lane lane = arrival.port().lane();
+        return lane != null
+                && lane.takesPipes()
+                && leadsToPipes(arrival.header.destination().netValue());
+    }
+
     @Nullable
     Pipe takeFor(Transit arrival) {
-        if (arrival.length < MIN_PIPED_BYTES
-                || !leadsToPipes(arrival.header.destination().netValue())) {
+        if (arrival.buffer == null || !wouldServe(arrival)) {
             return null;
         }
         long destination = arrival.header.destination().digest();

@@ -145,7 +145,7 @@ public final class RouterLoop {
 
     void advance(Transit message) {
         switch (message.step) {
-            case SORT, TAKE_BUFFER_CREDIT, TAKE_BUFFER, RESUME -> inbound.resume(message);
+            case SORT, AWAIT_PACE, TAKE_BUFFER_CREDIT, TAKE_BUFFER, RESUME -> inbound.resume(message);
             case TAKE_PEER_CREDIT -> outbound.takePeerCredit(message);
             case TAKE_NI_CREDIT -> outbound.takeNiCredit(message);
             case TRANSMIT -> outbound.transmit(message);
@@ -172,6 +172,9 @@ public final class RouterLoop {
         message.ended = true;
         if (message.forwarded) {
             counters.transitEnded();
+        }
+        if (message.pacing != null) {
+            message.pacing.ended(message.errno == 0);
         }
         if (message.holds.get() == 0) {
             release(message);

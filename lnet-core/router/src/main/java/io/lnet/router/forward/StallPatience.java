@@ -9,11 +9,11 @@ import java.util.concurrent.TimeUnit;
  * second, unless that one has lately shown a sign of life. The pools' loop writes it, and any loop may read.
  */
 final class StallPatience {
-    /** Twice TCP's shortest retransmission timeout. */
-    static final long FULL_NS = TimeUnit.MILLISECONDS.toNanos(400);
+    /** Well above TCP's shortest retransmission timeout of 200 ms. */
+    static final long FULL_NS = TimeUnit.MILLISECONDS.toNanos(350);
 
     /** A gateway may itself be waiting for one of its neighbours. */
-    static final long GATEWAY_NS = FULL_NS * 3 / 2;
+    static final long GATEWAY_NS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private static final long SHORTEST_NS = TimeUnit.MILLISECONDS.toNanos(4);
     private static final int SHORTENING = 4;

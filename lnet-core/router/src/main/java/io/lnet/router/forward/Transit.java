@@ -32,6 +32,7 @@ public final class Transit extends Waiter implements Message, Runnable {
     /** What happens to it next. */
     enum Step {
         SORT,
+        AWAIT_PACE,
         TAKE_BUFFER_CREDIT,
         TAKE_BUFFER,
         REQUEST_BUFFER,
@@ -106,6 +107,9 @@ public final class Transit extends Waiter implements Message, Runnable {
     NetReserve reserve;
 
     @Nullable
+    SenderPacing pacing;
+
+    @Nullable
     BufferPool pool;
 
     @Nullable
@@ -150,6 +154,7 @@ public final class Transit extends Waiter implements Message, Runnable {
         shed = false;
         share = null;
         reserve = null;
+        pacing = null;
         pool = null;
         buffer = null;
         borrowedPipe = null;
