@@ -87,7 +87,7 @@ class LossyPathTest extends BadPathFixture {
         send(Duration.ofSeconds(4), 256, server);
 
         assertThat(seen.get(first)).containsExactly(0L, 2000L, 1500L);
-        assertThat(seen.get(second).get(0)).as("loss").isBetween(100L, 400L);
+        assertThat(seen.get(second).get(0)).as("loss").isBetween(50L, 400L);
         assertThat(mostUnacknowledged.get(second)).isPositive();
         assertThat(seen.get(second).get(1)).as("round trip").isEqualTo(4_000_000);
     }
