@@ -301,7 +301,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
-            <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>

@@ -203,6 +203,10 @@ final class BufferPool {
     /** To wait for a destination that has stopped would hold up everything behind the message. */
     private void refuseIfStopped(DestinationShare share, NidView destination) {
         if (share.held >= free() && stalledHoldTooMuch() && tables.hasStoppedTaking(destination)) {
+            if (!share.hasLostMessages) {
+                share.hasLostMessages = true;
+                patience.shorten(owner.events().nowNs());
+            }
             for (int left = share.waiting.size(); left > 0; left--) {
                 refuse(share, Errno.ECANCELED);
             }

@@ -13,6 +13,7 @@ final class DestinationShare extends RankedHeap.Entry {
 
     long key;
     int held;
+    boolean hasLostMessages;
 
     /** What counts against its threshold. A sender that died in mid-message must not use up a healthy destination's. */
     int moving() {

@@ -45,6 +45,7 @@ final class DestinationShares {
         if (share == null) {
             share = spare.isEmpty() ? new DestinationShare() : spare.removeLast();
             share.key = key;
+            share.hasLostMessages = false;
             inUse.put(key, share);
         }
         arrival.share = share;

@@ -37,6 +37,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
     private long resumedNs = PeerNi.NEVER;
     private long emptiedNs;
     private volatile long silentSinceNs;
+    private volatile long sparedUntilNs;
 
     Link(RouterLoop loop, Links links, Ni ni) {
         this.loop = loop;
@@ -86,6 +87,11 @@ abstract sealed class Link permits SendLink, ReceiveLink {
     /** Meaningful while it is stalled. Any loop may call. */
     final long silentSinceNs() {
         return silentSinceNs;
+    }
+
+    /** Until then it has nothing more to give. Any loop may call. */
+    final long sparedUntilNs() {
+        return sparedUntilNs;
     }
 
     /** Another loop may call, and may see an older count. */
@@ -162,15 +168,19 @@ abstract sealed class Link permits SendLink, ReceiveLink {
         }
         int before = stalledBuffers(pool);
         boolean isFirstLoss = !lostMessages;
+        long mayCloseNs = neighbour.peer().isGateway() ? silentSinceNs + StallPatience.BEFORE_CLOSING_GATEWAY_NS : 0;
+        boolean isSpared = loop.events().nowNs() < mayCloseNs;
         shedding = true;
         try {
             Lane lane = lane();
-            if (!dropQueued(pool) && lane != null) {
+            if (!dropQueued(pool) && lane != null && !isSpared) {
                 lane.abandon(neighbour.nid());
             }
         } finally {
             shedding = false;
-            if (stalledBuffers(pool) == before) {
+            if (stalledBuffers(pool) == before && isSpared) {
+                sparedUntilNs = mayCloseNs;
+            } else if (stalledBuffers(pool) == before) {
                 // Its LND cannot let go, so the pool must turn to other links.
                 moved();
             }

@@ -15,6 +15,9 @@ final class StallPatience {
     /** A gateway may itself be waiting for one of its neighbours. */
     static final long GATEWAY_NS = TimeUnit.MILLISECONDS.toNanos(500);
 
+    /** Closing a gateway's connections costs every pair behind it the messages in them, so that waits longer still. */
+    static final long BEFORE_CLOSING_GATEWAY_NS = TimeUnit.MILLISECONDS.toNanos(850);
+
     private static final long SHORTEST_NS = TimeUnit.MILLISECONDS.toNanos(4);
     private static final int SHORTENING = 4;
     private static final long SHORTENED_FOR_NS = TimeUnit.SECONDS.toNanos(1);

@@ -108,7 +108,12 @@ final class StalledBuffers {
         Link oldest = null;
         Link largest = null;
         int most = ordinaryBacklog;
+        long nextChanceNs = Long.MAX_VALUE;
         for (Link link : links) {
+            if (link.sparedUntilNs() > loop.nowNs()) {
+                nextChanceNs = Math.min(nextChanceNs, link.sparedUntilNs());
+                continue;
+            }
             if (oldest == null || link.silentSinceNs() < oldest.silentSinceNs()) {
                 oldest = link;
             }
@@ -116,6 +121,9 @@ final class StalledBuffers {
                 most = link.stalledBuffers(pool);
                 largest = link;
             }
+        }
+        if (oldest == null && nextChanceNs != Long.MAX_VALUE) {
+            timer.scheduleAt(nextChanceNs);
         }
         return largest != null ? largest : oldest;
     }
