@@ -34,9 +34,14 @@ final class WatchedPath {
         } else if (!wasBad) {
             badSinceNs = nowNs;
         }
-        if (isGood || (verdict.isBad() && link.links.hasPathGoodAfter(badSinceNs))) {
+        if (isGood || blamesItsNi()) {
             evidence.note(verdict.health(), nowNs);
         }
+    }
+
+    /** Since the path turned bad, its peer has been reached by another NI, and its NI has reached no other peer. */
+    private boolean blamesItsNi() {
+        return verdict.isBad() && link.links.hasPathGoodAfter(badSinceNs) && !link.ni.wasGoodAfter(badSinceNs);
     }
 
     boolean wasGoodAfter(long timeNs) {

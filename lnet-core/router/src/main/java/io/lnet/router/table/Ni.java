@@ -64,6 +64,16 @@ public final class Ni extends NetInterface {
         return shares[loop];
     }
 
+    /** Whether any of its paths has been seen to work since that time. */
+    public boolean wasGoodAfter(long timeNs) {
+        for (NiShare share : shares) {
+            if (share.evidence().wasGoodAfter(timeNs)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** On the control loop: caps its health if its paths are bad. One that works is enough to clear it. */
     public void judgeByPaths(long nowNs) {
         int best = -1;

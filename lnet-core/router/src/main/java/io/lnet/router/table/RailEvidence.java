@@ -19,6 +19,10 @@ public final class RailEvidence {
         }
     }
 
+    boolean wasGoodAfter(long timeNs) {
+        return goodUntilNs - VALID_NS > timeNs;
+    }
+
     /** The health of the best path that was noted lately, or -1 if none was. */
     int bestHealth(long nowNs) {
         if (nowNs < goodUntilNs) {
