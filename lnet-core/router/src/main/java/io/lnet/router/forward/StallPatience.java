@@ -19,7 +19,7 @@ final class StallPatience {
     static final long BEFORE_CLOSING_GATEWAY_NS = TimeUnit.MILLISECONDS.toNanos(850);
 
     private static final long SHORTEST_NS = TimeUnit.MILLISECONDS.toNanos(4);
-    private static final int SHORTENING = 4;
+    private static final int SHORTENING = 10;
     private static final long SHORTENED_FOR_NS = TimeUnit.SECONDS.toNanos(1);
 
     private final List<RouterLoop> loops;
