@@ -50,19 +50,6 @@ value_for_nid() {
         inside && !done && index($0, " " key " ") { print $NF; done = 1 }'
 }
 
-# Each interface answers for its own address only and sends by itself, as rails on one subnet must.
-raise_rail() {
-    local interface=$1 address=$2 table=$((${2##*.} + 1000 * $(cut -d. -f3 <<<"$2")))
-    sysctl -q -w net.ipv4.conf.{all,"$interface"}.{arp_ignore=1,arp_announce=2,rp_filter=0}
-    [[ -n $(ip rule list from "$address") ]] ||
-        printf 'rule add from %s %s\n' "$address" blackhole "$address" "table $table" | ip -batch -
-    ip -batch - <<EOF
-address replace $address/24 dev $interface
-link set $interface mtu $MTU up
-route replace ${address%.*}.0/24 dev $interface table $table
-EOF
-}
-
 is_dialling() {
     [[ -n $(ss -Htn state syn-sent dst "${1%@*}") ]]
 }

@@ -33,7 +33,9 @@ make_host_network() {
     for interface in "${!host_rails[@]}"; do
         ip link add "$interface" type veth peer "$interface-port"
         ip link set "$interface-port" mtu "$MTU" master "$(bridge_of "${host_rails[$interface]}")"
-        raise_rail "$interface" "${host_rails[$interface]}"
+        # Routes and ARP for rails on one subnet are the router's to set up.
+        ip address add "${host_rails[$interface]}/24" dev "$interface"
+        ip link set "$interface" mtu "$MTU" up
     done
     for guest in "${!rails_of[@]}"; do
         for address in ${rails_of[$guest]}; do

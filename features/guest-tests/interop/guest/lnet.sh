@@ -1,6 +1,19 @@
 # shellcheck shell=bash disable=SC2154 # The script "node" sets the paths and addresses.
 # In a guest: its interfaces and its kernel LNet.
 
+# Each interface answers for its own address only and sends by itself, as rails on one subnet must.
+raise_rail() {
+    local interface=$1 address=$2 table=$((${2##*.} + 1000 * $(cut -d. -f3 <<<"$2")))
+    sysctl -q -w net.ipv4.conf.{all,"$interface"}.{arp_ignore=1,arp_announce=2,rp_filter=0}
+    [[ -n $(ip rule list from "$address") ]] ||
+        printf 'rule add from %s %s\n' "$address" blackhole "$address" "table $table" | ip -batch -
+    ip -batch - <<EOF
+address replace $address/24 dev $interface
+link set $interface mtu $MTU up
+route replace ${address%.*}.0/24 dev $interface table $table
+EOF
+}
+
 # rail INTERFACE up|down
 rail() {
     if [[ $2 == up ]]; then raise_rail "$1" "${address_of[$1]}"; else ip link set "$1" down; fi

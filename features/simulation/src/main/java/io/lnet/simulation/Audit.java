@@ -86,6 +86,18 @@ record Audit(World world) {
         return Optional.empty();
     }
 
+    /** Payload that has neither been delivered nor been counted as dropped by some node. */
+    Optional<String> uncounted(List<Node> nodes) {
+        long counted = nodes.stream()
+                .mapToLong(node ->
+                        await(node.router.administration().statistics()).drop().length())
+                .sum();
+        long missing = world.ledger().undeliveredBytes();
+        return missing <= counted
+                ? Optional.empty()
+                : Optional.of(missing + " bytes were not delivered, and " + counted + " were counted as dropped");
+    }
+
     /** Only a handover shows an o2ib connection's own credits, so this reloads the LND and reads the idle ones. */
     void checkWireCredits(Node node) {
         WatchedLnd old = node.lnds.get(NetType.O2IB);

@@ -18,12 +18,12 @@ record Outcome(
         Set<Disturbance> disturbances,
         @Nullable Violation violation) {
     /** Adds the seed's outage, which has no disturbances. */
-    Outcome plus(Outcome outage) {
+    Outcome plus(Outcome next) {
         return new Outcome(
-                31 * traceHash + outage.traceHash,
-                messages + outage.messages,
-                failed + outage.failed,
+                31 * traceHash + next.traceHash,
+                messages + next.messages,
+                failed + next.failed,
                 disturbances,
-                outage.violation);
+                next.violation);
     }
 }

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run on a seed's network: trouble, then recovery, then a stop, with the invariants checked on the way. A seed has two,
- * whose trouble is a storm of traffic and disturbances, and an {@link Outage}.
+ * One run on a seed's network: trouble, then recovery, then a stop, with the invariants checked on the way. The trouble of a
+ * seed's first run is a storm of traffic and disturbances, and that of its second an {@link Outage}. Some have a third, with
+ * {@link BadPaths}.
  */
 final class Simulation {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
@@ -37,6 +38,7 @@ final class Simulation {
     /** An iWARP refusal that nobody reads is given up after 10 s. */
     private static final Duration LAST_WORDS = Duration.ofSeconds(11);
 
+    private static final int SEEDS_PER_BAD_PATHS = 4;
     private static final long NEAR_A_BURST_NS = 3_000_000;
     private static final List<Disturbance> ALL = List.of(Disturbance.values());
     private static final List<Disturbance> HARMLESS =
@@ -69,10 +71,15 @@ final class Simulation {
 
     /** With a stream, every event and log line is printed. */
     static Outcome run(long seed, RecycledMemory memory, @Nullable PrintStream trace) {
-        Outcome storm = new Simulation(seed, memory, trace).run(Simulation::storm);
-        return storm.violation() != null
-                ? storm
-                : storm.plus(new Simulation(seed, memory, trace).run(Simulation::outage));
+        Simulation first = new Simulation(seed, memory, trace);
+        Outcome outcome = first.run(Simulation::storm);
+        if (outcome.violation() == null) {
+            outcome = outcome.plus(new Simulation(seed, memory, trace).run(Simulation::outage));
+        }
+        if (outcome.violation() == null && seed % SEEDS_PER_BAD_PATHS == 0 && BadPaths.suits(first.blueprint)) {
+            outcome = outcome.plus(new Simulation(seed, memory, trace).run(Simulation::badPaths));
+        }
+        return outcome;
     }
 
     private Outcome run(Consumer<Simulation> trouble) {
@@ -106,6 +113,17 @@ final class Simulation {
         outage.plan();
         settle();
         eventually(Invariant.CONSERVED, () -> anyNode(audit::held));
+    }
+
+    private void badPaths() {
+        journal.record("the network starts anew, for bad paths");
+        boot();
+        eventually(Invariant.RECOVERS, () -> anyNode(audit::sickness));
+        new BadPaths(world, site, dice.split()).plan();
+        settle();
+        eventually(Invariant.ACCOUNTED, () -> audit.uncounted(site.nodes()));
+        eventually(Invariant.CONSERVED, () -> anyNode(audit::held));
+        require(Invariant.ACCOUNTED, ledger.doubled());
     }
 
     private void boot() {

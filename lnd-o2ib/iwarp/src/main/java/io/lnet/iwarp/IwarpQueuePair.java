@@ -27,6 +27,10 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     private final Ring<Work> receives = new Ring<>(Work::new);
     private final KeyTable keys;
     private @Nullable Stream stream;
+
+    /** Kept after the stream has ended, for the completions that are still to be polled. */
+    private @Nullable StreamSocket socket;
+
     private int freeSends;
     private int freeReceives;
     private int freeKeys;
@@ -172,6 +176,11 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     }
 
     @Override
+    public @Nullable StreamSocket socket() {
+        return socket;
+    }
+
+    @Override
     public boolean addPathSignals(PathSignals signals) {
         if (stream != null) {
             stream.socket.addPathSignals(signals);
@@ -249,6 +258,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     /** Takes over the socket. A responder's work waits for the first FPDU, since only that shows the initiator is ready. */
     void start(StreamSocket socket, boolean crc, boolean initiator, boolean expectsReadySend) {
         allowSends();
+        this.socket = socket;
         int segmentBytes = ((IwarpDevice) id.getVerbs()).settings().segmentBytes();
         stream = new Stream(
                 socket,
@@ -263,12 +273,12 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
         }
     }
 
-    /** Ends the oldest send or write. */
-    void completeSend(int status) {
+    /** Ends the oldest send or write, which ended at that place in the socket's stream. */
+    void completeSend(int status, long endsAt) {
         Work work = sends.remove();
         unreportedSends++;
         if (work.signalled || status != CompletionQueue.STATUS_SUCCESS) {
-            cq.add(this, work.wrId, status, work.completionOpcode(), work.length, unreportedSends);
+            cq.add(this, work.wrId, status, work.completionOpcode(), (int) endsAt, unreportedSends);
             unreportedSends = 0;
         }
     }
@@ -341,7 +351,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
 
     private void flushWork() {
         while (!sends.isEmpty()) {
-            completeSend(CompletionQueue.STATUS_FLUSHED);
+            completeSend(CompletionQueue.STATUS_FLUSHED, 0);
         }
         while (!receives.isEmpty()) {
             completeReceive(CompletionQueue.STATUS_FLUSHED, 0);

@@ -139,7 +139,7 @@ final class Sender {
             payloadSent += payload;
             if (payloadSent == work.length) {
                 payloadSent = 0;
-                qp.completeSend(CompletionQueue.STATUS_SUCCESS);
+                qp.completeSend(CompletionQueue.STATUS_SUCCESS, socket.writtenBytes() - fpduSent);
             }
         }
     }

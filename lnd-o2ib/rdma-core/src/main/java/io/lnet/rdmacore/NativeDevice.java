@@ -13,11 +13,14 @@ import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.DeviceAttributes;
 import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.PortCounters;
 import java.io.IOException;
 import java.net.Inet4Address;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -103,6 +106,11 @@ final class NativeDevice extends Device {
     @Override
     public synchronized boolean isPortActive() {
         return !closing && adapter.isPortActive(port);
+    }
+
+    @Override
+    public @Nullable PortCounters portCounters() {
+        return PortCounterFiles.read(Path.of("/sys/class/infiniband", adapter.attributes.name()), port);
     }
 
     @Override

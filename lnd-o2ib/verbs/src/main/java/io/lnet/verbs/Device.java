@@ -43,6 +43,11 @@ public abstract class Device extends IbvContext {
     /** Asks the device whether the port is active now. A device that does not answer is not. */
     public abstract boolean isPortActive();
 
+    /** Null if the device keeps none, or does not answer now. It may take a millisecond. */
+    public @Nullable PortCounters portCounters() {
+        return null;
+    }
+
     /** A channel that belongs to that loop from now on. Any loop may call. */
     public abstract EventChannel createEventChannel(EventLoop loop) throws IOException;
 

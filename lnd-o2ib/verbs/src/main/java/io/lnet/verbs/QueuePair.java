@@ -3,8 +3,10 @@ package io.lnet.verbs;
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQP;
 import io.lnet.api.io.PathSignals;
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reliable connection's work queues. Only its id's loop may call. Nothing here allocates or throws in steady use.
@@ -97,6 +99,15 @@ public abstract class QueuePair extends IbvQP {
     /** How much has come from the peer, with the transport's own headers. */
     public long bytesReceived() {
         return BYTES_UNKNOWN;
+    }
+
+    /**
+     * The socket that carries it, to be asked and never used, or null if the device acknowledges for itself. With a socket,
+     * a send succeeds when that has taken its last byte, and its {@code byte_len} is the low 32 bits of {@link
+     * StreamSocket#writtenBytes} at that byte. A flushed send then cannot have arrived.
+     */
+    public @Nullable StreamSocket socket() {
+        return null;
     }
 
     /** Adds what the transport knows of the path, or returns false if the device shows only completions. */

@@ -28,6 +28,7 @@ public final class Errno {
     public static final int EADDRNOTAVAIL = 99;
     public static final int ENETDOWN = 100;
     public static final int ENETUNREACH = 101;
+    public static final int ENETRESET = 102;
     public static final int ECONNABORTED = 103;
     public static final int ECONNRESET = 104;
     public static final int ENOTCONN = 107;
@@ -70,6 +71,7 @@ public final class Errno {
             case EADDRNOTAVAIL -> "Cannot assign requested address";
             case ENETDOWN -> "Network is down";
             case ENETUNREACH -> "Network is unreachable";
+            case ENETRESET -> "Network dropped connection on reset";
             case ECONNABORTED -> "Software caused connection abort";
             case ECONNRESET -> "Connection reset by peer";
             case ENOTCONN -> "Transport endpoint is not connected";

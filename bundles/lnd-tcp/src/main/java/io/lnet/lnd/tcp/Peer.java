@@ -6,6 +6,7 @@ import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.api.message.Message;
 import io.lnet.api.message.ProtocolViolation;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -90,12 +91,16 @@ final class Peer {
         wakeBy(transmit.deadlineNs);
     }
 
-    /** TCP has taken all of a frame. */
-    void written(Transmit transmit) {
-        if (transmit.message != null && transmit.cookie0 != 0) {
+    /** TCP has taken all of a frame, and so many bytes behind it. */
+    void written(Transmit transmit, StreamSocket socket, int bytesBehind) {
+        Message message = transmit.message;
+        if (message != null && transmit.cookie0 != 0) {
             await(awaitingAck, transmit);
         } else {
-            lane.finish(transmit, 0, HealthStatus.OK);
+            lane.recycle(transmit);
+            if (message != null) {
+                lane.host.written(message, socket, bytesBehind);
+            }
         }
     }
 
@@ -207,10 +212,20 @@ final class Peer {
     /** Ends all its messages. A dial goes on, so that a node that is off is not dialled again and again. */
     void abandon() {
         lane.failAll(awaitingConnection, Errno.ECANCELED, HealthStatus.NONE);
+        closeWithoutBlame(
+                Errno.ECANCELED, Errno.ECANCELED, "it has stalled, and others need the buffers that it holds");
+    }
+
+    /** A frame that TCP has not wholly taken cannot arrive. One that awaits its zero-copy ACK may have. */
+    void disconnect() {
+        closeWithoutBlame(Errno.ENETRESET, Errno.ECONNABORTED, "this path is silent, and another works");
+    }
+
+    private void closeWithoutBlame(int errnoOfUnwritten, int errnoOfWritten, String cause) {
         if (!connections.isEmpty()) {
-            lane.failAll(awaitingAck, Errno.ECANCELED, HealthStatus.NONE);
-            connections.close(Errno.ECANCELED, HealthStatus.NONE, HealthStatus.NONE);
-            close(Errno.ECANCELED, HealthStatus.NONE, "it has stalled, and others need the buffers that it holds");
+            lane.failAll(awaitingAck, errnoOfWritten, HealthStatus.NONE);
+            connections.close(errnoOfUnwritten, HealthStatus.NONE, HealthStatus.NONE);
+            close(errnoOfUnwritten, HealthStatus.NONE, cause);
         }
     }
 

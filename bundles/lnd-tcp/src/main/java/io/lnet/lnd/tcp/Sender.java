@@ -211,7 +211,7 @@ final class Sender {
             } else if (transmit.message.pipe() != null) {
                 lane.count(Counter.PAYLOADS_SPLICED);
             }
-            connection.peer.written(transmit);
+            connection.peer.written(transmit, connection.socket, firstWritten);
         }
     }
 

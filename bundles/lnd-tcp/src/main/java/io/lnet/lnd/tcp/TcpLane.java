@@ -156,6 +156,14 @@ final class TcpLane implements Lane {
     }
 
     @Override
+    public void disconnect(Nid neighbour) {
+        Peer peer = peers.get(neighbour);
+        if (peer != null) {
+            peer.disconnect();
+        }
+    }
+
+    @Override
     public void abandon(Nid neighbour) {
         Peer peer = peers.get(neighbour);
         if (peer != null) {
@@ -260,11 +268,15 @@ final class TcpLane implements Lane {
     /** Ends a transmit that is in no queue. */
     void finish(Transmit transmit, int errno, HealthStatus status) {
         Message message = transmit.message;
-        transmit.message = null;
-        spareTransmits.push(transmit);
+        recycle(transmit);
         if (message != null) {
             host.sent(message, errno, status);
         }
+    }
+
+    void recycle(Transmit transmit) {
+        transmit.message = null;
+        spareTransmits.push(transmit);
     }
 
     void failAll(TransmitQueue queue, int errno, HealthStatus status) {

@@ -68,7 +68,9 @@ final class Nodes {
                 Boolean.toString(routers.stream()
                         .flatMap(router -> router.administration().routes().join().stream())
                         .allMatch(RouteStatus::up));
-            case "put" -> put(Nid.parse(words.get(1)), Integer.parseInt(words.get(2)));
+            case "put" -> put(Workload.of(Operation.PUT, Header.MTU), words);
+            case "stream" -> put(Workload.of(Operation.UNACKNOWLEDGED_PUT, Integer.parseInt(words.get(3))), words);
+            case "faults" -> Long.toString(servers.getLast().report().errors().total());
             case "arrived" -> Long.toString(servers.getLast().report().messages());
             case "starve" -> takeEveryDescriptor();
             default -> {
@@ -78,9 +80,10 @@ final class Nodes {
         };
     }
 
-    private String put(Nid server, int count) {
-        Workload puts = Workload.of(Operation.PUT, Header.MTU).withCount(count).withConcurrency(IN_FLIGHT);
-        TrafficClient.start(routers.getFirst().endpoint(), System::nanoTime, server, puts);
+    /** The words are the command, the server and the count. */
+    private String put(Workload kind, List<String> words) {
+        Workload puts = kind.withCount(Integer.parseInt(words.get(2))).withConcurrency(IN_FLIGHT);
+        TrafficClient.start(routers.getFirst().endpoint(), System::nanoTime, Nid.parse(words.get(1)), puts);
         return "started";
     }
 

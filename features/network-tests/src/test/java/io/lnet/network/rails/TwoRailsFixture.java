@@ -28,10 +28,10 @@ abstract class TwoRailsFixture {
 
     Namespace host;
     Namespace far;
+    NodeProcess ends;
+    String server;
 
     private final ArrayDeque<AutoCloseable> open = new ArrayDeque<>();
-    private NodeProcess ends;
-    private String server;
     private long started;
 
     @BeforeEach
@@ -110,6 +110,10 @@ abstract class TwoRailsFixture {
     void startPuts(int count) throws IOException {
         started += count;
         ends.ask("put " + server + " " + count);
+    }
+
+    long putsStarted() {
+        return started;
     }
 
     void awaitAllArrived() throws Exception {

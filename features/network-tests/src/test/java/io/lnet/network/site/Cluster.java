@@ -14,7 +14,9 @@ import io.lnet.testkit.faults.FaultyProvider;
 import io.lnet.testkit.sim.RecycledMemory;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.verbs.PortCounters;
 import io.lnet.verbs.VerbsProvider;
+import java.net.Inet4Address;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +38,9 @@ final class Cluster implements AutoCloseable {
     private static final RecycledMemory MEMORY = new RecycledMemory();
 
     final SimulatedNetwork network = new SimulatedNetwork(988, MEMORY);
+
+    /** Of adapters, by their addresses. */
+    final Map<String, PortCounters> portCounters = new HashMap<>();
 
     private final Memory payloads = new Memory(Runnable::run, MEMORY);
     private final Buffer payload = new Buffer(payloads.allocate(Header.MTU), 0, Header.MTU);
@@ -111,6 +116,10 @@ final class Cluster implements AutoCloseable {
         return nid.ipAddress().getHostAddress();
     }
 
+    private PortCounters portCounters(Inet4Address address) {
+        return portCounters.getOrDefault(address.getHostAddress(), new PortCounters(0, 0));
+    }
+
     private RouteConfig[] routes(int firstNet, int lastNet) {
         List<RouteConfig> routes = new ArrayList<>();
         for (int far = 1; far <= types.size(); far++) {
@@ -124,7 +133,10 @@ final class Cluster implements AutoCloseable {
 
     private Router start(SimulatedPlatform host, RouterConfig config) {
         VerbsProvider provider = types.contains(ADAPTER)
-                ? new FaultyProvider(new IwarpProvider()).poseAsInfiniBand().letAcceptorsSendFirst()
+                ? new FaultyProvider(new IwarpProvider())
+                        .poseAsInfiniBand()
+                        .letAcceptorsSendFirst()
+                        .countPorts(this::portCounters)
                 : new IwarpProvider();
         Router node = Site.assemble(host, config, provider);
         network.await(node.administration().started());

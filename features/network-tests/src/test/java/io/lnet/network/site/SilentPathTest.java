@@ -2,6 +2,8 @@ package io.lnet.network.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.api.admin.DropReason;
+import io.lnet.api.admin.Statistics;
 import io.lnet.network.site.Cluster.Member;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -17,15 +19,70 @@ class SilentPathTest extends BadPathFixture {
         cluster.network.blackHole(Cluster.address(second));
         sent += send(Duration.ofSeconds(2), 256, server);
 
-        assertAllArriveAtOnceByTheFirstRail(Duration.ofSeconds(10), 256);
+        assertAllArriveAtOnceByTheFirstRail(Duration.ofSeconds(4), 256);
         assertThat(ni(second).health().value()).isZero();
         assertThat(ni(first).health().value()).isEqualTo(1000);
 
         cluster.network.restore(Cluster.address(second));
-        sent += 2000 + send(Duration.ofSeconds(6), 256, server);
+        sent += 800 + send(Duration.ofSeconds(6), 256, server);
         assertThat(server.queue().received()).isEqualTo(sent);
         assertBothRailsCarryHalf();
         assertThat(cluster.drops(gateway)).isEmpty();
+    }
+
+    @Test
+    void aPathThatStaysSilentHasItsMessagesResentOrCountedAndNoneArrivesTwice() {
+        int sent = server.queue().received();
+        cluster.network.blackHole(Cluster.address(second));
+        long bySecond = putsBy(second);
+
+        sent += send(Duration.ofSeconds(9), 8, server);
+        cluster.network.advance(Duration.ofSeconds(1));
+
+        Statistics counted = statistics();
+        long lost = sent - server.queue().received();
+        assertThat(lost).isBetween(0L, 10L);
+        assertThat(ni(second).traffic().dropped().put()).isEqualTo(lost + counted.resends());
+        if (!net.equals(Cluster.ADAPTER)) {
+            assertThat(putsBy(second)).isEqualTo(bySecond);
+            assertThat(counted.route().count()).isEqualTo(server.queue().received());
+            assertThat(counted.drop().length()).isEqualTo(8 * lost);
+            assertThat(counted.drops()).containsKey(DropReason.UNACKNOWLEDGED);
+            assertThat(counted.resends()).isPositive();
+        }
+        cluster.network.restore(Cluster.address(second));
+        sent += send(Duration.ofSeconds(10), 8, server);
+        assertThat(server.queue().received()).isLessThanOrEqualTo(sent);
+        assertBothRailsCarryHalf();
+    }
+
+    @Test
+    void bulkOnAPathThatStaysSilentTakesTheOtherWithNoFurtherTrafficToShowTheWay() {
+        int before = server.queue().received();
+        cluster.network.blackHole(Cluster.address(second));
+
+        client.queue().send(server.nid(), 8, 100_000);
+        cluster.network.advance(Duration.ofSeconds(10));
+
+        assertThat(server.queue().received() - before).isEqualTo(8);
+        assertThat(statistics().drop().length()).isZero();
+    }
+
+    @Test
+    void aServerThatIsAwayOnEveryPathLosesNothingWhenItReturns() {
+        int sent = server.queue().received();
+        cluster.network.blackHole(Cluster.address(server.nid()));
+        sent += send(Duration.ofSeconds(1), 256, server);
+        cluster.network.advance(Duration.ofSeconds(30));
+
+        cluster.network.restore(Cluster.address(server.nid()));
+        cluster.network.advance(Duration.ofSeconds(5));
+
+        assertThat(server.queue().received()).isEqualTo(sent);
+    }
+
+    private Statistics statistics() {
+        return cluster.network.await(gateway.router().administration().statistics());
     }
 
     @Test

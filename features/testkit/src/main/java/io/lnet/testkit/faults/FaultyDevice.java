@@ -12,11 +12,14 @@ import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.DeviceAttributes;
 import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.PortCounters;
 import io.lnet.verbs.ProviderVerbs;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Wraps each handle that the wrapped device makes, so that faults can reach it and a leak shows. */
 final class FaultyDevice extends Device {
@@ -26,12 +29,14 @@ final class FaultyDevice extends Device {
     final Map<CmId, FaultyId> ids = Collections.synchronizedMap(new LinkedHashMap<>());
 
     private final Device inner;
+    private final Inet4Address address;
     private final RdmaCm cm = new FaultyCm();
     private final RdmaVerbs verbs = new Verbs();
     private final Gate gate;
 
-    FaultyDevice(FaultyProvider faults, Device inner) throws IOException {
+    FaultyDevice(FaultyProvider faults, Device inner, Inet4Address address) throws IOException {
         super(inner.platform());
+        this.address = address;
         this.faults = faults;
         this.inner = inner;
         gate = new Gate(faults, inner.platform().control());
@@ -61,6 +66,11 @@ final class FaultyDevice extends Device {
     @Override
     public boolean isPortActive() {
         return faults.isPortActive() && inner.isPortActive();
+    }
+
+    @Override
+    public @Nullable PortCounters portCounters() {
+        return faults.portCounters(address);
     }
 
     @Override

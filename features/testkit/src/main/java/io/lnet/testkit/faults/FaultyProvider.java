@@ -8,6 +8,7 @@ import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.Device;
+import io.lnet.verbs.PortCounters;
 import io.lnet.verbs.VerbsProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Wraps a provider under the same name. With no fault set it behaves as that one does. Any thread may call. */
 public final class FaultyProvider implements VerbsProvider {
@@ -30,6 +33,7 @@ public final class FaultyProvider implements VerbsProvider {
     private int doubleReleases;
     private volatile boolean present = true;
     private volatile boolean portActive = true;
+    private volatile @Nullable Function<Inet4Address, PortCounters> portCounters;
     private volatile boolean infiniBand;
     private volatile boolean countsPlacedBytes = true;
     private volatile boolean diallerSpeaksFirst;
@@ -50,7 +54,7 @@ public final class FaultyProvider implements VerbsProvider {
             throw NiUnavailableException.hostNotReady("no RDMA device has the address " + address.getHostAddress());
         }
         try {
-            return opened(new FaultyDevice(this, inner.open(platform, address)));
+            return opened(new FaultyDevice(this, inner.open(platform, address), address));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -215,6 +219,18 @@ public final class FaultyProvider implements VerbsProvider {
 
     boolean isPortActive() {
         return present && portActive;
+    }
+
+    /** Gives the ports counters, by their addresses. */
+    public FaultyProvider countPorts(Function<Inet4Address, PortCounters> counters) {
+        portCounters = counters;
+        return this;
+    }
+
+    @Nullable
+    PortCounters portCounters(Inet4Address address) {
+        Function<Inet4Address, PortCounters> counters = portCounters;
+        return counters == null ? null : counters.apply(address);
     }
 
     boolean posesAsInfiniBand() {

@@ -2,12 +2,14 @@ package io.lnet.testkit.faults;
 
 import com.ibm.disni.verbs.IbvPd;
 import io.lnet.api.io.PathSignals;
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QueuePair;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the planned faults to each post. */
 final class FaultyQueuePair extends QueuePair {
@@ -89,6 +91,11 @@ final class FaultyQueuePair extends QueuePair {
     @Override
     public long bytesReceived() {
         return faults.posesAsInfiniBand() ? BYTES_UNKNOWN : inner.bytesReceived();
+    }
+
+    @Override
+    public @Nullable StreamSocket socket() {
+        return faults.posesAsInfiniBand() ? null : inner.socket();
     }
 
     @Override

@@ -16,6 +16,8 @@ public enum Invariant {
     NO_FATAL_NI,
     /** Two nodes with a healthy path between them wait no longer than a bound, whatever happens to other nodes. */
     PROGRESS,
+    /** While paths are mute or lossy, each message is delivered or counted as dropped. */
+    ACCOUNTED,
     /** Once faults stop, traffic and health recover. */
     RECOVERS,
     /** Nothing throws, spins, touches another loop's state, or logs an error that no injected fault explains. */

@@ -187,6 +187,22 @@ public final class Ledger {
         return Optional.empty();
     }
 
+    /** The payload of all the PUTs that were not delivered. */
+    public long undeliveredBytes() {
+        return entries.stream()
+                .filter(entry -> entry.kind != Kind.GET && entry.deliveries == 0)
+                .mapToLong(entry -> entry.length)
+                .sum();
+    }
+
+    /** Describes a message that was delivered more than once. */
+    public Optional<String> doubled() {
+        return entries.stream()
+                .filter(entry -> entry.deliveries > 1)
+                .findFirst()
+                .map(entry -> entry + " was delivered " + entry.deliveries + " times");
+    }
+
     public int failed() {
         return (int) entries.stream().filter(entry -> entry.errno != 0).count();
     }

@@ -219,6 +219,11 @@ public abstract class InterceptedLnd implements Lnd {
         }
 
         @Override
+        public void disconnect(Nid neighbour) {
+            part.disconnect(neighbour);
+        }
+
+        @Override
         public void abandon(Nid neighbour) {
             part.abandon(neighbour);
         }

@@ -12,7 +12,6 @@ import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** One end of an in-memory connection. Bytes are unacknowledged until they fit in the other end's receive buffer. */
@@ -22,6 +21,9 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     private static final long RETRANSMISSION_NS = 200_000_000;
     private static final int MTU = 1500;
 
+    /** TCP's initial window. Segments beyond it have not left the host. */
+    private static final int SEGMENTS_IN_FLIGHT = 10;
+
     private final Fabric fabric;
     private final Scheduler scheduler;
     private final SimulatedSockets host;
@@ -29,13 +31,16 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     private final InetSocketAddress remote;
     private final Link near;
     private final Link far;
-    private final Queue<Segment> unsent = new ArrayDeque<>();
+    private final ArrayDeque<Segment> unsent = new ArrayDeque<>();
     private final ByteQueue received = new ByteQueue();
     private final Runnable transmitter = this::transmit;
     private @Nullable SimulatedSocket peer;
     private @Nullable SimulatedLoop loop;
     private @Nullable SocketHandler handler;
+    private long written;
     private int unacknowledged;
+    private int unacknowledgedAtClose;
+    private int discarded;
     private long newlyAcknowledged;
     private int newSegments;
     private int newRetransmissions;
@@ -157,6 +162,7 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
             left -= length;
             scheduler.noteProgress();
         }
+        written += total;
         transmit();
         return total;
     }
@@ -172,18 +178,32 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     }
 
     @Override
-    public int unacknowledgedBytes() {
-        checkOwner();
-        return unacknowledged;
+    public long writtenBytes() {
+        return written;
     }
 
-    /** While it is cut off, its timeouts double as TCP's do. */
+    @Override
+    public int unacknowledgedBytes() {
+        checkOwner();
+        return closed ? unacknowledgedAtClose : unacknowledged;
+    }
+
+    @Override
+    public int untransmittedBytes() {
+        checkOwner();
+        return closed || errno != 0 ? discarded : beyondTheWindow();
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed;
+    }
+
     @Override
     public void addPathSignals(PathSignals signals) {
         checkOwner();
-        long waited = unsent.isEmpty() || !isCutOff() ? 0 : (scheduler.nowNs() - waitingSinceNs) / RETRANSMISSION_NS;
         signals.addTraffic(newlyAcknowledged, newSegments, newRetransmissions);
-        signals.addWait(unacknowledged, Long.SIZE - 1 - Long.numberOfLeadingZeros(waited + 1));
+        signals.addWait(unacknowledged, timeoutsInARow());
         signals.addRoute(2 * (arrivalNs(0) - scheduler.nowNs()), MTU);
         newlyAcknowledged = 0;
         newSegments = 0;
@@ -207,6 +227,14 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
             return;
         }
         closed = true;
+        unacknowledgedAtClose = unacknowledged;
+        if (timeoutsInARow() >= PathSignals.TIMEOUTS_OF_SILENCE) {
+            // What has left may yet arrive.
+            discarded = beyondTheWindow();
+            while (unsent.size() > SEGMENTS_IN_FLIGHT) {
+                unsent.removeLast();
+            }
+        }
         host.noteClosed();
         fabric.remove(this);
         received.clear();
@@ -273,8 +301,8 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     void fail(int cause) {
         if (errno == 0) {
             errno = cause;
+            discarded = closed ? discarded : beyondTheWindow();
             unsent.clear();
-            unacknowledged = 0;
             fabric.remove(this);
             changed();
         }
@@ -302,6 +330,22 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
                 peer.transmit();
             }
         }
+    }
+
+    /** While it is cut off, its timeouts double as TCP's do. */
+    private int timeoutsInARow() {
+        long waited = unsent.isEmpty() || !isCutOff() ? 0 : (scheduler.nowNs() - waitingSinceNs) / RETRANSMISSION_NS;
+        return Long.SIZE - 1 - Long.numberOfLeadingZeros(waited + 1);
+    }
+
+    private int beyondTheWindow() {
+        return unsent.size() <= SEGMENTS_IN_FLIGHT
+                ? 0
+                : unacknowledged
+                        - unsent.stream()
+                                .limit(SEGMENTS_IN_FLIGHT)
+                                .mapToInt(segment -> segment.bytes.length)
+                                .sum();
     }
 
     private int room() {

@@ -35,6 +35,7 @@ final class Adapter {
     final Device device;
     final IbvPd domain;
     final DeviceHandles handles;
+    final PortLoss portLoss;
 
     /** Completes once the device is closed, or belongs to a handover. */
     final CompletableFuture<Void> givenUp = new CompletableFuture<>();
@@ -64,6 +65,7 @@ final class Adapter {
         log = new LimitedLog(LOG, control, device.attributes().name());
         depthLimit = Math.max(1, (device.attributes().maxQueueDepth() - 2) / 2);
         portCheck = control.newTimer(this::checkPort);
+        portLoss = new PortLoss(device, control);
         acceptor = new Acceptor(host, this, handles.listener());
     }
 
@@ -77,6 +79,7 @@ final class Adapter {
     void detach() {
         handles.listener().getCmChannel().handler(null);
         device.listener(null);
+        portLoss.stop();
         portCheck.cancel();
     }
 
@@ -158,6 +161,7 @@ final class Adapter {
     void stopListening(O2ibNi ni) {
         if (listening.remove(ni) && listening.isEmpty()) {
             portCheck.cancel();
+            portLoss.stop();
             acceptor.close();
         }
     }
@@ -198,6 +202,7 @@ final class Adapter {
 
     private void checkPort() {
         acceptor.refreshLimit();
+        portLoss.start();
         boolean down = !device.isPortActive();
         if (down != fatal) {
             counters.add(Counter.FATAL_FLAG_CORRECTIONS, 1);

@@ -71,6 +71,9 @@ final class Connection {
     /** It is on its sender's list of connections to look at. */
     boolean woken;
 
+    /** The router had it closed. A handover forgets this, which only changes how its flushed sends end. */
+    boolean leftAsSilent;
+
     long lastSendNs;
     long lastHeardNs;
 

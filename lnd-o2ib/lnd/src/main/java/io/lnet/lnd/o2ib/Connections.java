@@ -5,6 +5,7 @@ import io.lnet.api.ErrnoException;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnd.o2ib.wire.Frame;
+import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.QpInitAttr;
@@ -255,6 +256,21 @@ final class Connections {
                 List.of(connection.active, connection.uncredited, connection.credited, connection.unreserved)) {
             lane.transmits.failAll(list, Errno.ECANCELED, HealthStatus.NONE);
         }
+        close(connection, 0);
+    }
+
+    /** Closes an established connection without blame, and hands back the sends that cannot have arrived. */
+    void disconnect(Connection connection) {
+        lane.log.warn("closing the connection to {}: this path is silent, and another works", connection.peer.nid);
+        for (Transmit transmit : connection.active.toList()) {
+            if (transmit.type == FrameType.PUT_REQ) {
+                lane.transmits.fail(transmit, Errno.ENETRESET, HealthStatus.NONE);
+            }
+        }
+        for (TransmitList list : List.of(connection.uncredited, connection.credited, connection.unreserved)) {
+            lane.transmits.failAll(list, Errno.ENETRESET, HealthStatus.NONE);
+        }
+        connection.leftAsSilent = true;
         close(connection, 0);
     }
 

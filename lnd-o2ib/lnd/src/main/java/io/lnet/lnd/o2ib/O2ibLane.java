@@ -53,6 +53,7 @@ final class O2ibLane implements Lane, EventHandler {
     final Receiver receiver;
     final Transfers transfers;
     final Progress progress;
+    final PathReport pathReport;
 
     Tunables tunables;
 
@@ -85,6 +86,7 @@ final class O2ibLane implements Lane, EventHandler {
                 loop,
                 ni.local.device().speedMbps(),
                 ni.tunables.host().platform().loops().size());
+        pathReport = new PathReport(loop, progress, ni.adapter.portLoss);
     }
 
     /** Called on the control loop. */
@@ -165,7 +167,7 @@ final class O2ibLane implements Lane, EventHandler {
     public void addPathSignals(Nid neighbour, PathSignals signals) {
         Peer peer = peers.byNid.get(neighbour);
         if (peer != null) {
-            progress.addPathSignals(peer, signals, tunables.connectionWaitNs());
+            pathReport.addPathSignals(peer, signals, tunables.connectionWaitNs());
         }
     }
 
@@ -174,6 +176,14 @@ final class O2ibLane implements Lane, EventHandler {
         Peer peer = peers.byNid.get(neighbour);
         if (peer != null) {
             peers.recall(peer);
+        }
+    }
+
+    @Override
+    public void disconnect(Nid neighbour) {
+        Peer peer = peers.byNid.get(neighbour);
+        if (peer != null) {
+            peers.disconnect(peer);
         }
     }
 
@@ -290,7 +300,7 @@ final class O2ibLane implements Lane, EventHandler {
     private boolean dispatch(long id, int status, int bytes) {
         return switch (WorkIds.kind(id)) {
             case WorkIds.RECEIVE -> receiver.completed(id, status, bytes);
-            case WorkIds.SEND -> sender.sendCompleted(id, status);
+            case WorkIds.SEND -> sender.sendCompleted(id, status, bytes);
             case WorkIds.WRITE -> sender.writeCompleted(id, status);
             case WorkIds.REVOKE -> transfers.keyRevoked(id, status, bytes);
             case WorkIds.DRAIN -> connections.drained(id);

@@ -101,6 +101,14 @@ final class Peers {
         review(peer);
     }
 
+    void disconnect(Peer peer) {
+        for (Connection connection : List.copyOf(peer.connections)) {
+            if (connection.canSend()) {
+                lane.connections.disconnect(connection);
+            }
+        }
+    }
+
     /** An established connection has closed. */
     void disconnected(Peer peer, int errno) {
         if (errno != 0 && peer.connections.isEmpty()) {

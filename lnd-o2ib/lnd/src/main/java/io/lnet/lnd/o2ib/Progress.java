@@ -1,14 +1,13 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.PathSignals;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.verbs.QueuePair;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Tells the router how the path to a peer is doing, and whether the payloads under way with it are moving.
+ * Tells the router whether the payloads under way with a peer are moving.
  * A request that the peer has not answered is not.
  *
  * <p>An adapter shows nothing between a post and its completion, and a busy one serves all its queue pairs in turn. So there
@@ -44,46 +43,6 @@ final class Progress {
             lastTransferEndNs = loop.nowNs();
             lastTransferNs = lastTransferEndNs - transmit.queuedNs;
         }
-    }
-
-    void sendCompleted(Transmit transmit) {
-        Connection connection = transmit.connection();
-        connection.completedBytes += bytesOf(transmit);
-        if (transmit.fragments == 0 && transmit.postedNs > 0) {
-            connection.lastSendTookNs = loop.nowNs() - transmit.postedNs;
-        }
-    }
-
-    /** The wait is that from which the deadlines of the messages without a connection were set. */
-    void addPathSignals(Peer peer, PathSignals signals, long connectionWaitNs) {
-        for (int i = 0; i < peer.connections.size(); i++) {
-            Connection connection = peer.connections.get(i);
-            if (connection.canSend() && !connection.queuePair().addPathSignals(signals)) {
-                addCompletions(connection, signals);
-            }
-        }
-        Transmit oldest = peer.waiting.first();
-        if (oldest != null) {
-            signals.addWaitOf(loop.nowNs() + connectionWaitNs - oldest.deadlineNs);
-        }
-    }
-
-    /** An adapter completes a SEND when the peer's has acknowledged it. */
-    private void addCompletions(Connection connection, PathSignals signals) {
-        Transmit oldest = connection.active.find(Transmit::isSending);
-        if (oldest != null && oldest.postedNs > 0 && connection.completedBytes == 0 && timeOnTheLink(oldest) == 0) {
-            signals.addWaitOf(loop.nowNs() - oldest.postedNs);
-        }
-        for (Transmit each = oldest; each != null; each = each.next) {
-            signals.addWait(each.isSending() ? bytesOf(each) : 0, 0);
-        }
-        signals.addTraffic(connection.completedBytes, 0, 0);
-        signals.addRoute(connection.lastSendTookNs, 0);
-        connection.completedBytes = 0;
-    }
-
-    private static long bytesOf(Transmit transmit) {
-        return Transmit.FRAME_BYTES + (transmit.fragments > 0 ? transmit.status : 0L);
     }
 
     long ofSends(Peer peer) {
@@ -143,7 +102,7 @@ final class Progress {
     }
 
     /** Follows the clock until the payload is due, and is 0 from then on. */
-    private long timeOnTheLink(Transmit transmit) {
+    long timeOnTheLink(Transmit transmit) {
         long nowNs = loop.nowNs();
         if (countedAtNs != nowNs) {
             countedAtNs = nowNs;

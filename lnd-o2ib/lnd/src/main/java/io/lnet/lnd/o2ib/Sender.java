@@ -1,6 +1,7 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.Errno;
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
@@ -201,7 +202,7 @@ final class Sender {
     }
 
     /** Returns whether the completion matched. */
-    boolean sendCompleted(long id, int status) {
+    boolean sendCompleted(long id, int status, int endsAt) {
         Transmit transmit = lane.transmits.at(id);
         if (transmit == null || transmit.sendId != id) {
             return false;
@@ -217,12 +218,19 @@ final class Sender {
             return true;
         }
         if (status == CompletionQueue.STATUS_SUCCESS) {
-            lane.progress.sendCompleted(transmit);
+            lane.pathReport.sendCompleted(transmit);
             if (transmit.spendsCredit() || transmit.type == FrameType.PUT_DONE) {
                 connection.requestsEndAt = connection.queuePair().bytesSent();
             }
+            StreamSocket socket = connection.queuePair().socket();
+            if (socket != null && transmit.endsASend()) {
+                lane.transmits.written(transmit, socket, (int) socket.writtenBytes() - endsAt);
+            }
             lane.transfers.advance(transmit);
             wake(connection);
+        } else if (connection.leftAsSilent) {
+            boolean mayHaveArrived = connection.queuePair().socket() == null;
+            lane.transmits.fail(transmit, mayHaveArrived ? Errno.ECONNABORTED : Errno.ENETRESET, HealthStatus.NONE);
         } else {
             FrameType type = transmit.type;
             transmit.errno = Errno.EIO;

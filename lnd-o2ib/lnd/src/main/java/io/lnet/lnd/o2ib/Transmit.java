@@ -119,6 +119,11 @@ final class Transmit {
         return type == FrameType.IMMEDIATE || type == FrameType.PUT_REQ || type == FrameType.GET_REQ;
     }
 
+    /** Whether its SEND is the last step in sending a message. */
+    boolean endsASend() {
+        return (type == FrameType.IMMEDIATE || type == FrameType.PUT_DONE) && message != null && errno == 0;
+    }
+
     /** Records a failure, unless it has failed before. */
     void fail(int cause, HealthStatus blame) {
         if (errno == 0) {

@@ -1,5 +1,6 @@
 package io.lnet.lnd.o2ib;
 
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
@@ -82,6 +83,13 @@ final class Transmits {
         } else {
             release(transmit);
         }
+    }
+
+    /** Ends the message of a transmit whose last SEND a socket has taken. The transmit itself is still to be ended. */
+    void written(Transmit transmit, StreamSocket socket, int bytesBehind) {
+        Message message = transmit.message();
+        transmit.message = null;
+        lane.host.written(message, socket, bytesBehind);
     }
 
     private void report(Transmit transmit, Message message) {

@@ -19,5 +19,7 @@ public enum DropReason {
     /** Its next hop or its sender had stopped moving, and to keep it would have held up others. */
     PEER_STALLED,
     /** Its only live route led back to the gateway that it came from. */
-    ROUTING_LOOP
+    ROUTING_LOOP,
+    /** TCP took it, and its connection closed before the next hop had acknowledged it. */
+    UNACKNOWLEDGED
 }

@@ -5,6 +5,9 @@ package io.lnet.api.io;
  * so that taking them allocates nothing.
  */
 public final class PathSignals {
+    /** So many timeouts in a row show that nothing answers. On a local network, TCP's second comes after 0.6 s. */
+    public static final int TIMEOUTS_OF_SILENCE = 2;
+
     private long acknowledgedBytes;
     private long segments;
     private long retransmissions;

@@ -43,8 +43,16 @@ public interface StreamSocket {
     /** Like {@link #write(IoVector)}, with the pipe's bytes from the offset on behind the head. */
     int write(IoVector head, Pipe from, int offset);
 
-    /** The bytes written that the peer's TCP has not yet acknowledged. */
+    /** All that it has taken. This makes no system call. */
+    long writtenBytes();
+
+    /** The bytes written that the peer's TCP has not yet acknowledged. Once it is closed, those that it had not by then. */
     int unacknowledgedBytes();
+
+    /** The last of the unacknowledged bytes, which have not left the host. Once it is closed, those that never will. */
+    int untransmittedBytes();
+
+    boolean isClosed();
 
     /** Adds what TCP knows of this connection. It costs system calls, so it is not for each message. */
     void addPathSignals(PathSignals signals);
@@ -55,6 +63,9 @@ public interface StreamSocket {
     /** Sets the IPv4 type of service, or the IPv6 traffic class. */
     void typeOfService(int tos);
 
-    /** Detaches and closes; bytes already written are still sent. Closing twice does nothing. */
+    /**
+     * Detaches and closes. Bytes already written are still sent, unless the connection has failed or its peer has stopped
+     * answering. Closing twice does nothing.
+     */
     void close();
 }

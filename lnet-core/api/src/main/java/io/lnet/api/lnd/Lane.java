@@ -52,6 +52,12 @@ public interface Lane extends Inheritable {
     default void recall(Nid neighbour) {}
 
     /**
+     * Closes the connections to the neighbour, because the path has stayed silent and another works. A send that cannot
+     * have arrived ends with ENETRESET and nobody blamed, and the router sends it again.
+     */
+    default void disconnect(Nid neighbour) {}
+
+    /**
      * Gives up a neighbour that has stalled, because others need its buffers. Before it returns, the lane ends each send to
      * it, and each arrival from it that is not waiting, with ECANCELED and nobody blamed. It may close connections to do so.
      * Those that it does not end keep their buffers until their timeout.

@@ -2,6 +2,7 @@ package io.lnet.api.lnd;
 
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
@@ -37,6 +38,16 @@ public interface LaneHost {
 
     /** Ends a send. The device no longer uses its memory, unless the lane {@linkplain #hold holds} it. */
     void sent(Message message, int errno, HealthStatus status);
+
+    /**
+     * Ends a send, in place of {@link #sent}, when a socket has taken its last byte. The router follows it from there, and
+     * counts it as sent once the peer's TCP has acknowledged it.
+     *
+     * @param bytesBehind how many bytes the socket has taken after that one
+     */
+    default void written(Message message, StreamSocket socket, int bytesBehind) {
+        sent(message, 0, HealthStatus.OK);
+    }
 
     /** Ends the send of a direct GET, in place of {@link #sent}, when its reply has been written into its memory. */
     void sentAndFilled(Message directGet, int replyLength);

@@ -79,7 +79,10 @@ public record RouterAdministration(
     @Override
     public CompletableFuture<Statistics> statistics() {
         return new EachLoop(loops)
-                .read(loop -> loop.counters().snapshot())
+                .read(loop -> {
+                    loop.settleCounts();
+                    return loop.counters().snapshot();
+                })
                 .thenApply(each -> new StatisticsSum(each).total(responses.awaitedCount(), responses.timeoutCount()));
     }
 
@@ -146,6 +149,6 @@ public record RouterAdministration(
     }
 
     private <T> CompletableFuture<T> afterVisitingLoops(Supplier<T> read) {
-        return new EachLoop(loops).read(loop -> loop).thenApplyAsync(visited -> read.get(), control);
+        return new EachLoop(loops).run(RouterLoop::settleCounts).thenApplyAsync(visited -> read.get(), control);
     }
 }

@@ -116,7 +116,10 @@ public record RouterManagement(
     @Override
     public CompletableFuture<Void> resetStatistics() {
         status.responses().resetTimeoutCount();
-        return new EachLoop(status.loops()).run(loop -> loop.counters().reset());
+        return new EachLoop(status.loops()).run(loop -> {
+            loop.settleCounts();
+            loop.counters().reset();
+        });
     }
 
     @Override

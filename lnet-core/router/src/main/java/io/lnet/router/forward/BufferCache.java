@@ -52,6 +52,10 @@ final class BufferCache {
         return true;
     }
 
+    boolean hasPlenty() {
+        return keeping;
+    }
+
     int keptCount() {
         return keptCount;
     }

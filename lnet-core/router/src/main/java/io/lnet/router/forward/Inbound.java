@@ -231,7 +231,7 @@ final class Inbound {
         }
         if (message.directGet) {
             counters.received(0);
-            counters.sent(message.length);
+            counters.delivered(false, message.length);
             message.port().share().traffic().sent(MessageType.REPLY);
             sender.traffic().sent(MessageType.REPLY);
         } else {

@@ -3,6 +3,7 @@ package io.lnet.router.forward;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.message.Header;
@@ -81,6 +82,11 @@ public final class LanePort implements LaneHost {
     }
 
     @Override
+    public void written(Message message, StreamSocket socket, int bytesBehind) {
+        loop.outbound().written((Transit) message, socket, bytesBehind);
+    }
+
+    @Override
     public void sentAndFilled(Message directGet, int replyLength) {
         Transit message = (Transit) directGet;
         if (replyLength < 0 || replyLength > message.length()) {
@@ -98,7 +104,7 @@ public final class LanePort implements LaneHost {
         AtomicBoolean released = new AtomicBoolean();
         return () -> {
             if (released.compareAndSet(false, true)) {
-                message.home.events().execute(() -> message.home.unhold(message));
+                message.home.events().execute(message.unhold);
             }
         };
     }

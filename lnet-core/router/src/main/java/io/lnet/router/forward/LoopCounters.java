@@ -1,6 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.LogLimiter;
+import io.lnet.api.Nid;
 import io.lnet.api.admin.DropReason;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.io.EventLoop;
@@ -28,6 +29,7 @@ public final class LoopCounters {
     private final Map<HealthStatus, Long> failures = new EnumMap<>(HealthStatus.class);
     private final Map<DropReason, Long> drops = new EnumMap<>(DropReason.class);
     private long messagesInUse;
+    private long forwardedInUse;
     private long messagesMax;
     private long errors;
     private long inTransit;
@@ -64,16 +66,22 @@ public final class LoopCounters {
         messagesMax = Math.max(messagesMax, messagesInUse);
     }
 
-    void messageReturned() {
+    void messageReturned(boolean forwarded) {
         messagesInUse--;
+        forwardedInUse -= forwarded ? 1 : 0;
     }
 
     /** The messages in use that are to or from this node itself. */
     long ownInUse() {
-        return messagesInUse - inTransit;
+        return messagesInUse - forwardedInUse;
     }
 
     void transitBegan() {
+        forwardedInUse++;
+        inTransit++;
+    }
+
+    void transitResumed() {
         inTransit++;
     }
 
@@ -103,23 +111,19 @@ public final class LoopCounters {
         failedResends = 0;
     }
 
-    void sent(int bytes) {
-        send.add(bytes);
+    void delivered(boolean forwarded, int bytes) {
+        (forwarded ? route : send).add(bytes);
     }
 
     void received(int bytes) {
         receive.add(bytes);
     }
 
-    void routed(int bytes) {
-        route.add(bytes);
-    }
-
     /** Nobody else is told of a drop, so it is logged. One that matched nothing is routine, and a loop has its own warning. */
     void dropped(Header header, DropReason reason) {
         drop.add(header.payloadLength());
         drops.merge(reason, 1L, Long::sum);
-        LogLimiter dropLog = dropLogs.computeIfAbsent(reason, first -> new LogLimiter());
+        LogLimiter dropLog = logOf(reason);
         if (reason != DropReason.NO_MATCH && reason != DropReason.ROUTING_LOOP && dropLog.allows(loop.nowNs())) {
             LOG.warn(
                     "Dropped a {}: {}{}",
@@ -131,6 +135,25 @@ public final class LoopCounters {
                     },
                     dropLog.suppressedNote());
         }
+    }
+
+    /** A connection has closed with these messages in its socket. */
+    void unacknowledged(Nid nextHop, int messages, long bytes) {
+        drop.count += messages;
+        drop.length += bytes;
+        drops.merge(DropReason.UNACKNOWLEDGED, (long) messages, Long::sum);
+        LogLimiter dropLog = logOf(DropReason.UNACKNOWLEDGED);
+        if (dropLog.allows(loop.nowNs())) {
+            LOG.warn(
+                    "A connection to {} closed, and {} of its messages had not been acknowledged. They count as dropped{}",
+                    nextHop,
+                    messages,
+                    dropLog.suppressedNote());
+        }
+    }
+
+    private LogLimiter logOf(DropReason reason) {
+        return dropLogs.computeIfAbsent(reason, first -> new LogLimiter());
     }
 
     void protocolError() {

@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.NidView;
 import io.lnet.api.admin.DropReason;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
@@ -183,10 +184,28 @@ final class Outbound {
         }
     }
 
-    void sent(Transit message, int errno, HealthStatus status) {
+    void written(Transit message, StreamSocket socket, int bytesBehind) {
+        checkTransmitting(message);
+        boolean hasOtherPath = !message.control && message.sendLink().hasOtherPath;
+        message.inSocket = true;
+        message.at.socketWatch.add(message, socket, bytesBehind, hasOtherPath);
+        sent(message, 0, HealthStatus.OK);
+    }
+
+    /** On the next hop's loop: a message that a socket had taken was discarded before its last byte left the host. */
+    void neverLeft(Transit message) {
+        countDrop(message);
+        message.home.events().execute(() -> message.home.reopen(message));
+    }
+
+    private static void checkTransmitting(Transit message) {
         if (message.step != Transit.Step.TRANSMIT) {
             throw new IllegalStateException("the send of " + message.header + " was reported twice");
         }
+    }
+
+    void sent(Transit message, int errno, HealthStatus status) {
+        checkTransmitting(message);
         Path path = message.path;
         PeerNi nextHop = path.nextHop();
         NiShare share = share(message);
@@ -202,8 +221,10 @@ final class Outbound {
         message.errno = errno;
         message.status = status;
         if (errno == 0) {
-            share.traffic().sent(type);
-            nextHop.traffic().sent(type);
+            if (!message.inSocket) {
+                share.traffic().sent(type);
+                nextHop.traffic().sent(type);
+            }
             nextHop.reachable(true);
             health.sent(path.ni(), nextHop, message.forwarded || type == MessageType.REPLY);
             if (message.filledLength >= 0) {
@@ -262,14 +283,20 @@ final class Outbound {
         if (message.errno == 0) {
             if (message.forwarded) {
                 message.home.times.forwarded(message, events.nowNs());
-                counters.routed(message.header.payloadLength());
-            } else {
-                counters.sent(message.header.payloadLength());
+            }
+            if (!message.inSocket) {
+                counters.delivered(message.forwarded, message.header.payloadLength());
             }
             end(message);
         } else if (message.errno == Errno.ECANCELED && message.status == HealthStatus.NONE) {
             fail(message, message.errno, DropReason.PEER_STALLED);
-        } else if (mayResend(message)) {
+        } else {
+            resendOrFail(message);
+        }
+    }
+
+    void resendOrFail(Transit message) {
+        if (mayResend(message)) {
             message.resends++;
             counters.resend();
             dispatch(message);
@@ -282,11 +309,12 @@ final class Outbound {
     private boolean mayResend(Transit message) {
         // A held sink may still be written by the first attempt's peer.
         boolean sinkInDoubt = message.directGet && message.holds.get() > 0;
+        boolean neverLeft = message.errno == Errno.ENETRESET && message.status == HealthStatus.NONE;
         return message.path.kind() != Path.Kind.PROBE
                 && message.resends < tables.settings().retryCount()
                 && !sinkInDoubt
                 && !isOverdue(message)
-                && health.allowsResend(message.path.nextHop(), message.status);
+                && (neverLeft || health.allowsResend(message.path.nextHop(), message.status));
     }
 
     private boolean isOverdue(Transit message) {

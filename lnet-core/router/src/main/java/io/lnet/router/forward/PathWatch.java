@@ -57,6 +57,9 @@ final class PathWatch {
     /** A message is going to the link's LND. */
     void used(SendLink link) {
         link.lastUsedNs = loop.nowNs();
+        if (!link.pathWatched) {
+            link.hasOtherPath = isWorthWatching(link);
+        }
         watch(link);
     }
 
@@ -93,7 +96,8 @@ final class PathWatch {
     /** Returns whether it needs another sample. */
     private boolean sample(SendLink link, long nowNs) {
         WatchedPath known = link.knownPath();
-        if (!isWorthWatching(link) || (known != null && known.verdict.isInDoubt() && hasGone(link, nowNs))) {
+        link.hasOtherPath = isWorthWatching(link);
+        if (!link.hasOtherPath || (known != null && known.verdict.isInDoubt() && hasGone(link, nowNs))) {
             if (known != null) {
                 inDoubt -= known.verdict.isInDoubt() ? 1 : 0;
                 known.verdict.forget();
@@ -110,7 +114,11 @@ final class PathWatch {
             publish(path);
             path.probeIfDue(upcalls);
             if (path.wasGoodAfter(nowNs - 1)) {
-                tryAvoidedNis(link, nowNs);
+                tryOtherNis(link, nowNs, true);
+            } else if (path.isOverdue(nowNs) && path.peerIsReachedOtherwise()) {
+                path.disconnect(lane);
+            } else if (path.isOverdue(nowNs)) {
+                tryOtherNis(link, nowNs, false);
             }
         }
         return path.verdict.isInDoubt()
@@ -137,15 +145,18 @@ final class PathWatch {
                 || nowNs - Math.max(neighbour.peer().heardNs(), link.lastUsedNs) > GONE_NS;
     }
 
-    /** No traffic will show that an NI which is taken for bad works with other peers, so some of those paths are probed. */
-    private void tryAvoidedNis(SendLink good, long nowNs) {
-        LocalNet net = tables.topology().net(good.ni.net());
+    /**
+     * Probes paths to the link's neighbour that no traffic will test: from NIs that are avoided, which may work with this
+     * peer, or from those that are not, which may show that the peer is there.
+     */
+    private void tryOtherNis(SendLink known, long nowNs, boolean avoided) {
+        LocalNet net = tables.topology().net(known.ni.net());
         for (int i = 0; net != null && i < net.nis().size() && nowNs >= nextTrialNs && inDoubt < ENOUGH_IN_DOUBT; i++) {
             Ni ni = net.nis().get(i);
-            if (ni.health().isCapped()
+            if (ni.health().isCapped() == avoided
                     && ni.isUsable()
-                    && ni.nid().isLarge() == good.ni.nid().isLarge()) {
-                SendLink link = good.links.sendingBy(ni);
+                    && ni.nid().isLarge() == known.ni.nid().isLarge()) {
+                SendLink link = known.links.sendingBy(ni);
                 if (!link.path().verdict.isInDoubt()) {
                     link.path().verdict.startTrial();
                     inDoubt++;

@@ -1,7 +1,9 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
+import io.lnet.api.message.HealthStatus;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.PathSelection;
 import io.lnet.router.policy.Policies;
@@ -20,6 +22,7 @@ public final class RouterLoop {
     final PipePool pipes;
     final LinkWatch watch;
     final PathWatch pathWatch;
+    final SocketWatch socketWatch;
     final HealthRules health;
 
     private final EventLoop events;
@@ -55,6 +58,7 @@ public final class RouterLoop {
         }
         watch = new LinkWatch(events, pools.patience);
         pathWatch = new PathWatch(events, tables, parts.upcalls());
+        socketWatch = new SocketWatch(this);
         pipes = new PipePool(parts.platform().sockets(), events, tables);
         PathSelection paths = new PathSelection(
                 parts.tables(),
@@ -81,6 +85,11 @@ public final class RouterLoop {
 
     public LoopCounters counters() {
         return counters;
+    }
+
+    /** Counts the messages that TCP has had acknowledged since the last look. */
+    public void settleCounts() {
+        socketWatch.settleAll();
     }
 
     public BufferPools pools() {
@@ -181,6 +190,22 @@ public final class RouterLoop {
         }
     }
 
+    /** Sends a message again that had ended in a socket, which holds it. It may be still on its way home. */
+    void reopen(Transit message) {
+        if (!message.ended) {
+            events.execute(() -> reopen(message));
+            return;
+        }
+        message.ended = false;
+        message.inSocket = false;
+        message.pacing = null;
+        message.holds.decrementAndGet();
+        message.errno = Errno.ENETRESET;
+        message.status = HealthStatus.NONE;
+        counters.transitResumed();
+        outbound.resendOrFail(message);
+    }
+
     void unhold(Transit message) {
         if (message.holds.decrementAndGet() == 0 && message.ended) {
             release(message);
@@ -206,7 +231,7 @@ public final class RouterLoop {
         message.owner = null;
         message.port = null;
         spare.addLast(message);
-        counters.messageReturned();
+        counters.messageReturned(message.forwarded);
     }
 
     private void deferDrain() {

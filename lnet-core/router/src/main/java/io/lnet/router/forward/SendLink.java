@@ -18,6 +18,7 @@ final class SendLink extends Link {
     private static final int DROPS_AT_A_TIME = 32;
 
     boolean pathWatched;
+    boolean hasOtherPath;
     long sampleDueNs;
     long lastUsedNs;
 

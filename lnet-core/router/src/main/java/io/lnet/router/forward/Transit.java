@@ -56,8 +56,11 @@ public final class Transit extends Waiter implements Message, Runnable {
     final Path path = new Path();
     final RouterLoop home;
 
-    /** How many LND holds keep its memory from being reused. */
+    /** How many holds keep its memory from being reused. */
     final AtomicInteger holds = new AtomicInteger();
+
+    /** Ends one hold. It runs on the home loop. */
+    final Runnable unhold;
 
     RouterLoop at;
     Step step = Step.TAKE_BUFFER;
@@ -135,9 +138,16 @@ public final class Transit extends Waiter implements Message, Runnable {
     HealthStatus status = HealthStatus.OK;
     int filledLength;
 
+    /** A {@link WatchedSocket} counts it, once it is acknowledged. */
+    boolean inSocket;
+
+    /** Where its last byte is in that socket's stream, while it is kept. */
+    long endsAt;
+
     Transit(RouterLoop home) {
         this.home = home;
         this.at = home;
+        unhold = () -> home.unhold(this);
     }
 
     void reset() {
@@ -160,6 +170,7 @@ public final class Transit extends Waiter implements Message, Runnable {
         borrowedPipe = null;
         piped = false;
         sending = false;
+        inSocket = false;
         resends = 0;
         errno = 0;
         status = HealthStatus.OK;

@@ -10,9 +10,6 @@ import java.util.concurrent.TimeUnit;
  * after a run of probes with no loss.
  */
 public final class PathVerdict {
-    /** On a local network, TCP's second timeout comes after 0.6 s. */
-    private static final int TIMEOUTS_OF_SILENCE = 2;
-
     /** Well above what congestion costs. */
     private static final double LOSSY_PART = 0.05;
 
@@ -85,7 +82,7 @@ public final class PathVerdict {
         // little.
         double tolerated = signals.segments() < SEGMENTS_REMEMBERED ? 0 : LOSSY_PART * signals.segments();
         boolean troubled = signals.timeoutsInARow() > 0 || signals.retransmissions() > tolerated;
-        if (signals.timeoutsInARow() >= TIMEOUTS_OF_SILENCE) {
+        if (signals.timeoutsInARow() >= PathSignals.TIMEOUTS_OF_SILENCE) {
             turnBad(PathQuality.SILENT, nowNs);
         } else if (health == PathQuality.SILENT && signals.acknowledgedBytes() > 0) {
             health = PathQuality.LOSSY;

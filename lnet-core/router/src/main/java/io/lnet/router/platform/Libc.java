@@ -24,6 +24,7 @@ final class Libc {
     static final int MSG_NOSIGNAL = 0x4000;
     static final int MSG_MORE = 0x8000;
     static final int SIOCOUTQ = 0x5411;
+    static final int SIOCOUTQNSD = 0x894B;
     static final int SIOCINQ = 0x541B;
     static final MemoryLayout CALL_STATE = Linker.Option.captureStateLayout();
 

@@ -20,6 +20,7 @@ import org.slf4j.LoggerFactory;
 final class NativeSocket implements StreamSocket {
     private static final Logger LOG = LoggerFactory.getLogger(NativeSocket.class);
     private static final int CLOSED = -1;
+    private static final int HIGHEST_TTL = 255;
     private static final int MIN_EXPECTED_BYTES = 64 * 1024;
 
     /** Waiting for more lets the first bytes leave the cache, and makes the kernel enlarge the socket's buffer. */
@@ -32,6 +33,9 @@ final class NativeSocket implements StreamSocket {
     private final InetSocketAddress remote;
     private final TcpInfo tcpInfo = new TcpInfo();
     private int fd;
+    private long writtenBytes;
+    private int unacknowledgedAtClose;
+    private int discardedAtClose;
     private @Nullable Attachment attachment;
 
     /** The kernel tells a connection's error only once, to whichever call comes first. */
@@ -145,7 +149,7 @@ final class NativeSocket implements StreamSocket {
             return 0;
         }
         int result = syscalls().send(fd, from, false);
-        return result >= 0 ? result : failure(-result);
+        return taken(result);
     }
 
     @Override
@@ -153,16 +157,36 @@ final class NativeSocket implements StreamSocket {
         Syscalls syscalls = syscalls();
         int ofHead = head.count() == 0 ? 0 : syscalls.send(fd, head, true);
         if (ofHead < head.totalBytes()) {
-            return ofHead >= 0 ? ofHead : failure(-ofHead);
+            return taken(ofHead);
         }
-        int result = ((NativePipe) from).giveTo(fd, offset);
-        int ofPipe = result >= 0 ? result : failure(-result);
+        writtenBytes += ofHead;
+        int ofPipe = taken(((NativePipe) from).giveTo(fd, offset));
         return ofPipe < 0 && ofHead == 0 ? ofPipe : ofHead + Math.max(0, ofPipe);
+    }
+
+    private int taken(int result) {
+        writtenBytes += Math.max(0, result);
+        return result >= 0 ? result : failure(-result);
+    }
+
+    @Override
+    public long writtenBytes() {
+        return writtenBytes;
     }
 
     @Override
     public int unacknowledgedBytes() {
-        return syscalls().queuedBytes(fd, Libc.SIOCOUTQ);
+        return isClosed() ? unacknowledgedAtClose : syscalls().queuedBytes(fd, Libc.SIOCOUTQ);
+    }
+
+    @Override
+    public int untransmittedBytes() {
+        return isClosed() ? discardedAtClose : syscalls().queuedBytes(fd, Libc.SIOCOUTQNSD);
+    }
+
+    @Override
+    public boolean isClosed() {
+        return fd == CLOSED;
     }
 
     @Override
@@ -183,18 +207,39 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public void typeOfService(int tos) {
-        set(local.getAddress() instanceof Inet6Address ? SocketOption.IPV6_TCLASS : SocketOption.IP_TOS, tos);
+        set(isIpv6() ? SocketOption.IPV6_TCLASS : SocketOption.IP_TOS, tos);
     }
 
     @Override
     public void close() {
         detach();
         if (fd != CLOSED) {
+            unacknowledgedAtClose = unacknowledgedBytes();
+            if (unacknowledgedAtClose > 0 && (errno != 0 || isSilent())) {
+                discardUntransmitted();
+            }
             // Closing over unread bytes would reset the connection and drop what is still to be sent.
             Syscalls.current().discardUnread(fd);
             owner.close(fd);
             fd = CLOSED;
         }
+    }
+
+    private boolean isSilent() {
+        MemorySegment info = syscalls().tcpInfo(fd);
+        return info != null && TcpInfo.timeoutsInARow(info) >= PathSignals.TIMEOUTS_OF_SILENCE;
+    }
+
+    private void discardUntransmitted() {
+        if (syscalls().resetOnClose(fd) == 0) {
+            // This shuts out acknowledgements, one of which could set more bytes going between the count and the close.
+            set(isIpv6() ? SocketOption.IPV6_MINHOPCOUNT : SocketOption.IP_MINTTL, HIGHEST_TTL);
+            discardedAtClose = untransmittedBytes();
+        }
+    }
+
+    private boolean isIpv6() {
+        return local.getAddress() instanceof Inet6Address;
     }
 
     private void want(int event, boolean wanted) {

@@ -39,6 +39,7 @@ final class Syscalls {
     private final MemorySegment address;
     private final MemorySegment value;
     private final MemorySegment length;
+    private final MemorySegment linger;
     private final MemorySegment tcpInfo;
 
     Syscalls(Arena arena) {
@@ -48,6 +49,7 @@ final class Syscalls {
         address = arena.allocate(SOCKADDR_BYTES, Long.BYTES);
         value = arena.allocate(JAVA_INT);
         length = arena.allocate(JAVA_INT);
+        linger = arena.allocate(JAVA_INT, 2);
         tcpInfo = arena.allocate(TcpInfo.BYTES, Long.BYTES);
         message.set(JAVA_LONG, MSG_IOV, ranges.address());
     }
@@ -105,6 +107,13 @@ final class Syscalls {
     int set(int fd, SocketOption option, int setting) {
         value.set(JAVA_INT, 0, setting);
         return Libc.setsockopt(state, fd, option.level, option.number, value.address(), Integer.BYTES);
+    }
+
+    /** Makes closing it reset the connection and discard what is unsent. Returns 0 or a negated error number. */
+    int resetOnClose(int fd) {
+        SocketOption option = SocketOption.SO_LINGER;
+        linger.set(JAVA_INT, 0, 1);
+        return Libc.setsockopt(state, fd, option.level, option.number, linger.address(), 2 * Integer.BYTES);
     }
 
     int get(int fd, SocketOption option) {

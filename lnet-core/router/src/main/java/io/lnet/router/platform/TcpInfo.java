@@ -26,6 +26,11 @@ final class TcpInfo {
     private int retransmissions;
 
     /** Segments that the host itself drops are never retransmitted, and show as unanswered probes instead. */
+    static int timeoutsInARow(MemorySegment info) {
+        return Math.max(
+                Byte.toUnsignedInt(info.get(JAVA_BYTE, RETRANSMITS)), Byte.toUnsignedInt(info.get(JAVA_BYTE, PROBES)));
+    }
+
     void addTo(PathSignals signals, MemorySegment info, int unacknowledgedBytes) {
         long nowAcknowledged = info.get(JAVA_LONG, BYTES_ACKED);
         int nowSegments = info.get(JAVA_INT, DATA_SEGS_OUT);
@@ -35,9 +40,7 @@ final class TcpInfo {
         acknowledged = nowAcknowledged;
         segments = nowSegments;
         retransmissions += lost;
-        int timeouts = Math.max(
-                Byte.toUnsignedInt(info.get(JAVA_BYTE, RETRANSMITS)), Byte.toUnsignedInt(info.get(JAVA_BYTE, PROBES)));
-        signals.addWait(unacknowledgedBytes, timeouts);
+        signals.addWait(unacknowledgedBytes, timeoutsInARow(info));
         signals.addRoute(1000L * info.get(JAVA_INT, RTT_US), info.get(JAVA_INT, PMTU));
     }
 }
