@@ -4,6 +4,7 @@
 # Far above the usual time of any one step, for a busy host.
 readonly PATIENCE=${INTEROP_PATIENCE:-240}
 # An emulated guest pays by the packet.
+# shellcheck disable=SC2034
 readonly MTU=9000
 # What a file system needs beside LNet, in the order of loading. The module "lustre" comes last.
 # shellcheck disable=SC2034
