@@ -66,6 +66,15 @@ groups:
         for: 30m
         labels: {severity: warning}
         annotations: {summary: "Routing is off or draining"}
+      - alert: LnetDrained
+        expr: lnet_drained == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The router is drained until lnetctl set routing 1"}
+      - alert: LnetInternalErrors
+        expr: increase(lnet_internal_errors_total[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The router or an LND has thrown an exception; the log has it"}
       - alert: LnetReloadFailed
         expr: increase(lnet_lnd_failed_reloads_total[15m]) > 0
         labels: {severity: warning}

@@ -7,6 +7,7 @@ import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
+import io.lnet.api.config.Origin;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
@@ -47,11 +48,13 @@ final class Assembly {
         whole.buffers.putAll(Map.of("tiny", buffers.tiny(), "small", buffers.small(), "large", buffers.large()));
         whole.global.putAll(config.global().given());
         whole.selection = config.selection();
+        config.niDefaults()
+                .forEach((type, defaults) -> whole.lndOptions.put(type, Tunables.of(defaults, Origin.PROGRAM)));
         return add(whole);
     }
 
     Assembly add(Fragment fragment) {
-        all.lndOptions.putAll(fragment.lndOptions);
+        fragment.lndOptions.forEach((type, options) -> all.lndOptions.merge(type, options, Tunables::overriddenBy));
         all.nis.replaceAll(ni -> ni.with(ni.tunables().overriddenBy(lndOptions(fragment, ni))));
         addNis(fragment.nis);
         Set<String> replaced = fragment.routes.stream().map(Assembly::nameOf).collect(Collectors.toSet());
@@ -81,7 +84,10 @@ final class Assembly {
                 new BufferCounts(
                         pool("tiny", usual.tiny()), pool("small", usual.small()), pool("large", usual.large())),
                 new GlobalSettings(all.global),
-                all.selection);
+                all.selection,
+                all.lndOptions.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, each -> each.getValue().asDefaults())));
     }
 
     boolean setsRouting() {

@@ -31,7 +31,8 @@ record Deletion(Fragment fragment, Origin file) implements UnaryOperator<RouterC
                 config.routing(),
                 config.buffers(),
                 config.global(),
-                selection(config.selection()));
+                selection(config.selection()),
+                config.niDefaults());
     }
 
     private List<NiConfig> nis(RouterConfig config) {

@@ -98,6 +98,11 @@ public final class LustreFormat implements ConfigFormat {
     }
 
     @Override
+    public List<String> absentFromHost(RouterConfig config) {
+        return new HostCheck(host.get()).warnings(config.nis());
+    }
+
+    @Override
     public String write(RouterConfig config) {
         return BackupWriter.write(config);
     }

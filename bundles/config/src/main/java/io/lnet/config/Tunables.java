@@ -4,7 +4,9 @@ import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiDefaults;
 import io.lnet.api.config.NiTunables;
+import io.lnet.api.config.Origin;
 import io.lnet.api.config.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -71,10 +73,12 @@ final class Tunables {
     }
 
     static Tunables of(NiConfig ni) {
+        return of(new NiDefaults(ni.tunables(), ni.lndTunables()), ni.origin());
+    }
+
+    static Tunables of(NiDefaults ni, Origin origin) {
         Map<String, Setting> settings = new LinkedHashMap<>();
-        ni.tunables()
-                .byKey()
-                .forEach((key, value) -> settings.put(key, new Setting(key, value.toString(), ni.origin())));
+        ni.tunables().byKey().forEach((key, value) -> settings.put(key, new Setting(key, value.toString(), origin)));
         ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting));
         return new Tunables(settings);
     }
@@ -91,6 +95,10 @@ final class Tunables {
                 integer("peer_credits", fallback.peerCredits(), 1, NiTunables.MAX_CREDITS),
                 integer("peer_buffer_credits", fallback.peerBufferCredits(), 0, NiTunables.MAX_CREDITS),
                 integer("credits", fallback.credits(), 1, NiTunables.MAX_CREDITS));
+    }
+
+    NiDefaults asDefaults() {
+        return new NiDefaults(common(NiTunables.DEFAULT), ofLnd());
     }
 
     List<Setting> ofLnd() {

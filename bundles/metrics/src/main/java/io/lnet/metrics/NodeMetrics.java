@@ -55,6 +55,10 @@ final class NodeMetrics {
         }
     }
 
+    static void internalErrors(Families out, long count) {
+        out.counter("lnet_internal_errors", "Exceptions of the router, its LNDs and their providers", count);
+    }
+
     static void settings(Families out, RouterConfig config) {
         out.gauge(
                 "lustre_health_sensitivity",
@@ -109,6 +113,7 @@ final class NodeMetrics {
     }
 
     static void forwarding(Families out, ForwardingStatus forwarding) {
+        out.flag("lnet_drained", "1 from a drain until it is undone", forwarding.drained());
         for (ForwardingStatus.State state : ForwardingStatus.State.values()) {
             out.flag(
                     "lnet_routing_state",
@@ -134,6 +139,7 @@ final class NodeMetrics {
                     lnd.state());
             out.counter("lnet_lnd_reloads", "Handovers to a new LND", lnd.reloads(), "lnd", type);
             out.counter("lnet_lnd_failed_reloads", "Handovers that failed", lnd.failedReloads(), "lnd", type);
+            out.counter("lnet_lnd_exceptions", "Exceptions that LNDs threw in service", lnd.exceptions(), "lnd", type);
             Reload last = lnd.lastReload();
             if (last != null) {
                 out.gauge(

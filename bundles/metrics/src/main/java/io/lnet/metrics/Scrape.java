@@ -37,6 +37,7 @@ final class Scrape {
         timekeeper = sources.timekeeper();
         questions = List.of(
                 new Question<>(router.statistics(), NodeMetrics::statistics),
+                new Question<>(router.internalErrors(), NodeMetrics::internalErrors),
                 new Question<>(router.routing(), NodeMetrics::pools),
                 new Question<>(router.selection().policies(), NodeMetrics::policies),
                 new Question<>(sources.management().forwarding(), NodeMetrics::forwarding),

@@ -5,9 +5,12 @@ import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.Lnd;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -36,6 +39,11 @@ public final class ReloadComponent implements LndReloader {
             Thread.ofPlatform().name("lnet-reload").daemon().factory());
     private final BundleContext context;
     private final Reloader reloader;
+    private final Rollbacks rollbacks;
+    private final Runnable stopWatching;
+
+    /** So that an LND which throws for every message queues one chore. */
+    private final Set<Lnd> awaitingJudgement = ConcurrentHashMap.newKeySet();
 
     /** Asynchronous, so that it hears of a start only after the router has been offered the bundle's LND. */
     private final BundleListener listener = this::bundleChanged;
@@ -47,24 +55,42 @@ public final class ReloadComponent implements LndReloader {
         void run() throws IOException, BundleException, InterruptedException;
     }
 
+    @FunctionalInterface
+    private interface Replacement {
+        Reload run() throws IOException, BundleException, InterruptedException;
+    }
+
     @Activate
     public ReloadComponent(
             BundleContext context, @Reference LndAdministration router, @Reference ServiceComponentRuntime components) {
         this.context = context;
         reloader = new Reloader(context, router, components, new Disk());
+        rollbacks = new Rollbacks(reloader);
         context.addBundleListener(listener);
         later(reloader::recover);
+        stopWatching = router.watchFailures(this::lndThrew);
     }
 
     @Override
     public CompletableFuture<Reload> reload(NetType type, @Nullable Path jar) {
-        return CompletableFuture.supplyAsync(() -> reloadNow(type, jar), worker);
+        return CompletableFuture.supplyAsync(() -> replace(type, () -> reloader.reload(type, jar)), worker);
+    }
+
+    @Override
+    public CompletableFuture<Reload> rollBack(NetType type) {
+        return CompletableFuture.supplyAsync(() -> replace(type, () -> rollbacks.rollBack(type)), worker);
+    }
+
+    @Override
+    public WayBack wayBack(NetType type) {
+        return rollbacks.wayBack(type);
     }
 
     /** It does not interrupt the worker, which would close the framework's files under it. */
     @Deactivate
     void deactivate() throws InterruptedException {
         stopped = true;
+        stopWatching.run();
         context.removeBundleListener(listener);
         worker.shutdown();
         if (!worker.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
@@ -72,13 +98,13 @@ public final class ReloadComponent implements LndReloader {
         }
     }
 
-    private Reload reloadNow(NetType type, @Nullable Path jar) {
+    private Reload replace(NetType type, Replacement replacement) {
         String why;
         try {
             if (stopped) {
                 throw new HandoverException("the router is stopping");
             }
-            return reloader.reload(type, jar);
+            return replacement.run();
         } catch (HandoverException e) {
             why = String.valueOf(e.getMessage());
         } catch (IOException | BundleException | InterruptedException | RuntimeException e) {
@@ -86,6 +112,19 @@ public final class ReloadComponent implements LndReloader {
         }
         LOG.warn("The reload of the {} LND failed: {}", type, why);
         throw new HandoverException(why);
+    }
+
+    private void lndThrew(Lnd lnd, String cause) {
+        if (awaitingJudgement.add(lnd)) {
+            later(() -> {
+                awaitingJudgement.remove(lnd);
+                for (RunningLnd running : RunningLnd.all(context)) {
+                    if (running.lnd().equals(lnd)) {
+                        rollbacks.threw(running, cause);
+                    }
+                }
+            });
+        }
     }
 
     private void bundleChanged(BundleEvent event) {

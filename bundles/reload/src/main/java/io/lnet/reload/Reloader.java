@@ -4,8 +4,10 @@ import io.lnet.api.NetType;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.Lnd;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -14,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -36,6 +39,7 @@ final class Reloader {
     private final LndAdministration router;
     private final ServiceComponentRuntime components;
     private final JarStore store;
+    private final PreviousJars previousJars;
     private final Set<Long> updatedBundles = new HashSet<>();
 
     Reloader(BundleContext context, LndAdministration router, ServiceComponentRuntime components, Disk disk) {
@@ -43,14 +47,17 @@ final class Reloader {
         this.router = router;
         this.components = components;
         String karafBase = context.getProperty("karaf.base");
-        store = karafBase == null
-                ? new JarStore(context.getDataFile("lnds").toPath(), null, disk)
-                : new JarStore(Path.of(karafBase, "lnds"), Path.of(karafBase, "deploy"), disk);
+        Path root = karafBase == null ? context.getDataFile("lnds").toPath() : Path.of(karafBase, "lnds");
+        store = new JarStore(root, karafBase == null ? null : Path.of(karafBase, "deploy"), disk);
+        previousJars = new PreviousJars(root.resolve("previous"), disk, InstantSource.system());
+    }
+
+    PreviousJars previousJars() {
+        return previousJars;
     }
 
     Reload reload(NetType type, @Nullable Path file) throws IOException, BundleException, InterruptedException {
-        List<RunningLnd> running = running(type);
-        Bundle current = current(running);
+        Bundle current = current(running(type));
         LndJar jar;
         if (file != null) {
             jar = LndJar.read(file);
@@ -59,8 +66,19 @@ final class Reloader {
         } else {
             throw new HandoverException("no " + type + " LND is running, so there is none to copy. Name a jar.");
         }
+        return install(type, jar, router::replace, file == null ? null : current);
+    }
+
+    /** The jar serves afterwards, with the connections or without. */
+    Reload force(NetType type, LndJar jar) throws IOException, BundleException, InterruptedException {
+        return install(type, jar, router::force, null);
+    }
+
+    private Reload install(
+            NetType type, LndJar jar, Function<Lnd, CompletableFuture<Reload>> handOver, @Nullable Bundle toKeep)
+            throws IOException, BundleException, InterruptedException {
         List<Bundle> predecessors = Stream.concat(
-                        running.stream().map(RunningLnd::bundle),
+                        running(type).stream().map(RunningLnd::bundle),
                         Stream.of(context.getBundles()).filter(jar::hasNameOf))
                 .distinct()
                 .toList();
@@ -69,7 +87,7 @@ final class Reloader {
         Reload reload;
         try {
             candidate.install(predecessors);
-            reload = await(router.replace(candidate.activate(type)));
+            reload = await(handOver.apply(candidate.activate(type)));
         } catch (BundleException | InterruptedException | RuntimeException e) {
             if (candidate.discard()) {
                 store.remove(location);
@@ -77,6 +95,10 @@ final class Reloader {
             throw e;
         }
         try {
+            if (toKeep != null) {
+                previousJars.keep(
+                        type, LndJar.copyOf(toKeep), toKeep.getVersion().toString(), reload.toVersion());
+            }
             candidate.bundle().start();
             store.endTrial(location);
             retire(predecessors, candidate.bundle(), jar);

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -106,6 +107,16 @@ final class Container implements LndAdministration, AutoCloseable {
 
     String servingVersion() {
         return ((Inert) serving).version();
+    }
+
+    @Override
+    public CompletableFuture<Reload> force(Lnd successor) {
+        return replace(successor);
+    }
+
+    @Override
+    public Runnable watchFailures(BiConsumer<Lnd, String> watcher) {
+        return () -> {};
     }
 
     @Override

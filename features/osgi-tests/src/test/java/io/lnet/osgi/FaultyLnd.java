@@ -19,6 +19,8 @@ public final class FaultyLnd implements Lnd {
     static final String TOO_OLD = "too old";
     static final String FAILS_LAST_COMMIT = "fails its last commit";
 
+    static final String THROWS_IN_SERVICE = "throws in service";
+
     private final Lnd real = new TcpLnd();
     private String fault;
 
@@ -53,18 +55,19 @@ public final class FaultyLnd implements Lnd {
             driver.version(0);
             throw new HandoverException("format 0 does not exist");
         }
-        return failingNiCommit(LndDriver.class, real.inherit(host, driver));
+        return failing(
+                fault.equals(THROWS_IN_SERVICE) ? "counters" : "commit", LndDriver.class, real.inherit(host, driver));
     }
 
-    /** By then every lane has committed, and has to be suspended again. */
-    private static <T> T failingNiCommit(Class<T> type, T part) {
+    /** Fails that method of the NIs. By their commit every lane has committed, and has to be suspended again. */
+    private static <T> T failing(String broken, Class<T> type, T part) {
         return type.cast(Proxy.newProxyInstance(
                 FaultyLnd.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    if (type == NiDriver.class && method.getName().equals("commit")) {
-                        throw new IllegalStateException("broken commit");
+                    if (type == NiDriver.class && method.getName().equals(broken)) {
+                        throw new IllegalStateException("broken " + broken);
                     }
                     Object result = method.invoke(part, arguments);
-                    return result instanceof NiDriver ni ? failingNiCommit(NiDriver.class, ni) : result;
+                    return result instanceof NiDriver ni ? failing(broken, NiDriver.class, ni) : result;
                 }));
     }
 }

@@ -71,7 +71,8 @@ public abstract class PolicyContract extends ContainerContract {
 
             assertThat(means.get("round-robin")).isCloseTo(0.5, within(0.01));
             assertThat(means.get("weighted")).isCloseTo(0.75, within(0.01));
-            assertThat(means.get("first-rail")).isCloseTo(1, within(1e-9));
+            // The last PUTs of the rail that falls idle count only with its delayed ACK.
+            assertThat(means.get("first-rail")).isCloseTo(1, within(0.01));
             // These two follow the load, and the rails are equal.
             assertThat(means.get("health-credits")).isBetween(0.4, 0.6);
             assertThat(means.get("adaptive")).isBetween(0.1, 0.9);
@@ -120,11 +121,11 @@ public abstract class PolicyContract extends ContainerContract {
         underTraffic(rig -> {
             Bundle example = installExample();
             rig.choose("first-rail");
-            assertThat(rig.firstRailsShare(PUTS)).isOne();
+            Waits.until("every PUT to take the first rail", () -> rig.firstRailsShare(PUTS) == 1);
             WeakReference<ClassLoader> first = loaderOf(example);
             example.update();
             rig.awaitActive("first-rail");
-            assertThat(rig.firstRailsShare(PUTS)).isOne();
+            Waits.until("every PUT to take the first rail", () -> rig.firstRailsShare(PUTS) == 1);
             WeakReference<ClassLoader> second = loaderOf(example);
             example.uninstall();
             assertThat(rig.report().node()).isEqualTo(new PolicyReport.Use("first-rail", PolicyNames.FALLBACK));

@@ -66,6 +66,34 @@ public abstract class ReloadContract extends ReloadFixture {
     }
 
     @Test
+    public void aRollbackGoesBackPastFreshCopiesAndOnlyOnce() throws Exception {
+        LndReloader reloader = service(LndReloader.class);
+        reload(TCP, jar(shipped(TCP).rebuilt("2.3.0")));
+        reload(TCP, jar(shipped(TCP).rebuilt("2.4.0")));
+        reload(TCP, null);
+        assertThat(reloader.wayBack(TCP).previousVersion()).isEqualTo("2.3.0");
+
+        Reload rollback = Waits.result(reloader.rollBack(TCP));
+
+        assertThat(rollback.toVersion()).isEqualTo("2.3.0");
+        assertThat(rollback.connections()).isPositive();
+        assertThatThrownBy(() -> Waits.result(reloader.rollBack(TCP))).hasMessageContaining("no previous jar");
+    }
+
+    @Test
+    public void anLndThatThrowsDuringItsProbationIsRolledBack() throws Exception {
+        reload(TCP, jar(shipped(TCP).rebuilt("2.5.0")));
+        reload(TCP, jar(shipped(TCP).withFault(FaultyLnd.THROWS_IN_SERVICE)));
+
+        Waits.result(router().nis());
+
+        Waits.until(
+                "the rollback", () -> service(LndReloader.class).wayBack(TCP).lastCause() != null);
+        assertThat(service(LndReloader.class).wayBack(TCP).lastCause()).contains("0.0.1 threw", "broken counters");
+        assertThat(serving(TCP).version()).isEqualTo("2.5.0");
+    }
+
+    @Test
     public void reloadsAtOnceRunOneAfterAnother() throws Exception {
         LndReloader reloader = service(LndReloader.class);
         Path second = jar(shipped(TCP).rebuilt("2.2.0"));

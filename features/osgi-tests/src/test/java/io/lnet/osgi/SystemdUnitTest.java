@@ -79,12 +79,13 @@ class SystemdUnitTest {
                         .doesNotContain("lnet_loop_lag_seconds_count 0");
 
                 Files.writeString(conf, "buffers: {large: 768}\n");
-                runLnetctlOf("ExecReload", "", instance);
+                runLnetctlOf("ExecReload", instance);
                 assertThat(metrics()).contains("lnet_pool_buffers{pool=\"large\"} 768.0");
 
-                // A whole drain takes 50 s or more.
-                runLnetctlOf("ExecStop", " --idle 1", instance);
-                assertThat(metrics()).contains("lnet_routing_state{state=\"draining\"} 1.0");
+                Command.run(installation.launcher(instance, "lnetctl", "drain", "--wait"))
+                        .output();
+                runLnetctlOf("ExecReload", instance);
+                assertThat(metrics()).contains("lnet_routing_state{state=\"draining\"} 1.0", "lnet_drained 1.0");
                 assertThat(router.terminate().output()).doesNotContain("ERROR", "Exception");
             }
         }
@@ -147,10 +148,10 @@ class SystemdUnitTest {
         return Command.run("sh", "-ec", script).output();
     }
 
-    private static void runLnetctlOf(String key, String more, Path instance) throws Exception {
+    private static void runLnetctlOf(String key, Path instance) throws Exception {
         Matcher line = Pattern.compile("(?m)^" + key + "=\\S+/lnetctl (.*)").matcher(unit);
         assertThat(line.find()).isTrue();
-        Command.run(installation.launcher(instance, "lnetctl", (line.group(1) + more).split(" ", -1)))
+        Command.run(installation.launcher(instance, "lnetctl", line.group(1).split(" ", -1)))
                 .output();
     }
 

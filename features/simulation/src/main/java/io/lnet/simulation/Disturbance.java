@@ -24,6 +24,7 @@ enum Disturbance {
     DEVICE_REMOVAL(false, episode -> new DeviceFaults(episode).remove()),
     FAILING_DEVICE(false, episode -> new DeviceFaults(episode).failWork()),
     FAILING_HANDSHAKES(false, episode -> new DeviceFaults(episode).failHandshakes()),
+    THROWING_LND(false, episode -> new Reloads(episode).installThrowingLnd()),
     RESTART(false, episode -> new HostFaults(episode).restart()),
     CRASH(false, episode -> new HostFaults(episode).crash()),
     NO_MEMORY(false, episode -> new HostFaults(episode).refuseMemory()),

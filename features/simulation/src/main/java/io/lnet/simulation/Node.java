@@ -5,6 +5,7 @@ import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.iwarp.IwarpProvider;
@@ -22,6 +23,7 @@ import io.lnet.testkit.invariants.Ledger;
 import io.lnet.testkit.invariants.Violation;
 import io.lnet.testkit.invariants.WatchedLnd;
 import io.lnet.testkit.sim.Dice;
+import io.lnet.testkit.sim.PlannedBug;
 import io.lnet.testkit.sim.SimulatedPlatform;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.VerbsProvider;
@@ -36,6 +38,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One life of a node: the real router with its LNDs and policies, on a host of its own. */
@@ -99,12 +103,16 @@ final class Node {
     }
 
     WatchedLnd newLnd(NetType type) {
+        return newLnd(type, UnaryOperator.identity());
+    }
+
+    WatchedLnd newLnd(NetType type, UnaryOperator<Lnd> spoil) {
         if (type == NetType.TCP) {
-            return new WatchedLnd(new TcpLnd(), fatalWatch);
+            return new WatchedLnd(spoil.apply(new TcpLnd()), fatalWatch);
         }
         O2ibLnd lnd = new O2ibLnd();
         lnd.bind(provider);
-        return new WatchedLnd(lnd, fatalWatch);
+        return new WatchedLnd(spoil.apply(lnd), fatalWatch);
     }
 
     void install(SelectionPolicy policy) {
@@ -125,7 +133,8 @@ final class Node {
                 router.management().update(old -> plan.config().withSelection(old.selection())),
                 failure -> {
                     if (failure instanceof ConfigException
-                            && String.valueOf(failure.getMessage()).contains("try again")) {
+                            && Stream.of("try again", PlannedBug.TEXT)
+                                    .anyMatch(String.valueOf(failure.getMessage())::contains)) {
                         whileRunning(RETRY_NS, this::reconfigure);
                     } else if (failure != null && running) {
                         unexpected("a change of configuration", failure);

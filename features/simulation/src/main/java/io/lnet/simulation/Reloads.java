@@ -2,8 +2,12 @@ package io.lnet.simulation;
 
 import io.lnet.api.NetType;
 import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.Lnd;
+import io.lnet.testkit.faults.LndBugs;
 import io.lnet.testkit.invariants.WatchedLnd;
+import io.lnet.testkit.sim.PlannedBug;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 
 /** The ways in which one LND follows another. Nothing happens to one that is being replaced already. */
 record Reloads(Episode episode) {
@@ -42,6 +46,21 @@ record Reloads(Episode episode) {
         });
     }
 
+    /** It throws at one site, now and then, and stays in place afterwards. */
+    void installThrowingLnd() {
+        LndBugs bugs = new LndBugs();
+        String site = episode.dice.pick(LndBugs.sites());
+        int odds = episode.dice.among(1, 3, 20);
+        withSuccessor(bugs::infest, (old, successor) -> {
+            episode.world.log().expect(PlannedBug.TEXT);
+            episode.world.journal().record("it throws " + site + ", one time in " + odds);
+            bugs.throwWhere(reached -> reached.equals(site) && episode.dice.oneIn(odds));
+            episode.node.router.bind(successor);
+            replace(old, successor, true);
+            episode.atEnd(() -> bugs.throwWhere(reached -> false));
+        });
+    }
+
     private void replace(WatchedLnd old, WatchedLnd successor, boolean mayFail) {
         Node node = episode.node;
         node.follow("a reload", node.router.lnds().replace(successor), failure -> {
@@ -66,11 +85,15 @@ record Reloads(Episode episode) {
     }
 
     private void withSuccessor(BiConsumer<WatchedLnd, WatchedLnd> reload) {
+        withSuccessor(UnaryOperator.identity(), reload);
+    }
+
+    private void withSuccessor(UnaryOperator<Lnd> spoil, BiConsumer<WatchedLnd, WatchedLnd> reload) {
         NetType type = episode.dice.pick(episode.node.plan.netTypes());
         WatchedLnd old = episode.node.lnds.remove(type);
         if (old != null) {
             episode.begin(type);
-            reload.accept(old, episode.node.newLnd(type));
+            reload.accept(old, episode.node.newLnd(type, spoil));
         }
     }
 }

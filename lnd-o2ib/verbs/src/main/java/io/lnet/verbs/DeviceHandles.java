@@ -10,10 +10,14 @@ import io.lnet.api.lnd.Handle;
 public record DeviceHandles(VerbsProvider provider, Device device, IbvPd domain, CmId listener) implements Handle {
     @Override
     public void abandon(Runnable whenQuiet) {
-        Teardown.destroy(listener);
-        Teardown.attempt("destroy an event channel", listener.getCmChannel()::destroyEventChannel);
-        Teardown.attempt("free a protection domain", domain::deallocPd);
-        Teardown.attempt("close a device", device::close);
+        if (listener.isOpen()) {
+            Teardown.destroy(listener);
+            Teardown.attempt("destroy an event channel", listener.getCmChannel()::destroyEventChannel);
+        }
+        if (device.isOpen()) {
+            Teardown.attempt("free a protection domain", domain::deallocPd);
+            Teardown.attempt("close a device", device::close);
+        }
         whenQuiet.run();
     }
 }

@@ -12,9 +12,13 @@ public record LoopHandles(EventChannel channel, CompletionQueue completions, Lis
     /** A destroyed queue pair touches no memory, so there is nothing to wait for. */
     @Override
     public void abandon(Runnable whenQuiet) {
-        ids.forEach(Teardown::destroy);
-        Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
-        Teardown.attempt("destroy a completion queue", completions::destroyCQ);
+        ids.stream().filter(CmId::isOpen).forEach(Teardown::destroy);
+        if (channel.isOpen()) {
+            Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
+        }
+        if (completions.isOpen()) {
+            Teardown.attempt("destroy a completion queue", completions::destroyCQ);
+        }
         whenQuiet.run();
     }
 }

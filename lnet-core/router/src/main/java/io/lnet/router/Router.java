@@ -11,6 +11,7 @@ import io.lnet.api.io.Timer;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.router.admin.Drain;
+import io.lnet.router.admin.Farewell;
 import io.lnet.router.admin.Reconfiguration;
 import io.lnet.router.admin.RouterAdministration;
 import io.lnet.router.admin.RouterManagement;
@@ -19,6 +20,7 @@ import io.lnet.router.discovery.Discovery;
 import io.lnet.router.discovery.GatewayChecks;
 import io.lnet.router.discovery.Pings;
 import io.lnet.router.discovery.Recovery;
+import io.lnet.router.errors.InternalErrors;
 import io.lnet.router.forward.FaultRules;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.forward.RouterTimekeeper;
@@ -30,15 +32,19 @@ import io.lnet.router.local.LocalEndpoint;
 import io.lnet.router.local.Responses;
 import io.lnet.router.ni.LocalNis;
 import io.lnet.router.policy.Policies;
+import io.lnet.router.restart.Neighbours;
+import io.lnet.router.restart.SavedState;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.PeerSweep;
 import io.lnet.router.table.Tables;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One LNet node, which forwards if its configuration says so. It is plain Java over a {@link Platform}, and starts as it
@@ -59,17 +65,29 @@ public final class Router {
     private final Discovery discovery;
     private final GatewayChecks gateways;
     private final Recovery recovery;
+    private final InternalErrors errors;
     private final LocalNis nis;
     private final Drain drain;
+    private final Farewell farewell;
+    private final Neighbours neighbours;
     private final RouterAdministration administration;
     private final Management management;
     private final RouterTimekeeper timekeeper;
     private final Timer ticker;
     private boolean closed;
 
+    /** One that keeps nothing across a restart. */
     public Router(Platform platform, RouterConfig config) {
+        this(platform, config, null, false);
+    }
+
+    /** It keeps its drain and its neighbours in that directory. It starts drained if it was, or is told to. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure to start or to save is reported elsewhere.
+    public Router(Platform platform, RouterConfig config, @Nullable Path stateDirectory, boolean drained) {
+        SavedState saved = new SavedState(platform, stateDirectory);
         control = platform.control();
         tables = new Tables(config, platform.loops().size());
+        tables.drained(drained || saved.isDrained());
         HealthRules health = new HealthRules(tables, this::recover);
         policies = new Policies(platform, config);
         FaultRules faults = new FaultRules();
@@ -82,16 +100,25 @@ public final class Router {
         discovery = new Discovery(control, tables, pings, health);
         gateways = new GatewayChecks(control, tables, discovery);
         recovery = new Recovery(control, tables, pings);
-        nis = new LocalNis(config.nis(), platform, tables, loops, this::localNisChanged);
+        errors = new InternalErrors(control);
+        nis = new LocalNis(config.nis(), platform, tables, loops, errors, this::localNisChanged);
+        platform.onFailure(failure -> control.execute(() -> nis.blame(failure)));
         administration = new RouterAdministration(
-                control, loops, tables, nis, responses, pings, new RouterSelection(platform, tables, policies));
-        drain = new Drain(control, tables, loops);
+                control, loops, tables, nis, responses, pings, errors, new RouterSelection(platform, tables, policies));
+        drain = new Drain(control, tables, loops, discovery, saved);
+        farewell = new Farewell(control, tables, discovery, drain);
+        neighbours = new Neighbours(control, tables, discovery, saved);
         management = new RouterManagement(
                 administration, new Reconfiguration(tables, nis, policies, loops), discovery, recovery, drain, faults);
         timekeeper = new RouterTimekeeper(control, loops);
         ticker = control.newTimer(this::tick);
         pings.serve(discovery::pushed);
         control.execute(() -> {
+            if (tables.isDrained()) {
+                drain.warnOfDrain();
+                saved.saveDrained(true);
+            }
+            nis.started().thenRun(neighbours::start);
             nis.publish();
             tick();
         });
@@ -117,6 +144,11 @@ public final class Router {
         return nis;
     }
 
+    /** Completes, with the cause, if the router finds that it cannot trust its own state. Only a restart mends that. */
+    public CompletableFuture<String> broken() {
+        return errors.broken();
+    }
+
     public void bind(Lnd lnd) {
         bind(lnd, "unversioned");
     }
@@ -138,6 +170,12 @@ public final class Router {
     /** Completes when no loop calls the policy any more. */
     public CompletableFuture<Void> unbind(SelectionPolicy policy) {
         return CompletableFuture.allOf().thenComposeAsync(ready -> policies.remove(policy), control);
+    }
+
+    /** Tells the neighbours that routing is off, and completes within seconds, when it does no more good to stay. */
+    public CompletableFuture<Void> prepareToStop() {
+        return CompletableFuture.allOf()
+                .thenComposeAsync(now -> CompletableFuture.allOf(neighbours.save(), farewell.begin()), control);
     }
 
     /** Closes every NI and ends every message. The platform stays its caller's to close. */
@@ -164,6 +202,7 @@ public final class Router {
         gateways.tick();
         recovery.tick();
         drain.tick();
+        neighbours.tick();
         policies.tick();
     }
 

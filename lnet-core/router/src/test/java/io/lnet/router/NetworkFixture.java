@@ -11,6 +11,7 @@ import io.lnet.api.config.RouterConfig;
 import io.lnet.testkit.node.Leaks;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,7 +59,15 @@ abstract class NetworkFixture {
     }
 
     TestNode start(RouterConfig config) {
-        TestNode node = startWithoutLnds(network.addHost(loops), config);
+        return bindLnds(startWithoutLnds(network.addHost(loops), config));
+    }
+
+    TestNode start(RouterConfig config, Path stateDirectory, boolean drained) {
+        SimulatedPlatform platform = network.addHost(loops);
+        return bindLnds(adopt(platform, new Router(platform, config, stateDirectory, drained)));
+    }
+
+    private TestNode bindLnds(TestNode node) {
         node.router.bind(fabric.lnd(NetType.TCP));
         node.router.bind(fabric.lnd(NetType.O2IB));
         network.runUntilIdle();
@@ -66,7 +75,11 @@ abstract class NetworkFixture {
     }
 
     TestNode startWithoutLnds(SimulatedPlatform platform, RouterConfig config) {
-        TestNode node = new TestNode(network, platform, new Router(platform, config));
+        return adopt(platform, new Router(platform, config));
+    }
+
+    private TestNode adopt(SimulatedPlatform platform, Router router) {
+        TestNode node = new TestNode(network, platform, router);
         nodes.add(node);
         network.runUntilIdle();
         return node;

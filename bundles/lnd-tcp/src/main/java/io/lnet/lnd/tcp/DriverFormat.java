@@ -54,8 +54,8 @@ final class DriverFormat {
             Listener listener = each.getObject("listener", Listener.class);
             HandshakeIo io = new HandshakeIo(host.platform().memory(), each.getObject("scratch", Slab.class));
             Acceptor acceptor = new Acceptor(host, listener, io);
-            acceptor.rejected = each.getLong("rejected");
-            acceptor.overLimit = each.getLong("overLimit");
+            acceptor.rejected = each.getLong("rejected", 0);
+            acceptor.overLimit = each.getLong("overLimit", 0);
             for (Handover handshake : each.getObjects("handshakes", Handover.class)) {
                 acceptor.handshakes.add(inherit(acceptor, handshake));
             }

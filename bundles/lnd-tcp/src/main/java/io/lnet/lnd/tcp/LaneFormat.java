@@ -41,7 +41,7 @@ final class LaneFormat {
         lane.lastConnectionId = saved.getLong("lastConnectionId");
         Handover counters = saved.getObject("counters", Handover.class);
         for (Counter counter : Counter.values()) {
-            lane.count(counter, counters.getLong(counter.key()));
+            lane.count(counter, counters.getLong(counter.key(), 0));
         }
         for (Handover each : saved.getObjects("peers", Handover.class)) {
             Peer peer = inheritPeer(lane, each);

@@ -217,8 +217,8 @@ final class Peer {
     }
 
     /** A frame that TCP has not wholly taken cannot arrive. One that awaits its zero-copy ACK may have. */
-    void disconnect() {
-        closeWithoutBlame(Errno.ENETRESET, Errno.ECONNABORTED, "this path is silent, and another works");
+    void disconnect(String cause) {
+        closeWithoutBlame(Errno.ENETRESET, Errno.ECONNABORTED, cause);
     }
 
     private void closeWithoutBlame(int errnoOfUnwritten, int errnoOfWritten, String cause) {

@@ -55,6 +55,7 @@ final class TcpLane implements Lane {
     long lastConnectionId;
     Tunables tunables;
     private boolean closed;
+    private boolean suspended;
 
     TcpLane(
             LndHost router,
@@ -97,7 +98,12 @@ final class TcpLane implements Lane {
 
     @Override
     public Handover suspend() {
+        suspended = true;
         return LaneFormat.suspend(this);
+    }
+
+    boolean isLive() {
+        return !closed && !suspended;
     }
 
     @Override
@@ -156,10 +162,10 @@ final class TcpLane implements Lane {
     }
 
     @Override
-    public void disconnect(Nid neighbour) {
+    public void disconnect(Nid neighbour, String cause) {
         Peer peer = peers.get(neighbour);
         if (peer != null) {
-            peer.disconnect();
+            peer.disconnect(cause);
         }
     }
 

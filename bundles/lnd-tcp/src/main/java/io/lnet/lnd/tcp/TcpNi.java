@@ -112,6 +112,11 @@ final class TcpNi implements NiDriver {
     }
 
     @Override
+    public Map<String, String> tunablesWith(NiConfig changed) {
+        return Tunables.read(changed, ni.device()).shown(host.global());
+    }
+
+    @Override
     public Map<String, Long> counters() {
         Map<String, Long> sums = new LinkedHashMap<>();
         for (Counter counter : Counter.values()) {
@@ -133,6 +138,10 @@ final class TcpNi implements NiDriver {
 
     @Override
     public void close() {
-        // Each lane has freed its own memory.
+        for (TcpLane lane : lanes) {
+            if (lane.isLive()) {
+                lane.loop.execute(() -> lane.close(() -> {}));
+            }
+        }
     }
 }

@@ -199,6 +199,11 @@ final class RecordingNode implements LndHost {
         }
 
         @Override
+        public void survived(Throwable bug) {
+            throw new AssertionError(bug);
+        }
+
+        @Override
         public EventLoop loop() {
             return loop;
         }

@@ -13,10 +13,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "config", description = "Check, compare, apply and save whole configurations.")
@@ -51,25 +52,30 @@ final class ConfigCommands {
 
     @Command(name = "diff", description = "Show what 'config apply' would change.")
     void diff(@Parameters(arity = "0..*", paramLabel = "FILE", description = FILES) @Nullable List<String> names) {
-        printChanges(invocation.config(), files.parse(names));
+        print(changesTo(files.parse(names)));
     }
 
     @Command(
             name = "apply",
             description = "Make the router's configuration that of the files, all or nothing, and show what changed.")
-    void apply(@Parameters(arity = "0..*", paramLabel = "FILE", description = FILES) @Nullable List<String> names) {
+    void apply(
+            @Option(names = "--allow-pending", description = "Give up a working NI even for one that cannot start yet.")
+                    boolean allowPending,
+            @Parameters(arity = "0..*", paramLabel = "FILE", description = FILES) @Nullable List<String> names) {
         RouterConfig wanted = files.parse(names);
-        CompletableFuture<RouterConfig> before = new CompletableFuture<>();
-        RouterConfig after = invocation.update(config -> {
+        List<Block> changes = changesTo(wanted);
+        UnaryOperator<RouterConfig> replacement = config -> {
             // An empty file or a failed pipe must not take a router off every net.
             Arguments.require(
                     !wanted.nis().isEmpty() || config.nis().isEmpty(),
                     "the files name no local NI; 'net del' removes nets");
-            before.complete(config);
             return wanted;
-        });
-        printChanges(before.join(), after);
+        };
+        invocation.change(
+                router -> allowPending ? router.updateAllowingPending(replacement) : router.update(replacement));
+        print(changes);
         warnOfPendingNis(invocation);
+        DrainCommand.warnIfDrained(invocation);
     }
 
     @Command(
@@ -122,7 +128,14 @@ final class ConfigCommands {
         }
     }
 
-    private void printChanges(RouterConfig before, RouterConfig after) {
-        invocation.print(Layout.CLASSIC, new Block().put("changes", ConfigDiff.between(before, after)));
+    private List<Block> changesTo(RouterConfig wanted) {
+        RouterConfig current = invocation.config();
+        return ConfigDiff.between(
+                invocation.change(router -> router.inEffect(current)),
+                invocation.change(router -> router.inEffect(wanted)));
+    }
+
+    private void print(List<Block> changes) {
+        invocation.print(Layout.CLASSIC, new Block().put("changes", changes));
     }
 }

@@ -39,6 +39,7 @@ record ConfigFiles(Invocation invocation) {
                                 ? startupFiles().stream().map(format()::read).toList()
                                 : files.stream().map(this::read).toList());
         parsed.warnings().forEach(invocation::warn);
+        format().absentFromHost(parsed.config()).forEach(invocation::warn);
         return parsed.config();
     }
 

@@ -1,6 +1,7 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
 import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.admin.Management;
 import io.lnet.lnetctl.report.PeerReport;
@@ -8,6 +9,7 @@ import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,19 +19,19 @@ import picocli.CommandLine.Option;
         name = "drain",
         description = {
             "Tell peers that routing is off, go on forwarding what still comes, and show who is sending.",
-            "'set routing 1' undoes it at any time."
+            "It lasts, across restarts too, until 'set routing 1' undoes it."
         })
 final class DrainCommand implements Runnable {
     private static final Duration STEP = Duration.ofSeconds(1);
     private static final int STEPS_PER_REPORT = 5;
+    private static final int NIDS_SHOWN = 3;
 
     /** A neighbour counts as sending until it has been silent this long. */
     private static final Duration RECENT = Duration.ofSeconds(10);
 
     @Option(
             names = {"-w", "--wait"},
-            description =
-                    "Return when forwarding has stopped, which is once peers have had time to notice and none is sending.")
+            description = "Return when every recent neighbour has seen it, or has had time to, and none is sending.")
     boolean await;
 
     @Option(
@@ -56,7 +58,7 @@ final class DrainCommand implements Runnable {
     public void run() {
         Duration limit = seconds("--timeout", timeout);
         Duration quiet = seconds("--idle", idle);
-        invocation.update(config -> config.withRouting(false));
+        set(invocation, true);
         long startNs = invocation.console().nowNs();
         ForwardingStatus status = invocation.manage(Management::forwarding);
         for (int step = 0; (await || timeout != null || idle != null) && !isIdle(status, quiet); step++) {
@@ -78,6 +80,30 @@ final class DrainCommand implements Runnable {
         print(status);
     }
 
+    static void set(Invocation invocation, boolean drained) {
+        invocation.manage(router -> router.drain(drained).exceptionally(failure -> {
+            throw new CommandFailure(
+                    Errno.EIO,
+                    "it is in force, but a restart will undo it: "
+                            + Objects.requireNonNullElse(failure.getCause(), failure)
+                                    .getMessage());
+        }));
+    }
+
+    static void warnIfDrained(Invocation invocation) {
+        if (invocation.manage(Management::forwarding).drained()) {
+            invocation.warn("the router stays drained; 'set routing 1' ends that");
+        }
+    }
+
+    private static boolean isDrained(ForwardingStatus status) {
+        return status.state() == ForwardingStatus.State.OFF
+                || (status.state() == ForwardingStatus.State.DRAINING
+                        && status.inTransit() == 0
+                        && status.unaware().isEmpty()
+                        && sendersWithin(STEP, status).isEmpty());
+    }
+
     private static Duration seconds(String option, @Nullable Integer given) {
         return Duration.ofSeconds(
                 given == null ? Integer.MAX_VALUE : Arguments.within(option, given, 0, Integer.MAX_VALUE));
@@ -88,7 +114,8 @@ final class DrainCommand implements Runnable {
                 && switch (status.state()) {
                     case ON -> false;
                     case DRAINING ->
-                        idle != null && sendersWithin(quiet, status).isEmpty();
+                        isDrained(status)
+                                || (idle != null && sendersWithin(quiet, status).isEmpty());
                     case OFF -> true;
                 };
     }
@@ -101,13 +128,22 @@ final class DrainCommand implements Runnable {
 
     private static String progress(ForwardingStatus status) {
         List<ForwardingStatus.Sender> senders = sendersWithin(RECENT, status);
-        String some =
-                senders.stream().limit(3).map(sender -> sender.nid().toString()).collect(Collectors.joining(", "));
         return "draining: " + status.inTransit() + " in transit; "
                 + (senders.isEmpty()
-                        ? "nobody is sending; peers need time to notice"
-                        : senders.size() + " still sending: " + some + (senders.size() > 3 ? ", ..." : ""))
+                        ? "nobody is sending"
+                        : some(
+                                "still sending",
+                                senders.stream()
+                                        .map(ForwardingStatus.Sender::nid)
+                                        .toList()))
+                + (status.unaware().isEmpty() ? "" : "; " + some("yet to notice", status.unaware()))
                 + "\n";
+    }
+
+    private static String some(String what, List<Nid> nids) {
+        return nids.size() + " " + what + ": "
+                + nids.stream().limit(NIDS_SHOWN).map(Nid::toString).collect(Collectors.joining(", "))
+                + (nids.size() > NIDS_SHOWN ? ", ..." : "");
     }
 
     private void print(ForwardingStatus status) {
@@ -118,9 +154,12 @@ final class DrainCommand implements Runnable {
                         .put("route_length", sender.bytes()))
                 .toList();
         Block drain = new Block()
-                .put("state", status.state() == ForwardingStatus.State.OFF ? "drained" : "draining")
+                .put("state", isDrained(status) ? "drained" : "draining")
                 .put("in_transit", status.inTransit())
-                .put("senders", senders);
+                .put("senders", senders)
+                .put(
+                        "yet_to_notice",
+                        status.unaware().stream().map(PeerReport::nid).toList());
         invocation.print(Layout.CLASSIC, new Block().put("drain", drain));
     }
 }

@@ -61,6 +61,7 @@ final class ImportCommand implements Runnable {
         change.warnings().forEach(invocation::warn);
         invocation.update(change.edit());
         ConfigCommands.warnOfPendingNis(invocation);
+        DrainCommand.warnIfDrained(invocation);
     }
 
     /** Such a file need not be a configuration: a bare {@code net:} asks for every net. */

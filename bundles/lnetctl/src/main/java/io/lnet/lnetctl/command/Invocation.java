@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -60,6 +61,10 @@ final class Invocation {
         return service;
     }
 
+    <T> Optional<T> findService(Class<T> type) {
+        return Optional.ofNullable(services.find(type));
+    }
+
     Administration router() {
         return service(Administration.class);
     }
@@ -79,7 +84,12 @@ final class Invocation {
 
     /** Makes a change, all or nothing. It runs on the router's control loop, and may throw a {@link CommandFailure}. */
     RouterConfig update(UnaryOperator<RouterConfig> change) {
-        return await(service(Management.class).update(change), System.nanoTime() + CHANGE_PATIENCE.toNanos());
+        return change(management -> management.update(change));
+    }
+
+    /** Like {@link #manage}, for a request that waits for NIs or for other changes. */
+    <T> T change(Function<Management, CompletableFuture<T>> request) {
+        return await(request.apply(service(Management.class)), System.nanoTime() + CHANGE_PATIENCE.toNanos());
     }
 
     Console console() {

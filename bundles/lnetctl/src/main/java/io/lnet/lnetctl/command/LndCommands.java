@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -37,7 +39,7 @@ final class LndCommands {
         List<Block> lnds = invocation
                 .ask(ignored -> invocation.service(LndAdministration.class).lnds())
                 .stream()
-                .map(LndCommands::describe)
+                .map(this::describe)
                 .toList();
         invocation.print(Layout.WIDE, new Block().put("lnd", lnds));
     }
@@ -54,11 +56,21 @@ final class LndCommands {
                     Path jar)
             throws InterruptedException {
         NetType type = typeNamed(name);
-        LndReloader reloader = invocation.service(LndReloader.class);
+        print("reload", type, invocation.service(LndReloader.class).reload(type, jar));
+    }
+
+    @Command(name = "rollback", description = "Go back to the jar that ran before the last reload.")
+    void rollBack(@Parameters(paramLabel = "NAME", description = "The LND's net type: tcp or o2ib.") String name)
+            throws InterruptedException {
+        NetType type = typeNamed(name);
+        print("rollback", type, invocation.service(LndReloader.class).rollBack(type));
+    }
+
+    private void print(String title, NetType type, CompletableFuture<Reload> outcome) throws InterruptedException {
         try {
-            Reload reload = reloader.reload(type, jar).get(RELOAD_MINUTES, TimeUnit.MINUTES);
+            Reload reload = outcome.get(RELOAD_MINUTES, TimeUnit.MINUTES);
             invocation.print(
-                    Layout.WIDE, new Block().put("reload", describe(new Block().put("lnd", type.toString()), reload)));
+                    Layout.WIDE, new Block().put(title, describe(new Block().put("lnd", type.toString()), reload)));
         } catch (ExecutionException e) {
             throw e.getCause() instanceof HandoverException refusal
                     ? new CommandFailure(Errno.EINVAL, String.valueOf(refusal.getMessage()))
@@ -78,19 +90,31 @@ final class LndCommands {
                         new CommandFailure(Errno.ENOENT, "no LND is named '" + name + "'; 'lnd show' lists them"));
     }
 
-    private static Block describe(LndStatus lnd) {
+    private Block describe(LndStatus lnd) {
         Block block = new Block()
                 .put("name", lnd.netType().toString())
                 .put("version", lnd.version())
                 .put("state", lnd.state().name().toLowerCase(Locale.ROOT))
                 .put("reloads", lnd.reloads())
-                .put("failed_reloads", lnd.failedReloads());
+                .put("failed_reloads", lnd.failedReloads())
+                .put("exceptions", lnd.exceptions());
+        Optional.ofNullable(lnd.lastException()).ifPresent(text -> block.put("last_exception", text));
+        invocation
+                .findService(LndReloader.class)
+                .ifPresent(reloader -> describe(block, reloader.wayBack(lnd.netType())));
         Reload last = lnd.lastReload();
         if (last == null) {
             return block;
         }
         String time = last.when().truncatedTo(ChronoUnit.SECONDS).toString();
         return block.put("last_reload", describe(new Block().put("time", time), last));
+    }
+
+    private static void describe(Block block, LndReloader.WayBack wayBack) {
+        Optional.ofNullable(wayBack.previousVersion())
+                .ifPresent(version -> block.put("previous_version", version)
+                        .put("probation_seconds_left", wayBack.probationLeft().toSeconds()));
+        Optional.ofNullable(wayBack.lastCause()).ifPresent(cause -> block.put("rolled_back_because", cause));
     }
 
     private static Block describe(Block block, Reload reload) {

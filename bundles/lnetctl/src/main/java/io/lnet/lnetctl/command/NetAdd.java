@@ -10,6 +10,7 @@ import io.lnet.api.config.ConfigFormat;
 import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.NiDefaults;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.RouterConfig;
 import java.util.ArrayList;
@@ -24,7 +25,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "add",
-        description = "Add local NIs. Tunables that are not given are those of the net's first NI.",
+        description =
+                "Add local NIs. Tunables that are not given are those of the net's first NI, or of the module options.",
         footer = {"", "Example:", "  lnetctl net add --net o2ib --if ib0,ib1 --peer-credits 32"})
 final class NetAdd implements Runnable {
     @Option(
@@ -141,10 +143,7 @@ final class NetAdd implements Runnable {
     }
 
     private NiConfig tuned(NiConfig ni, RouterConfig config) {
-        NiConfig model = config.nis().stream()
-                .filter(other -> other.net().equals(ni.net()))
-                .findFirst()
-                .orElse(ni);
+        NiDefaults model = config.defaultsOn(ni.net());
         NiConfig tuned = options.applyTo(
                 new NiConfig(
                         ni.net(),

@@ -44,10 +44,10 @@ final class SetCommands implements Group {
     @Override
     public List<Object> members() {
         List<Object> members = new ArrayList<>(List.of(
-                setting(
+                command(
                         "routing",
-                        "1 forwards; 0 is as 'drain'.",
-                        (config, value) -> config.withRouting(value.asFlag())),
+                        "1 forwards, and ends a drain; 0 stops until a restart or 'config apply'.",
+                        this::routing),
                 setting("tiny_buffers", "Buffers for messages with no payload.", buffers(0)),
                 setting("small_buffers", "Buffers of 4 KiB.", buffers(1)),
                 setting("large_buffers", "Buffers of 1 MiB.", buffers(2))));
@@ -64,6 +64,14 @@ final class SetCommands implements Group {
             }));
         }
         return members;
+    }
+
+    private void routing(String text) {
+        boolean enabled = new Setting("routing", text, Invocation.TYPED).asFlag();
+        invocation.update(config -> config.withRouting(enabled));
+        if (enabled) {
+            DrainCommand.set(invocation, false);
+        }
     }
 
     private CommandSpec setting(String key, String description, Setter setter) {

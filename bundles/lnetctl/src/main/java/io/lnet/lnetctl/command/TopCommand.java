@@ -63,7 +63,7 @@ final class TopCommand implements Runnable {
         return new TopView.Sample(
                 invocation.console().nowNs(),
                 statistics,
-                invocation.manage(Management::forwarding).state(),
+                invocation.manage(Management::forwarding),
                 invocation.ask(Administration::routing),
                 invocation.ask(Administration::nis),
                 invocation.ask(Administration::peers).stream()

@@ -35,7 +35,7 @@ public final class TopView {
     public record Sample(
             long atNs,
             Statistics statistics,
-            ForwardingStatus.State forwarding,
+            ForwardingStatus forwarding,
             RoutingStatus routing,
             List<NiStatus> nis,
             List<PeerNiStatus> peerNis) {}
@@ -76,14 +76,17 @@ public final class TopView {
         Statistics old = before.statistics();
         Statistics counted = now.statistics();
         add(
-                now.forwarding() == ForwardingStatus.State.ON ? Style.PLAIN : Style.ALARM,
+                now.forwarding().state() == ForwardingStatus.State.ON ? Style.PLAIN : Style.ALARM,
                 String.format(
                         Locale.ROOT,
                         "LNet routing: %s   messages in use: %d   resends/s: %.0f   errors: %d",
-                        now.forwarding().name().toLowerCase(Locale.ROOT),
+                        now.forwarding().state().name().toLowerCase(Locale.ROOT),
                         counted.messagesInUse(),
                         rates.of(old.resends(), counted.resends()),
                         counted.errors()));
+        if (now.forwarding().drained()) {
+            add(Style.ALARM, "DRAINED: nodes are told not to use this router; 'lnetctl set routing 1' ends that");
+        }
         addHeading(String.format("%-10s %12s %12s %16s", "TRAFFIC", "MSG/S", "MIB/S", "MESSAGES"));
         addVolume("forwarded", old.route(), counted.route(), false);
         addVolume("sent", old.send(), counted.send(), false);

@@ -102,9 +102,11 @@ class LiveRouterTest {
             fault drop add -s tcp -d tcp1             | -22  | a rate or an interval
             config apply empty                        | -22  | no local NI
             config apply half                         | -22  | until the router restarts
+            config apply typo                         | -22  | tcp(eth0) works and would be given up for tcp(eht0)
             """)
     void aRefusalNamesItsCauseAndChangesNothing(String command, int errno, String cause) {
         console.write("empty", "routing:\n  enable: 1\n");
+        console.write("typo", CONF.replace("eth0", "eht0"));
         console.write("half", "options lnet networks=tcp2(eth2) accept_port=999\n");
         String before = ok("export --backup");
 
@@ -165,15 +167,73 @@ class LiveRouterTest {
     @Test
     void aDrainForwardsAndNamesTheSendersUntilItIsIdle() {
         crossRouter();
-        Reply impatient = run("drain --timeout 2");
+        Reply impatient = run("drain --timeout 0");
         assertThat(impatient.out()).contains("state: draining", "nid: 10.0.0.2@tcp");
         assertThat(impatient.err()).contains("errno: -110");
 
-        assertThat(flat("drain --wait")).contains("state: drained", "senders: []");
+        long startNs = network.nowNs();
+        assertThat(flat("drain --wait")).contains("state: drained", "yet_to_notice: []");
+        assertThat(Duration.ofNanos(network.nowNs() - startNs)).isLessThanOrEqualTo(Duration.ofSeconds(2));
+    }
+
+    @Test
+    void aDrainOutlastsApplyIsNotSavedAsConfigurationAndShowsInTop() {
+        console.write("f", CONF);
+        ok("drain");
+
+        assertThat(run("config apply f").err()).contains("stays drained");
+        assertThat(flat("routing show")).contains("enable: 0");
+        assertThat(flat("export --backup")).contains("enable: 1");
+        assertThat(ok("top")).contains("DRAINED");
+    }
+
+    @Test
+    void aWorkingNiIsGivenUpForAPendingOneOnlyOnRequest() {
+        console.write("f", CONF.replace("eth0", "eth9"));
+        int connections = network.acceptedConnections();
+
+        assertThat(run("config apply f").err()).contains("--allow-pending");
+        assertThat(crossRouter()).isTrue();
+        assertThat(network.acceptedConnections()).isEqualTo(connections);
+
+        assertThat(flat("config apply --allow-pending f")).contains("del: net tcp(eth0)", "add: net tcp(eth9)");
+        assertThat(flat("net show")).contains("status: pending");
+    }
+
+    @Test
+    void aMistypedInterfaceBesideTheRightNidIsRefusedToo() {
+        ok("net add --nid 10.0.1.1@tcp2");
+        console.write("f", "net: [{net type: tcp2, local NI(s): [{nid: 10.0.1.1@tcp2, interfaces: {0: eht2}}]}]\n");
+
+        assertThat(run("import f").err()).contains("nothing was changed", "eht2 does not have the address 10.0.1.1");
+    }
+
+    @Test
+    void diffComparesWhatNisAreAndNotHowTheyWereSpelt() {
+        console.write("-", ok("export"));
+        ok("import");
+        console.write("same", CONF);
+        console.write("byAddress", CONF.replace("eth0", "10.0.0.1"));
+        console.write("slower", CONF + "options ksocklnd sock_timeout=70\n");
+
+        assertThat(flat("config diff same")).doesNotContain(": net ");
+        assertThat(flat("config diff byAddress")).doesNotContain(": net ");
+        assertThat(flat("config diff slower")).contains("from: timeout: 50 to: timeout: 70");
+    }
+
+    @Test
+    void aNewNetTakesItsDefaultsFromTheModuleOptions() {
+        console.write("f", CONF + "options ksocklnd peer_credits=48 conns_per_peer=3\n");
+        ok("config apply f");
+
+        ok("net add --net tcp5 --if eth2 --credits 512");
+
+        assertThat(flat("net show --net tcp5 -v")).contains("peer_credits: 48", "conns_per_peer: 3", " credits: 512");
     }
 
     @Test
     void turningRoutingOnEndsTheWaitForADrain() {
+        crossRouter();
         console.onPause = time -> ok("set routing 1").isEmpty();
 
         assertThat(run("drain --wait").err()).contains("routing was turned on again");

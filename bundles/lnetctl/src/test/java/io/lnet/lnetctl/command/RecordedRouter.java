@@ -151,6 +151,11 @@ final class RecordedRouter implements Administration {
     }
 
     @Override
+    public CompletableFuture<Long> internalErrors() {
+        return completedFuture(0L);
+    }
+
+    @Override
     public CompletableFuture<PingInfo> ping(Nid target, Duration timeout) {
         pingTimeouts.add(timeout);
         return target.equals(SERVER)

@@ -40,7 +40,7 @@ class SilentPathTest extends BadPathFixture {
         cluster.network.advance(Duration.ofSeconds(1));
 
         Statistics counted = statistics();
-        long lost = sent - server.queue().received();
+        long lost = (long) sent - server.queue().received();
         assertThat(lost).isBetween(0L, 10L);
         assertThat(ni(second).traffic().dropped().put()).isEqualTo(lost + counted.resends());
         if (!net.equals(Cluster.ADAPTER)) {

@@ -64,6 +64,11 @@ public abstract class InterceptedLnd implements Lnd {
     }
 
     @Override
+    public final String packageName() {
+        return real.packageName();
+    }
+
+    @Override
     public final boolean isReloadable() {
         return real.isReloadable();
     }
@@ -159,6 +164,11 @@ public abstract class InterceptedLnd implements Lnd {
         }
 
         @Override
+        public Map<String, String> tunablesWith(NiConfig changed) {
+            return part.tunablesWith(changed);
+        }
+
+        @Override
         public Map<String, Long> counters() {
             return part.counters();
         }
@@ -219,8 +229,8 @@ public abstract class InterceptedLnd implements Lnd {
         }
 
         @Override
-        public void disconnect(Nid neighbour) {
-            part.disconnect(neighbour);
+        public void disconnect(Nid neighbour, String cause) {
+            part.disconnect(neighbour, cause);
         }
 
         @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A loop that takes one step at a time: a batch of events, timers and tasks, then what they deferred. */
@@ -25,6 +26,7 @@ final class SimulatedLoop implements EventLoop {
     private final Set<ReadySource> toPoll = new LinkedHashSet<>();
     private final List<SimulatedWatch> watches = new ArrayList<>();
     private @Nullable CompletableFuture<Runnable> pause;
+    private @Nullable Consumer<Throwable> failureListener;
     private boolean stopped;
     private boolean frozen;
 
@@ -140,8 +142,27 @@ final class SimulatedLoop implements EventLoop {
         if (next == null) {
             return false;
         }
-        next.run();
+        try {
+            next.run();
+        } catch (RuntimeException | Error bug) {
+            report(bug);
+        }
         return true;
+    }
+
+    void onFailure(Consumer<Throwable> listener) {
+        failureListener = listener;
+    }
+
+    /** Only a planned failure is survived. Any other ends the test. */
+    void report(Throwable bug) {
+        if (bug instanceof PlannedBug && failureListener != null) {
+            failureListener.accept(bug);
+        } else if (bug instanceof Error error) {
+            throw error;
+        } else {
+            throw (RuntimeException) bug;
+        }
     }
 
     private void startBatch() {

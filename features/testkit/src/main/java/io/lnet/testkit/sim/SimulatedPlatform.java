@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One host of a {@link SimulatedNetwork}. Any loopback address works on it, as device {@code lo}. */
@@ -68,6 +69,12 @@ public final class SimulatedPlatform implements Platform {
     @Override
     public Executor background() {
         return background;
+    }
+
+    @Override
+    public void onFailure(Consumer<Throwable> listener) {
+        loops.forEach(loop -> loop.onFailure(listener));
+        control.onFailure(listener);
     }
 
     @Override

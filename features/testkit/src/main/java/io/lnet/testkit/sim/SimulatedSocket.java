@@ -251,6 +251,19 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
         if (!caller.equals(loop) || target == null || errorReported) {
             return false;
         }
+        try {
+            return callHandler(target);
+        } catch (RuntimeException | Error bug) {
+            caller.report(bug);
+            if (target.equals(handler) && !errorReported) {
+                errorReported = true;
+                target.onError(Errno.EIO);
+            }
+            return false;
+        }
+    }
+
+    private boolean callHandler(SocketHandler target) {
         boolean readable = wantsRead && (received.size() > 0 || (peerFinished && errno == 0));
         boolean writable = wantsWrite && errno == 0 && room() > 0;
         if (readable && (!writable || scheduler.random().nextBoolean())) {

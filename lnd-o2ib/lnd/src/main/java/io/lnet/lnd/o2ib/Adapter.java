@@ -45,7 +45,7 @@ final class Adapter {
     private final Acceptor acceptor;
     private final Timer portCheck;
     private final List<O2ibNi> listening = new ArrayList<>();
-    private int users;
+    private final List<O2ibNi> users = new ArrayList<>();
     long portCheckAtNs;
     boolean fatal;
 
@@ -142,7 +142,7 @@ final class Adapter {
 
     void adopt(O2ibNi ni) {
         listening.add(ni);
-        users++;
+        users.add(ni);
     }
 
     private void checkPortAt(long timeNs) {
@@ -167,12 +167,14 @@ final class Adapter {
     }
 
     /** One NI's lanes have all closed. */
-    void release() {
-        if (--users == 0) {
-            Teardown.attempt("free a protection domain", domain::deallocPd);
-            Teardown.attempt("close a device", device::close);
-            givenUp.complete(null);
+    void release(O2ibNi ni) {
+        if (users.remove(ni) && users.isEmpty()) {
+            handles.abandon(() -> givenUp.complete(null));
         }
+    }
+
+    void closeRemainingNis() {
+        List.copyOf(users).forEach(O2ibNi::close);
     }
 
     /** Any loop may call. */

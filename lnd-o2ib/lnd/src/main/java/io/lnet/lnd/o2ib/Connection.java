@@ -72,7 +72,7 @@ final class Connection {
     boolean woken;
 
     /** The router had it closed. A handover forgets this, which only changes how its flushed sends end. */
-    boolean leftAsSilent;
+    boolean leftOnRequest;
 
     long lastSendNs;
     long lastHeardNs;

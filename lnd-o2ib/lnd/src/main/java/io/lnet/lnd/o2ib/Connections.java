@@ -260,8 +260,8 @@ final class Connections {
     }
 
     /** Closes an established connection without blame, and hands back the sends that cannot have arrived. */
-    void disconnect(Connection connection) {
-        lane.log.warn("closing the connection to {}: this path is silent, and another works", connection.peer.nid);
+    void disconnect(Connection connection, String cause) {
+        lane.log.warn("closing the connection to {}: {}", connection.peer.nid, cause);
         for (Transmit transmit : connection.active.toList()) {
             if (transmit.type == FrameType.PUT_REQ) {
                 lane.transmits.fail(transmit, Errno.ENETRESET, HealthStatus.NONE);
@@ -270,7 +270,7 @@ final class Connections {
         for (TransmitList list : List.of(connection.uncredited, connection.credited, connection.unreserved)) {
             lane.transmits.failAll(list, Errno.ENETRESET, HealthStatus.NONE);
         }
-        connection.leftAsSilent = true;
+        connection.leftOnRequest = true;
         close(connection, 0);
     }
 

@@ -83,9 +83,7 @@ final class Counters {
 
     private static void restore(Handover saved, Enum<?>[] keys, AtomicLongArray values) {
         for (Enum<?> key : keys) {
-            if (saved.has(key.name())) {
-                values.set(key.ordinal(), saved.getLong(key.name()));
-            }
+            values.set(key.ordinal(), saved.getLong(key.name(), 0));
         }
     }
 }

@@ -156,6 +156,7 @@ final class O2ibDriver implements LndDriver {
 
     @Override
     public void close() {
+        adapters.forEach(Adapter::closeRemainingNis);
         adapters.clear();
         lnd.detach(this);
     }

@@ -19,8 +19,10 @@ import io.lnet.verbs.CmId;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.EventHandler;
+import io.lnet.verbs.LoopHandles;
 import io.lnet.verbs.Teardown;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,6 +61,7 @@ final class O2ibLane implements Lane, EventHandler {
 
     private final IbvWC[] batch = new IbvWC[POLL_BATCH];
     private boolean closing;
+    private boolean suspended;
     private @Nullable Runnable whenClosed;
 
     O2ibLane(O2ibNi ni, EventLoop loop, Memory memory, EventChannel channel, CompletionQueue completions) {
@@ -109,6 +112,7 @@ final class O2ibLane implements Lane, EventHandler {
 
     @Override
     public Handover suspend() {
+        suspended = true;
         channel.handler(null);
         completions.onReady(null);
         sender.woken.clear();
@@ -180,10 +184,10 @@ final class O2ibLane implements Lane, EventHandler {
     }
 
     @Override
-    public void disconnect(Nid neighbour) {
+    public void disconnect(Nid neighbour, String cause) {
         Peer peer = peers.byNid.get(neighbour);
         if (peer != null) {
-            peers.disconnect(peer);
+            peers.disconnect(peer, cause);
         }
     }
 
@@ -198,9 +202,15 @@ final class O2ibLane implements Lane, EventHandler {
     @Override
     public void close(Runnable task) {
         closing = true;
+        // A suspension that failed may have detached it.
+        attach();
         peers.close();
         whenClosed = task;
         finishClosing();
+    }
+
+    boolean isLive() {
+        return !closing && !suspended;
     }
 
     boolean isClosing() {
@@ -212,13 +222,11 @@ final class O2ibLane implements Lane, EventHandler {
         Runnable task = whenClosed;
         if (task != null && connections.isEmpty()) {
             whenClosed = null;
-            loop.execute(() -> {
-                Teardown.attempt("destroy an event channel", channel::destroyEventChannel);
-                Teardown.attempt("destroy a completion queue", completions::destroyCQ);
+            loop.execute(() -> new LoopHandles(channel, completions, List.of()).abandon(() -> {
                 transmits.close();
                 connections.freeSpare();
                 task.run();
-            });
+            }));
         }
     }
 
@@ -290,11 +298,39 @@ final class O2ibLane implements Lane, EventHandler {
         }
         for (int i = 0; i < count; i++) {
             IbvWC completion = batch[i];
-            if (!dispatch(completion.getWr_id(), completion.getStatus(), completion.getByte_len())) {
-                ignore(completion);
+            Connection connection = connectionOf(completion.getWr_id());
+            try {
+                if (!dispatch(completion.getWr_id(), completion.getStatus(), completion.getByte_len())) {
+                    ignore(completion);
+                }
+            } catch (RuntimeException | Error bug) {
+                survive(bug, connection);
             }
         }
         return count;
+    }
+
+    /** A bug costs the connection that met it, and the rest of the batch goes on. */
+    void survive(Throwable bug, @Nullable Connection connection) {
+        host.survived(bug);
+        try {
+            if (connection != null) {
+                connections.abort(connection, Errno.EIO, "the LND threw " + bug);
+            }
+        } catch (RuntimeException | Error another) {
+            host.survived(another);
+        }
+    }
+
+    private @Nullable Connection connectionOf(long id) {
+        return switch (WorkIds.kind(id)) {
+            case WorkIds.RECEIVE -> connections.at(ReceiveBuffers.connectionSlot(id));
+            case WorkIds.DRAIN -> null;
+            default -> {
+                Transmit transmit = transmits.at(id);
+                yield transmit == null ? null : transmit.connection;
+            }
+        };
     }
 
     private boolean dispatch(long id, int status, int bytes) {

@@ -32,6 +32,7 @@ final class O2ibNi implements NiDriver {
     final List<O2ibLane> lanes;
     Tunables tunables;
     boolean fatal;
+    private boolean closed;
 
     O2ibNi(LocalNi local, Tunables tunables, Adapter adapter, long stamp, List<O2ibLane> lanes) {
         this.local = local;
@@ -52,21 +53,13 @@ final class O2ibNi implements NiDriver {
             }
             return ni;
         } catch (IOException e) {
-            ni.stopListening();
-            ni.abandonFrom(0, host.platform());
+            ni.close();
             throw NiUnavailableException.hostNotReady("cannot make queues on "
                     + adapter.device.attributes().name() + " (" + e.getMessage()
                     + "); check the limits on locked memory and open files");
-        }
-    }
-
-    /** Undoes a failed start. Each loop has a turn, since it alone may destroy what was made for it. */
-    private void abandonFrom(int index, Platform platform) {
-        if (index < lanes.size()) {
-            O2ibLane lane = lanes.get(index);
-            lane.loop.execute(() -> lane.close(() -> abandonFrom(index + 1, platform)));
-        } else {
-            platform.loops().get(index).execute(() -> platform.control().execute(this::close));
+        } catch (RuntimeException | Error bug) {
+            ni.close();
+            throw bug;
         }
     }
 
@@ -107,6 +100,11 @@ final class O2ibNi implements NiDriver {
     }
 
     @Override
+    public Map<String, String> tunablesWith(NiConfig changed) {
+        return Tunables.read(changed, tunables.host()).inForce();
+    }
+
+    @Override
     public Map<String, Long> counters() {
         Map<String, Long> sums = new LinkedHashMap<>();
         adapter.counters.addTo(sums);
@@ -127,7 +125,28 @@ final class O2ibNi implements NiDriver {
 
     @Override
     public void close() {
-        adapter.release();
+        if (closed) {
+            return;
+        }
+        closed = true;
+        stopListening();
+        Platform platform = adapter.device.platform();
+        if (lanes.size() == platform.loops().size() && lanes.stream().noneMatch(O2ibLane::isLive)) {
+            adapter.release(this);
+        } else {
+            closeLanesFrom(0, platform);
+        }
+    }
+
+    /** Undoes a failed start. Each loop has a turn, since it alone may destroy what was made for it. */
+    private void closeLanesFrom(int index, Platform platform) {
+        if (index == platform.loops().size()) {
+            platform.control().execute(() -> adapter.release(this));
+            return;
+        }
+        Runnable next = () -> closeLanesFrom(index + 1, platform);
+        boolean isLive = index < lanes.size() && lanes.get(index).isLive();
+        platform.loops().get(index).execute(isLive ? () -> lanes.get(index).close(next) : next);
     }
 
     void setFatal(boolean value) {

@@ -101,10 +101,10 @@ final class Peers {
         review(peer);
     }
 
-    void disconnect(Peer peer) {
+    void disconnect(Peer peer, String cause) {
         for (Connection connection : List.copyOf(peer.connections)) {
             if (connection.canSend()) {
-                lane.connections.disconnect(connection);
+                lane.connections.disconnect(connection, cause);
             }
         }
     }

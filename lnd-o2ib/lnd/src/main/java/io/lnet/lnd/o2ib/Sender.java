@@ -59,9 +59,13 @@ final class Sender {
     private void flush() {
         for (Connection connection = woken.poll(); connection != null; connection = woken.poll()) {
             connection.woken = false;
-            reserveAnswers(connection);
-            for (Transmit next = next(connection); next != null; next = next(connection)) {
-                post(connection, next);
+            try {
+                reserveAnswers(connection);
+                for (Transmit next = next(connection); next != null; next = next(connection)) {
+                    post(connection, next);
+                }
+            } catch (RuntimeException | Error bug) {
+                lane.survive(bug, connection);
             }
         }
     }
@@ -228,7 +232,7 @@ final class Sender {
             }
             lane.transfers.advance(transmit);
             wake(connection);
-        } else if (connection.leftAsSilent) {
+        } else if (connection.leftOnRequest) {
             boolean mayHaveArrived = connection.queuePair().socket() == null;
             lane.transmits.fail(transmit, mayHaveArrived ? Errno.ECONNABORTED : Errno.ENETRESET, HealthStatus.NONE);
         } else {

@@ -227,6 +227,11 @@ final class TestNode implements LndHost, LocalNi {
         }
 
         @Override
+        public void survived(Throwable bug) {
+            throw new AssertionError(bug);
+        }
+
+        @Override
         public EventLoop loop() {
             return loop;
         }

@@ -24,6 +24,9 @@ public interface Administration {
 
     CompletableFuture<Statistics> statistics();
 
+    /** How many exceptions the router, its LNDs and their providers have thrown. Each is a bug. */
+    CompletableFuture<Long> internalErrors();
+
     /** Asks a node for its NIs. It fails with an {@link io.lnet.api.ErrnoException}. */
     CompletableFuture<PingInfo> ping(Nid target, Duration timeout);
 

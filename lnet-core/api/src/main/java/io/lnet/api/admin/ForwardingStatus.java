@@ -9,8 +9,10 @@ import java.util.List;
  *
  * @param inTransit messages of other nodes that it holds now
  * @param senders the neighbours that have ever sent it something to forward, the most recent first
+ * @param drained whether a drain holds routing off, whatever the configuration says
+ * @param unaware while it drains, the recent neighbours that are not known to have seen that
  */
-public record ForwardingStatus(State state, long inTransit, List<Sender> senders) {
+public record ForwardingStatus(State state, long inTransit, List<Sender> senders, boolean drained, List<Nid> unaware) {
     /** What it says and does. */
     public enum State {
         ON,

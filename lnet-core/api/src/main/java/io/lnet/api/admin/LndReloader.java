@@ -2,6 +2,7 @@ package io.lnet.api.admin;
 
 import io.lnet.api.NetType;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,4 +15,23 @@ public interface LndReloader {
      * @param jar null for a fresh copy of the running bundle
      */
     CompletableFuture<Reload> reload(NetType type, @Nullable Path jar);
+
+    /**
+     * Reloads the jar that ran before the last one that was named. If that cannot take the connections, it starts without
+     * them. This also happens by itself when an LND throws during its probation.
+     */
+    CompletableFuture<Reload> rollBack(NetType type);
+
+    WayBack wayBack(NetType type);
+
+    /**
+     * What a rollback would find.
+     *
+     * @param previousVersion null if there is no jar to go back to
+     * @param lastCause why the router last went back by itself, or null
+     */
+    record WayBack(
+            @Nullable String previousVersion,
+            Duration probationLeft,
+            @Nullable String lastCause) {}
 }

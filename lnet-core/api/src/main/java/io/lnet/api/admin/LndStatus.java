@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * An LND.
  *
  * @param reloads the handovers that succeeded for this net type; {@code failedReloads} counts those that did not
+ * @param exceptions those that the LNDs of this net type have thrown in service
  */
 public record LndStatus(
         NetType netType,
@@ -14,7 +15,9 @@ public record LndStatus(
         State state,
         long reloads,
         long failedReloads,
-        @Nullable Reload lastReload) {
+        @Nullable Reload lastReload,
+        long exceptions,
+        @Nullable String lastException) {
     /** What it is doing. */
     public enum State {
         SERVING,

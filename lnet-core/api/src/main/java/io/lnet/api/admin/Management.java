@@ -23,9 +23,18 @@ public interface Management {
      * peers take to notice.
      *
      * <p>It fails with what the function throws, or with a {@link io.lnet.api.config.ConfigException}: a bad LND tunable, a
-     * port in use, or a key that only a restart can change.
+     * port in use, a key that only a restart can change, or the loss of a working NI for one that does not work.
      */
     CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change);
+
+    /** Like {@link #update}, but a working NI may be given up for one that does not work yet. */
+    CompletableFuture<RouterConfig> updateAllowingPending(UnaryOperator<RouterConfig> change);
+
+    /**
+     * The configuration as it would take effect, so that two can be compared. An NI that the node has is named as the node
+     * names it, and has every LND tunable that would be in force. It changes nothing.
+     */
+    CompletableFuture<RouterConfig> inEffect(RouterConfig config);
 
     /**
      * Tells the watcher of the configuration in force, and then of each change before its {@link #update} completes. It
@@ -57,6 +66,12 @@ public interface Management {
     CompletableFuture<Void> resetStatistics();
 
     CompletableFuture<ForwardingStatus> forwarding();
+
+    /**
+     * Begins or ends a drain, which advertises that routing is off whatever the configuration says, and outlasts a restart.
+     * If it cannot be saved, it still takes effect, and the future fails with an {@link java.io.UncheckedIOException}.
+     */
+    CompletableFuture<Void> drain(boolean drained);
 
     CompletableFuture<Void> addFault(FaultRule rule);
 

@@ -24,6 +24,9 @@ public interface ConfigFormat {
     /** Reads a fragment whose NIs, routes, peers and rules are to go. One that is not there is refused. */
     ConfigChange deletion(ConfigSource fragment);
 
+    /** A warning for each NI whose interface or address this host lacks, with what may have been meant. */
+    List<String> absentFromHost(RouterConfig config);
+
     /** The YAML of {@code lnetctl export --backup}. Parsing it gives the same configuration, and so the same text. */
     String write(RouterConfig config);
 

@@ -1,6 +1,7 @@
 package io.lnet.api.config;
 
 import io.lnet.api.NetId;
+import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,11 +20,13 @@ public record RouterConfig(
         boolean routing,
         BufferCounts buffers,
         GlobalSettings global,
-        SelectionConfig selection) {
+        SelectionConfig selection,
+        Map<NetType, NiDefaults> niDefaults) {
     public RouterConfig {
         nis = List.copyOf(nis);
         routes = List.copyOf(routes);
         peers = List.copyOf(peers);
+        niDefaults = Map.copyOf(niDefaults);
         checkNis(nis);
         checkRoutes(nis, routes);
         checkPeers(peers, global.get(GlobalKey.MAX_INTERFACES));
@@ -38,35 +41,46 @@ public record RouterConfig(
                 false,
                 BufferCounts.DEFAULT,
                 GlobalSettings.DEFAULT,
-                SelectionConfig.DEFAULT);
+                SelectionConfig.DEFAULT,
+                Map.of());
     }
 
     public RouterConfig withNis(NiConfig... replacement) {
-        return new RouterConfig(List.of(replacement), routes, peers, routing, buffers, global, selection);
+        return new RouterConfig(List.of(replacement), routes, peers, routing, buffers, global, selection, niDefaults);
     }
 
     public RouterConfig withRoutes(RouteConfig... replacement) {
-        return new RouterConfig(nis, List.of(replacement), peers, routing, buffers, global, selection);
+        return new RouterConfig(nis, List.of(replacement), peers, routing, buffers, global, selection, niDefaults);
     }
 
     public RouterConfig withPeers(PeerConfig... replacement) {
-        return new RouterConfig(nis, routes, List.of(replacement), routing, buffers, global, selection);
+        return new RouterConfig(nis, routes, List.of(replacement), routing, buffers, global, selection, niDefaults);
     }
 
     public RouterConfig withRouting(boolean enabled) {
-        return new RouterConfig(nis, routes, peers, enabled, buffers, global, selection);
+        return new RouterConfig(nis, routes, peers, enabled, buffers, global, selection, niDefaults);
     }
 
     public RouterConfig withBuffers(BufferCounts replacement) {
-        return new RouterConfig(nis, routes, peers, routing, replacement, global, selection);
+        return new RouterConfig(nis, routes, peers, routing, replacement, global, selection, niDefaults);
     }
 
     public RouterConfig withSelection(SelectionConfig replacement) {
-        return new RouterConfig(nis, routes, peers, routing, buffers, global, replacement);
+        return new RouterConfig(nis, routes, peers, routing, buffers, global, replacement, niDefaults);
     }
 
     public RouterConfig with(GlobalKey key, int value) {
-        return new RouterConfig(nis, routes, peers, routing, buffers, global.with(key, value), selection);
+        return new RouterConfig(nis, routes, peers, routing, buffers, global.with(key, value), selection, niDefaults);
+    }
+
+    /** For a new NI on that net: those of the net's first NI, or else of the module options. */
+    public NiDefaults defaultsOn(NetId net) {
+        NetType type = net.type();
+        return nis.stream()
+                .filter(ni -> ni.net().equals(net))
+                .findFirst()
+                .map(first -> new NiDefaults(first.tunables(), first.lndTunables()))
+                .orElse(type == null ? NiDefaults.NONE : niDefaults.getOrDefault(type, NiDefaults.NONE));
     }
 
     private static void checkNis(List<NiConfig> nis) {

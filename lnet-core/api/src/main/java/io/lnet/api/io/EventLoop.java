@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
- * One thread that owns a share of the node's state. A task or handler that throws is logged, and the loop goes on. Only
+ * One thread that owns a share of the node's state. If a task or handler throws, the loop goes on. Only
  * the loop's own thread may call, except where a method says otherwise.
  */
 public interface EventLoop extends Executor {

@@ -3,6 +3,7 @@ package io.lnet.api.io;
 import io.lnet.api.memory.Memory;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /**
  * Everything live on a node: threads, time, sockets and memory. The router owns it and lends it to LNDs and providers.
@@ -27,6 +28,9 @@ public interface Platform {
     default HostRouting routing() {
         return HostRouting.NONE;
     }
+
+    /** From now on the listener gets what a loop's task or handler throws, on that loop, in place of the log. */
+    void onFailure(Consumer<Throwable> listener);
 
     /** Nanoseconds since the epoch, for incarnation stamps. */
     long wallClockNs();

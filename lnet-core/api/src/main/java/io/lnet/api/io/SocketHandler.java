@@ -1,6 +1,9 @@
 package io.lnet.api.io;
 
-/** Hears of a socket's readiness, on the loop that it is attached to. Readiness is level-triggered. */
+/**
+ * Hears of a socket's readiness, on the loop that it is attached to. Readiness is level-triggered. A handler that
+ * throws would be called for ever, so its socket then fails with EIO.
+ */
 public interface SocketHandler {
     /** A read would return bytes or the end of the stream. */
     void onReadable();

@@ -106,6 +106,11 @@ public final class Handover {
         return getObject(key, Long.class);
     }
 
+    /** For a counter or an optional field, which a predecessor may not have had. */
+    public long getLong(String key, long ifAbsent) {
+        return has(key) ? getLong(key) : ifAbsent;
+    }
+
     public int getInt(String key) {
         return (int) getLong(key);
     }

@@ -52,10 +52,10 @@ public interface Lane extends Inheritable {
     default void recall(Nid neighbour) {}
 
     /**
-     * Closes the connections to the neighbour, because the path has stayed silent and another works. A send that cannot
-     * have arrived ends with ENETRESET and nobody blamed, and the router sends it again.
+     * Closes the connections to the neighbour, and logs the cause. A send that cannot have arrived ends with ENETRESET and
+     * nobody blamed, and the router sends it again.
      */
-    default void disconnect(Nid neighbour) {}
+    default void disconnect(Nid neighbour, String cause) {}
 
     /**
      * Gives up a neighbour that has stalled, because others need its buffers. Before it returns, the lane ends each send to

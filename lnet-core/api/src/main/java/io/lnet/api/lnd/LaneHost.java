@@ -60,4 +60,7 @@ public interface LaneHost {
 
     /** Reports that a neighbour cannot be reached and that no connection to it is left. */
     void neighbourDown(Nid neighbour);
+
+    /** Reports a bug that the lane has caught, so that the rest of a batch goes on. It counts as if it had been thrown. */
+    void survived(Throwable bug);
 }

@@ -10,6 +10,11 @@ import io.lnet.api.NetType;
 public interface Lnd {
     NetType netType();
 
+    /** Where its code is, subpackages included. An exception with such a class on its stack is held against it. */
+    default String packageName() {
+        return getClass().getPackageName();
+    }
+
     /** Makes the driver for one router. Called on its control loop. */
     LndDriver attach(LndHost host);
 

@@ -17,6 +17,6 @@ public interface LndDriver extends Inheritable {
         throw new HandoverException("it is not reloadable");
     }
 
-    /** Releases what the NIs shared, after all of them and their lanes have closed. */
+    /** Releases what the NIs shared, and whatever one of them has failed to release. */
     void close();
 }

@@ -28,12 +28,17 @@ public interface NiDriver extends Inheritable {
     /** The LND tunables in force, in the order to show them. */
     Map<String, String> tunables();
 
+    /** What {@link #tunables} would show after that change. It changes nothing, and refuses a bad value. */
+    default Map<String, String> tunablesWith(NiConfig changed) {
+        return tunables();
+    }
+
     /** The LND's own counters by name, summed over the lanes. They may be slightly stale. */
     Map<String, Long> counters();
 
     /** Stops listening and ends the handshakes that have not reached a lane. The router then closes each lane. */
     void stopListening();
 
-    /** Releases the rest, once every lane has reported that it is closed. */
+    /** Releases the rest, once the lanes in use have closed. After a failed start, that includes the lanes. */
     void close();
 }

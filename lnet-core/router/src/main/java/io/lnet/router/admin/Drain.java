@@ -3,7 +3,10 @@ package io.lnet.router.admin;
 import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
+import io.lnet.router.discovery.Discovery;
 import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.restart.SavedState;
+import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.time.Duration;
@@ -11,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,12 +28,33 @@ public final class Drain {
     private final EventLoop control;
     private final Tables tables;
     private final List<RouterLoop> loops;
+    private final Discovery discovery;
+    private final SavedState saved;
     private long busyNs;
 
-    public Drain(EventLoop control, Tables tables, List<RouterLoop> loops) {
+    public Drain(EventLoop control, Tables tables, List<RouterLoop> loops, Discovery discovery, SavedState saved) {
+        this.discovery = discovery;
+        this.saved = saved;
         this.control = control;
         this.tables = tables;
         this.loops = loops;
+    }
+
+    public CompletableFuture<Void> set(boolean drained) {
+        if (drained != tables.isDrained()) {
+            tables.drained(drained);
+            discovery.localNisChanged();
+            if (drained) {
+                warnOfDrain();
+            } else {
+                LOG.info("The drain has ended");
+            }
+        }
+        return saved.saveDrained(drained);
+    }
+
+    public void warnOfDrain() {
+        LOG.warn("The router is drained: it advertises that routing is off until 'lnetctl set routing 1'");
     }
 
     public void tick() {
@@ -37,16 +62,34 @@ public final class Drain {
             busyNs = control.nowNs();
             return;
         }
-        for (RouterLoop loop : loops) {
-            busyNs = Math.max(busyNs, loop.counters().busyForwardingNs(control.nowNs()));
-        }
-        long quietNs = tables.settings().nanos(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL) + CHECK_ALLOWANCE_NS;
+        busyNs = Math.max(busyNs, lastForwardedNs());
+        long quietNs = timeToNoticeNs();
         if (control.nowNs() - busyNs > quietNs) {
             tables.stopForwarding();
             LOG.info(
                     "Routing is off and nothing has come for {} s, so forwarding stops",
                     TimeUnit.NANOSECONDS.toSeconds(quietNs));
         }
+    }
+
+    /** Now, if it holds a message of another node. */
+    long lastForwardedNs() {
+        return loops.stream()
+                .mapToLong(loop -> loop.counters().busyForwardingNs(control.nowNs()))
+                .max()
+                .orElseThrow();
+    }
+
+    private long timeToNoticeNs() {
+        return tables.settings().nanos(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL) + CHECK_ALLOWANCE_NS;
+    }
+
+    /** A node that relies on this one checks it regularly, so it has been heard from lately. */
+    Stream<Peer> unaware() {
+        long sinceNs = control.nowNs() - timeToNoticeNs();
+        return tables.peers().peers().stream()
+                .filter(node -> node.nis().stream().anyMatch(ni -> ni.wasHeardAfter(sinceNs)))
+                .filter(node -> !discovery.knowsRoutingIsOff(node));
     }
 
     /** Any thread may call. */
@@ -57,12 +100,16 @@ public final class Drain {
                         held -> new ForwardingStatus(
                                 state(),
                                 held.stream().mapToLong(Long::longValue).sum(),
-                                senders()),
+                                senders(),
+                                tables.isDrained(),
+                                state() == ForwardingStatus.State.DRAINING
+                                        ? unaware().map(Peer::primary).sorted().toList()
+                                        : List.of()),
                         control);
     }
 
-    private ForwardingStatus.State state() {
-        if (tables.config().routing()) {
+    ForwardingStatus.State state() {
+        if (tables.advertisesRouting()) {
             return ForwardingStatus.State.ON;
         }
         return tables.settings().routing() ? ForwardingStatus.State.DRAINING : ForwardingStatus.State.OFF;

@@ -33,12 +33,12 @@ public record Reconfiguration(
         return config.withSelection(policies.choices(config.selection().udsp()));
     }
 
-    CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change) {
+    CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change, boolean allowPending) {
         return nis.exclusively(() -> {
             RouterConfig before = current();
             RouterConfig next = change.apply(before);
             refuseFixedKeys(before, next);
-            return nis.reconfigure(next, () -> commit(before, next))
+            return nis.reconfigure(next, allowPending, () -> commit(before, next))
                     .thenCompose(done -> new EachLoop(loops).run(RouterLoop::resize))
                     .thenApply(done -> next);
         });
@@ -48,7 +48,9 @@ public record Reconfiguration(
         tables.reconfigure(next);
         policies.reconfigure(next);
         watchers.forEach(watcher -> tell(watcher, next));
-        if (before.routing() != next.routing()) {
+        if (next.routing() && tables.isDrained()) {
+            LOG.warn("The router stays drained; 'lnetctl set routing 1' ends that");
+        } else if (before.routing() != next.routing()) {
             LOG.info(next.routing() ? "Routing is on" : "Routing is advertised as off; forwarding goes on until idle");
         } else if (!before.equals(next)) {
             LOG.info("The configuration has changed");

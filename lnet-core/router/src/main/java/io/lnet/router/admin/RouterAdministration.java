@@ -13,6 +13,7 @@ import io.lnet.api.admin.Selection;
 import io.lnet.api.admin.Statistics;
 import io.lnet.api.io.EventLoop;
 import io.lnet.router.discovery.Pings;
+import io.lnet.router.errors.InternalErrors;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.local.Responses;
 import io.lnet.router.ni.LocalNis;
@@ -40,6 +41,7 @@ public record RouterAdministration(
         LocalNis localNis,
         Responses responses,
         Pings pings,
+        InternalErrors errors,
         Selection selection)
         implements Administration {
 
@@ -72,7 +74,7 @@ public record RouterAdministration(
         return new EachLoop(loops)
                 .read(RouterLoop::pools)
                 .thenApplyAsync(
-                        pools -> pools.getFirst().snapshot(tables.config()),
+                        pools -> pools.getFirst().snapshot(tables.advertisesRouting(), tables.config()),
                         loops.getFirst().events());
     }
 
@@ -84,6 +86,11 @@ public record RouterAdministration(
                     return loop.counters().snapshot();
                 })
                 .thenApply(each -> new StatisticsSum(each).total(responses.awaitedCount(), responses.timeoutCount()));
+    }
+
+    @Override
+    public CompletableFuture<Long> internalErrors() {
+        return afterVisitingLoops(errors::count);
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.lnet.router.discovery.Discovery;
 import io.lnet.router.discovery.Recovery;
 import io.lnet.router.forward.FaultRules;
 import io.lnet.router.forward.RouterLoop;
+import io.lnet.router.ni.LocalNis;
 import io.lnet.router.table.HealthScore;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.PeerNi;
@@ -44,7 +45,18 @@ public record RouterManagement(
 
     @Override
     public CompletableFuture<RouterConfig> update(UnaryOperator<RouterConfig> change) {
-        return reconfiguration.update(change);
+        return reconfiguration.update(change, false);
+    }
+
+    @Override
+    public CompletableFuture<RouterConfig> updateAllowingPending(UnaryOperator<RouterConfig> change) {
+        return reconfiguration.update(change, true);
+    }
+
+    @Override
+    public CompletableFuture<RouterConfig> inEffect(RouterConfig config) {
+        LocalNis nis = status.localNis();
+        return nis.exclusively(() -> CompletableFuture.completedFuture(nis.inEffect(config)));
     }
 
     @Override
@@ -125,6 +137,11 @@ public record RouterManagement(
     @Override
     public CompletableFuture<ForwardingStatus> forwarding() {
         return drain.status();
+    }
+
+    @Override
+    public CompletableFuture<Void> drain(boolean drained) {
+        return CompletableFuture.allOf().thenComposeAsync(now -> drain.set(drained), control());
     }
 
     @Override

@@ -75,6 +75,11 @@ public final class Discovery {
         }
     }
 
+    /** Whether the node has acknowledged a push that says so, or has been told in the answer to its own ping. */
+    public boolean knowsRoutingIsOff(Peer node) {
+        return pushes.hasToldRoutingOff(node) || node.nis().stream().anyMatch(PeerNi::wasAnsweredRoutingOff);
+    }
+
     public void forget(Peer peer) {
         pushes.forget(peer.primary());
         tables.peers().forget(peer.nis());
@@ -100,6 +105,9 @@ public final class Discovery {
         // A rail may have gone down while its net was not local, or before the administrator gave it siblings.
         tables.peers().all().forEach(health::watchIfShunned);
         if (pings.refresh()) {
+            if (pings.routing()) {
+                tables.peers().all().forEach(ni -> ni.answeredRoutingOff(false));
+            }
             // Those heard from last are the likeliest to be alive, and to be relying on this node.
             control.execute(() -> tables.peers().peers().stream()
                     .sorted(Comparator.comparingLong(Peer::heardNs).reversed())

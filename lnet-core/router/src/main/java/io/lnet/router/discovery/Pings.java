@@ -16,6 +16,7 @@ import io.lnet.api.message.ProtocolViolation;
 import io.lnet.router.local.LocalEndpoint;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
+import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Settings;
 import io.lnet.router.table.Tables;
 import java.lang.foreign.ValueLayout;
@@ -55,6 +56,7 @@ public final class Pings {
     private final WithdrawnRails withdrawn;
     private volatile PingInfo own;
     private volatile byte[] image;
+    private volatile boolean imageSaysRouting = true;
     private int revision;
     private Set<Nid> down = Set.of();
 
@@ -72,7 +74,7 @@ public final class Pings {
         Settings settings = tables.settings();
 
         buffers = new PingBuffers(endpoint.memory(), PingCodec.bytesFor(maxEntries()));
-        own = new PingInfo(true, settings.discovery(), settings.routing(), 1, List.of());
+        own = new PingInfo(true, settings.discovery(), tables.advertisesRouting(), 1, List.of());
         image = PingCodec.encode(own);
     }
 
@@ -85,6 +87,12 @@ public final class Pings {
                     return null;
                 }
                 if (request.type() == MessageType.GET) {
+                    // Read first, so that a node is never taken to know what it was not told.
+                    boolean routingOff = !imageSaysRouting;
+                    PeerNi asker = tables.peers().find(request.source());
+                    if (asker != null) {
+                        asker.answeredRoutingOff(routingOff);
+                    }
                     return buffers.takeForAnswer(imageFor(request));
                 }
                 return unreadPushes.get() < MAX_UNREAD_PUSHES ? buffers.take() : null;
@@ -115,7 +123,7 @@ public final class Pings {
                 .toList();
         buffers.growTo(PingCodec.bytesFor(maxEntries()));
         boolean discovery = tables.settings().discovery();
-        boolean routing = tables.config().routing();
+        boolean routing = tables.advertisesRouting();
         if (Set.copyOf(nis).equals(Set.copyOf(own.nis())) && discovery == own.discovery() && routing == own.routing()) {
             return false;
         }
@@ -161,6 +169,7 @@ public final class Pings {
         buffers.growTo(rebuilt.length);
         own = next;
         image = rebuilt;
+        imageSaysRouting = routing;
     }
 
     private byte[] imageFor(Header ping) {

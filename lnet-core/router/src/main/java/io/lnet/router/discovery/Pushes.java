@@ -1,6 +1,7 @@
 package io.lnet.router.discovery;
 
 import io.lnet.api.Nid;
+import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
@@ -92,6 +93,13 @@ final class Pushes {
         if (isBehind(node) && waiting.add(node.primary())) {
             startPushes();
         }
+    }
+
+    /** Lustre judges its routes by a push only if it has discovery on. */
+    boolean hasToldRoutingOff(Peer node) {
+        Push told = acknowledged.get(node.primary());
+        PingInfo answer = node.ni(0).lastAnswer();
+        return told != null && !told.routing() && answer != null && answer.discovery();
     }
 
     void forget(Nid primary) {

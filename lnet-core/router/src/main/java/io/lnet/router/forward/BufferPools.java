@@ -36,7 +36,7 @@ public final class BufferPools {
     }
 
     /** On the first loop. The figures are split evenly among the loops, as the kernel shows each CPU partition's. */
-    public RoutingStatus snapshot(RouterConfig config) {
+    public RoutingStatus snapshot(boolean routing, RouterConfig config) {
         Credits tiny = get(BufferSize.TINY).snapshot();
         Credits small = get(BufferSize.SMALL).snapshot();
         Credits large = get(BufferSize.LARGE).snapshot();
@@ -47,7 +47,7 @@ public final class BufferPools {
                 get(BufferSize.TINY).waiting(),
                 get(BufferSize.SMALL).waiting(),
                 get(BufferSize.LARGE).waiting());
-        return new RoutingStatus(config.routing(), config.buffers(), parts, waiting);
+        return new RoutingStatus(routing, config.buffers(), parts, waiting);
     }
 
     private Credits part(Credits whole, int loop) {

@@ -10,6 +10,7 @@ import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.api.message.ProtocolViolation;
+import io.lnet.router.errors.LndFailures;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.NiShare;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,12 +18,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one start of an NI meets one loop. Each start has its own, so that an old token never reaches a new lane. */
 public final class LanePort implements LaneHost {
+    final LentMessages lent = new LentMessages();
+    final LndFailures failures;
+
     private final RouterLoop loop;
     private final Ni ni;
     private final NiShare share;
     private @Nullable Lane lane;
 
-    public LanePort(RouterLoop loop, Ni ni) {
+    /** Its lane has closed, or would not. */
+    boolean isOrphaned;
+
+    public LanePort(RouterLoop loop, Ni ni, LndFailures failures) {
+        this.failures = failures;
         this.loop = loop;
         this.ni = ni;
         this.share = ni.share(loop.events().index());
@@ -55,35 +63,35 @@ public final class LanePort implements LaneHost {
 
     @Override
     public Message arrive(Nid neighbour, Header header, long token) throws ProtocolViolation {
-        return loop.inbound().arrive(blankArrival(header, token, false), neighbour);
+        return take(blankArrival(header, token, false), neighbour);
     }
 
     @Override
     public Message arriveDirectGet(Nid neighbour, Header header, long token) throws ProtocolViolation {
-        return loop.inbound().arrive(blankArrival(header, token, true), neighbour);
+        return take(blankArrival(header, token, true), neighbour);
     }
 
     @Override
     public void received(Message message, int errno, HealthStatus status) {
-        loop.inbound().received((Transit) message, errno, status);
+        loop.inbound().received(lent.remove((Transit) message), errno, status);
     }
 
     @Override
     public void awaitsConnection(Message message) {
         Transit waiting = (Transit) message;
-        if (!waiting.control) {
+        if (lent.has(waiting) && !waiting.control) {
             waiting.sendLink().releaseCredit(waiting);
         }
     }
 
     @Override
     public void sent(Message message, int errno, HealthStatus status) {
-        loop.outbound().sent((Transit) message, errno, status);
+        loop.outbound().sent(lent.remove((Transit) message), errno, status);
     }
 
     @Override
     public void written(Message message, StreamSocket socket, int bytesBehind) {
-        loop.outbound().written((Transit) message, socket, bytesBehind);
+        loop.outbound().written(lent.remove((Transit) message), socket, bytesBehind);
     }
 
     @Override
@@ -117,7 +125,22 @@ public final class LanePort implements LaneHost {
         }
     }
 
-    private Transit blankArrival(Header header, long token, boolean directGet) {
+    @Override
+    public void survived(Throwable bug) {
+        failures.threw(bug, LndFailures.Remedy.HANDOVER);
+    }
+
+    private Transit take(Transit arrival, Nid neighbour) throws ProtocolViolation {
+        if (!loop.inbound().arrive(arrival, neighbour).waiting) {
+            lent.add(arrival);
+        }
+        return arrival;
+    }
+
+    private Transit blankArrival(Header header, long token, boolean directGet) throws ProtocolViolation {
+        if (isOrphaned) {
+            throw new ProtocolViolation("a message for an NI that has closed");
+        }
         Transit message = loop.newMessage();
         message.header.copyFrom(header);
         message.port = this;

@@ -2,17 +2,26 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
+import io.lnet.api.io.Timer;
 import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
+import io.lnet.router.errors.BrokenInvariant;
+import io.lnet.router.errors.LndFailures.Remedy;
 import io.lnet.router.handover.Custody;
 import io.lnet.router.handover.Moved;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * messages keep their credits and buffers, so the senders are held back in the end. Only the port's loop may call.
  */
 public final class LaneSeat {
+    /** Well above the time that a device has to flush. */
+    private static final int CLOSE_SECONDS = 15;
+
     private final LanePort port;
     private final ArrayDeque<Transit> parked = new ArrayDeque<>();
     private @Nullable Custody<Lane> custody;
@@ -63,14 +75,28 @@ public final class LaneSeat {
     }
 
     public void open(Lane lane) {
-        custody = new Custody<>(lane);
-        port.use(lane);
+        custody = new Custody<>(lane, port.failures);
+        port.use(new GuardedLane(lane, port));
     }
 
     public Moved suspend() {
         Handover handover = custody().suspend();
         port.use(parking);
+        endLostMessages(handover);
         return Moved.in(handover);
+    }
+
+    /** After an exception a lane may have lost track of messages. A handover lists all that it still has. */
+    private void endLostMessages(Handover handover) {
+        Set<Message> listed = Collections.newSetFromMap(new IdentityHashMap<>());
+        handover.visit(value -> {
+            if (value instanceof Transit message && port.lent.has(message)) {
+                listed.add(message);
+            } else if (value instanceof Message message && !message.isWaiting()) {
+                throw new HandoverException("it holds on to a message that has ended");
+            }
+        });
+        port.lent.all().stream().filter(lent -> !listed.contains(lent)).forEach(lost -> abort(lost, Errno.EIO));
     }
 
     public void inherit(NiDriver successor) {
@@ -83,24 +109,45 @@ public final class LaneSeat {
 
     /** The parked messages stay until {@link #unpark}. */
     public void confirmHeir() {
-        port.use(custody().confirmHeir());
+        port.use(new GuardedLane(custody().confirmHeir(), port));
     }
 
     public void dropHeir() {
         custody().dropHeir();
     }
 
-    /** Closes the lane, or winds up its handover if it has no LND. */
+    /** Closes the lane, or winds up its handover if it has no LND or fails to close. */
     public CompletableFuture<Void> close(Memory memory) {
         port.use(null);
-        CompletableFuture<Void> closed = custody().close(LaneSeat::closeLive, memory, this::abort);
+        CompletableFuture<Void> closed = custody()
+                .close(this::closeLive, memory)
+                .handle((done, failure) -> {
+                    port.isOrphaned = true;
+                    if (failure == null) {
+                        port.lent.all().forEach(message -> abort(message, Errno.ESHUTDOWN));
+                    } else if (!port.lent.all().isEmpty()) {
+                        port.failures.threw(
+                                new BrokenInvariant("an LND that has messages can neither close nor hand over"),
+                                Remedy.NONE);
+                    }
+                    return null;
+                });
         unpark();
         return closed;
     }
 
-    private static CompletableFuture<Void> closeLive(Lane lane) {
+    private CompletableFuture<Void> closeLive(Lane lane) {
         CompletableFuture<Void> closed = new CompletableFuture<>();
-        lane.close(() -> closed.complete(null));
+        Timer limit = port.loop()
+                .newTimer(() -> closed.completeExceptionally(
+                        new TimeoutException("a lane has not closed within " + CLOSE_SECONDS + " s")));
+        lane.close(() -> {
+            limit.cancel();
+            closed.complete(null);
+        });
+        if (!closed.isDone()) {
+            limit.scheduleAt(port.loop().nowNs() + TimeUnit.SECONDS.toNanos(CLOSE_SECONDS));
+        }
         return closed;
     }
 
@@ -111,13 +158,12 @@ public final class LaneSeat {
         }
     }
 
-    private void abort(Message inFlight) {
-        Transit message = (Transit) inFlight;
+    private void abort(Transit message, int errno) {
         if (message.sending) {
             // It may have arrived, so it is not resent.
-            port.sent(message, Errno.ESHUTDOWN, HealthStatus.LOCAL_ERROR);
+            port.sent(message, errno, HealthStatus.LOCAL_ERROR);
         } else {
-            port.received(message, Errno.ESHUTDOWN, HealthStatus.NONE);
+            port.received(message, errno, errno == Errno.EIO ? HealthStatus.LOCAL_ERROR : HealthStatus.NONE);
         }
     }
 

@@ -9,6 +9,7 @@ import io.lnet.api.lnd.Lane;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
+import io.lnet.router.errors.BrokenInvariant;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.Path;
 import io.lnet.router.path.PathSelection;
@@ -200,7 +201,7 @@ final class Outbound {
 
     private static void checkTransmitting(Transit message) {
         if (message.step != Transit.Step.TRANSMIT) {
-            throw new IllegalStateException("the send of " + message.header + " was reported twice");
+            throw new BrokenInvariant("the send of " + message.header + " was reported twice");
         }
     }
 

@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.router.errors.BrokenInvariant;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.PathSelection;
 import io.lnet.router.policy.Policies;
@@ -176,7 +177,7 @@ public final class RouterLoop {
     /** Ends a message whose home this is. Its memory is released now, or when the last hold goes. */
     void end(Transit message) {
         if (message.ended) {
-            throw new IllegalStateException(message.header + " ended twice");
+            throw new BrokenInvariant(message.header + " ended twice");
         }
         message.ended = true;
         if (message.forwarded) {

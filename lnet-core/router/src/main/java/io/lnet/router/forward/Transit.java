@@ -102,6 +102,16 @@ public final class Transit extends Waiter implements Message, Runnable {
     @Nullable
     Transit laterOnLink;
 
+    /** Null unless a lane has it. */
+    @Nullable
+    LentMessages lender;
+
+    @Nullable
+    Transit lentEarlier;
+
+    @Nullable
+    Transit lentLater;
+
     /** Null if its buffer was handed out while the pool had plenty. */
     @Nullable
     DestinationShare share;

@@ -66,7 +66,7 @@ final class WatchedPath {
 
     void disconnect(Lane lane) {
         disconnected = true;
-        lane.disconnect(link.neighbour.nid());
+        lane.disconnect(link.neighbour.nid(), "this path is silent, and another works");
     }
 
     private boolean isSilent() {

@@ -3,7 +3,8 @@ package io.lnet.router.handover;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Inheritable;
 import io.lnet.api.memory.Memory;
-import io.lnet.api.message.Message;
+import io.lnet.router.errors.LndFailures;
+import io.lnet.router.errors.LndFailures.Remedy;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -19,12 +20,14 @@ import org.slf4j.LoggerFactory;
 public final class Custody<T extends Inheritable> {
     private static final Logger LOG = LoggerFactory.getLogger(Custody.class);
 
+    private final LndFailures failures;
     private @Nullable T live;
     private @Nullable Handover kept;
     private @Nullable T heir;
     private boolean heirCommitted;
 
-    public Custody(T live) {
+    public Custody(T live, LndFailures failures) {
+        this.failures = failures;
         this.live = live;
     }
 
@@ -79,14 +82,36 @@ public final class Custody<T extends Inheritable> {
         }
     }
 
-    /** Ends the part: closes it if it is live, and otherwise winds up its handover, ending each message in flight. */
-    public CompletableFuture<Void> close(
-            Function<T, CompletableFuture<Void>> closeLive, Memory memory, Consumer<Message> end) {
-        return live != null ? closeLive.apply(live) : new Estate(Objects.requireNonNull(kept)).windUp(memory, end);
+    /**
+     * Ends the part: closes it if it is live, and otherwise winds up its handover. One that fails to close may still hand
+     * over what it has. If it can do neither, the future fails.
+     */
+    public CompletableFuture<Void> close(Function<T, CompletableFuture<Void>> closeLive, Memory memory) {
+        T part = live;
+        if (part == null) {
+            return windUp(memory);
+        }
+        return CompletableFuture.allOf()
+                .thenCompose(now -> closeLive.apply(part))
+                .exceptionallyCompose(failure -> {
+                    failures.threw(failure, Remedy.COLD_START);
+                    return windUp(memory);
+                });
     }
 
-    /** The same for a part that holds no messages, and closes at once. */
-    public CompletableFuture<Void> close(Consumer<T> closeLive, Memory memory) {
-        return close(part -> CompletableFuture.allOf().thenRun(() -> closeLive.accept(part)), memory, message -> {});
+    /** The same for a part that holds no messages, and closes at once. It never fails. */
+    public CompletableFuture<Void> closeAtOnce(Consumer<T> closeLive, Memory memory) {
+        return close(part -> CompletableFuture.allOf().thenRun(() -> closeLive.accept(part)), memory)
+                .exceptionally(reported -> null);
+    }
+
+    private CompletableFuture<Void> windUp(Memory memory) {
+        return CompletableFuture.allOf()
+                .thenCompose(now -> new Estate(suspend()).windUp(memory))
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        failures.threw(failure, Remedy.COLD_START);
+                    }
+                });
     }
 }

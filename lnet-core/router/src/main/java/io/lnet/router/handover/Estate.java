@@ -13,7 +13,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /** The live things in a handover, each once. The router winds them up itself when no successor comes. */
 final class Estate {
@@ -32,12 +31,8 @@ final class Estate {
         return all(Message.class).size();
     }
 
-    /** On the part's loop. Memory is let go last, when no device can still touch it. */
-    CompletableFuture<Void> windUp(Memory memory, Consumer<Message> end) {
-        // The router ends those that wait, and may have reused them by the time the devices are quiet.
-        List<Message> inFlight = all(Message.class).stream()
-                .filter(message -> !message.isWaiting())
-                .toList();
+    /** On the part's loop. Memory is let go last, when no device can still touch it. The messages may then be ended. */
+    CompletableFuture<Void> windUp(Memory memory) {
         all(Listener.class).forEach(Listener::close);
         all(StreamSocket.class).forEach(StreamSocket::close);
         List<CompletableFuture<Boolean>> quiet = new ArrayList<>();
@@ -48,7 +43,6 @@ final class Estate {
         }
         return CompletableFuture.allOf(quiet.toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> {
-                    inFlight.forEach(end);
                     all(Handover.Hold.class).forEach(hold -> hold.release().run());
                     all(Slab.class).forEach(memory::free);
                 });

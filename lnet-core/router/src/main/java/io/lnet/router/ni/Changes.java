@@ -1,22 +1,21 @@
 package io.lnet.router.ni;
 
 import io.lnet.api.io.EventLoop;
+import io.lnet.router.errors.InternalErrors;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs changes to the NIs and their LNDs one at a time on the control loop, since each spans several loops and turns. */
 final class Changes {
-    private static final Logger LOG = LoggerFactory.getLogger(Changes.class);
-
     private final EventLoop control;
+    private final InternalErrors errors;
     private final Runnable afterEach;
     private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
     private boolean busy;
 
-    Changes(EventLoop control, Runnable afterEach) {
+    Changes(EventLoop control, InternalErrors errors, Runnable afterEach) {
+        this.errors = errors;
         this.control = control;
         this.afterEach = afterEach;
     }
@@ -41,7 +40,7 @@ final class Changes {
     void submit(Supplier<CompletableFuture<Void>> change) {
         run(change).whenComplete((done, failure) -> {
             if (failure != null) {
-                LOG.error("A change to the NIs failed", failure);
+                control.execute(() -> errors.report("A change to the NIs", failure));
             }
         });
     }

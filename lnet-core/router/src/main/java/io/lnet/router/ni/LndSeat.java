@@ -10,15 +10,18 @@ import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
+import io.lnet.router.errors.InternalErrors;
+import io.lnet.router.errors.LndFailures;
 import io.lnet.router.handover.Custody;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * Which LND serves one net type, and how it passes to the next. Its steps run one at a time, in the queue that all changes
  * to the NIs share. Only the control loop may call.
  */
-final class LndSeat {
+final class LndSeat implements LndFailures {
     private static final Logger LOG = LoggerFactory.getLogger(LndSeat.class);
 
     private final NetType type;
@@ -36,32 +39,39 @@ final class LndSeat {
     private final EventLoop control;
     private final Supplier<List<NiSlot>> slots;
     private final Timer grace;
+    private final InternalErrors errors;
+    private final BiConsumer<Lnd, String> onFailure;
+    private final RepairSchedule repairs;
     private final List<Offer> offers = new ArrayList<>();
     private @Nullable Offer serving;
+
+    /** The last to have served or tried to, until it is withdrawn. */
+    private @Nullable Offer answerable;
+
     private @Nullable Custody<LndDriver> custody;
     private @Nullable Succession vacancy;
     private String lastVersion = "";
     private long reloads;
     private long failedReloads;
     private @Nullable Reload lastReload;
+    private long exceptions;
+    private @Nullable String lastException;
 
-    private static final class Offer {
-        private final Lnd lnd;
-        private final String version;
-        private boolean refusedVacancy;
-
-        Offer(Lnd lnd, String version) {
-            this.lnd = lnd;
-            this.version = version;
-        }
-    }
-
-    LndSeat(NetType type, LndHost host, Supplier<List<NiSlot>> slots, Changes changes) {
+    LndSeat(
+            NetType type,
+            LndHost host,
+            Supplier<List<NiSlot>> slots,
+            Changes changes,
+            InternalErrors errors,
+            BiConsumer<Lnd, String> onFailure) {
+        this.errors = errors;
+        this.onFailure = onFailure;
         this.type = type;
         this.host = host;
         this.control = host.platform().control();
         this.slots = slots;
         this.grace = control.newTimer(() -> changes.submit(this::graceEnded));
+        this.repairs = new RepairSchedule(control, () -> changes.submit(this::repair));
     }
 
     /** The driver that can start an NI, attached on first need; null if there is none. */
@@ -69,7 +79,8 @@ final class LndSeat {
     LndDriver driver() {
         if (custody == null && !offers.isEmpty()) {
             Offer first = offers.getFirst();
-            custody = new Custody<>(first.lnd.attach(host));
+            answerable = first;
+            custody = new Custody<>(Objects.requireNonNull(first.lnd.attach(host)), this);
             serve(first);
         }
         return custody == null || vacancy != null ? null : custody.live();
@@ -83,18 +94,29 @@ final class LndSeat {
         return serving != null && serving.lnd.equals(lnd);
     }
 
-    CompletableFuture<Void> offer(Lnd lnd, String version) {
-        offers.add(new Offer(lnd, version));
+    boolean wasOffered(Lnd lnd) {
+        return offerOf(lnd).isPresent();
+    }
+
+    private Optional<Offer> offerOf(Lnd lnd) {
+        return offers.stream().filter(offer -> offer.lnd.equals(lnd)).findFirst();
+    }
+
+    CompletableFuture<Void> offer(Offer offer) {
+        offers.add(offer);
         return fillVacancy();
     }
 
     /** Completes when nothing refers to the LND any more. */
     CompletableFuture<Void> withdraw(Lnd lnd) {
         offers.removeIf(offer -> offer.lnd.equals(lnd));
+        if (answerable != null && answerable.lnd.equals(lnd)) {
+            answerable = null;
+        }
         if (serving == null || !serving.lnd.equals(lnd)) {
             return done();
         }
-        if (!lnd.isReloadable() || startedNis().isEmpty()) {
+        if (!serving.isReloadable || startedNis().isEmpty()) {
             return close();
         }
         return vacate().thenCompose(vacated -> fillVacancy()).thenRun(() -> {
@@ -104,29 +126,70 @@ final class LndSeat {
         });
     }
 
-    CompletableFuture<Reload> replace(Lnd successor) {
-        Offer next = offers.stream()
-                .filter(offer -> offer.lnd.equals(successor))
-                .findFirst()
-                .orElseThrow(() -> new HandoverException("the router has not been offered that " + type + " LND"));
+    CompletableFuture<Reload> replace(Lnd successor, boolean forced) {
+        Offer next = offerOf(successor).orElseThrow();
         Offer old = serving;
-        if (old == null) {
+        if (old == null && vacancy == null) {
             return takeEmptySeat(next);
         }
-        if (!old.lnd.isReloadable() || !successor.isReloadable()) {
-            throw new HandoverException("the " + (successor.isReloadable() ? "running " : "new ") + type
-                    + " LND cannot hand over connections");
+        if (old != null && !old.isReloadable) {
+            return startCold(next);
         }
-        return vacate().thenCompose(vacated -> takeOver(next))
-                .exceptionallyCompose(failure -> giveBack(old).thenApply(restored -> {
-                    throw new HandoverException(describe(failure));
-                }));
+        if (!next.isReloadable && !forced) {
+            throw new HandoverException("the new " + type + " LND cannot hand over connections");
+        }
+        return (old == null ? done() : vacate())
+                .thenCompose(vacated -> vacancy == null ? startCold(next) : takeOver(next))
+                .exceptionallyCompose(failure -> forced
+                        ? startCold(next)
+                        : (old == null ? done() : giveBack(old)).thenApply(restored -> {
+                            throw new HandoverException(describe(failure));
+                        }));
+    }
+
+    @Override
+    public void threw(Throwable failure, Remedy remedy) {
+        if (!control.inLoop()) {
+            control.execute(() -> threw(failure, remedy));
+            return;
+        }
+        errors.report("The " + type + " LND", failure);
+        exceptions++;
+        lastException = describe(failure);
+        if (answerable != null) {
+            answerable.lastException = lastException;
+            onFailure.accept(answerable.lnd, lastException);
+        }
+        if (custody != null) {
+            repairs.request(remedy);
+        }
+    }
+
+    boolean wasRunningIn(Throwable failure) {
+        return answerable != null && answerable.wasRunningIn(failure);
+    }
+
+    void tellLastFailure(BiConsumer<Lnd, String> watcher) {
+        if (answerable != null && answerable.lastException != null) {
+            watcher.accept(answerable.lnd, answerable.lastException);
+        }
+    }
+
+    private CompletableFuture<Void> repair() {
+        Remedy remedy = repairs.begin();
+        Offer faulty = serving;
+        if (remedy == Remedy.COLD_START || (remedy == Remedy.HANDOVER && faulty != null && !faulty.isReloadable)) {
+            LOG.warn("The {} LND is closed and started again, to be rid of what its failure has left", type);
+            return closeFor(faulty);
+        }
+        return remedy == Remedy.NONE || faulty == null ? done() : vacate().thenCompose(vacated -> giveBack(faulty));
     }
 
     /** Closes the NIs and the driver, whether they are live or wait for a successor. */
     CompletableFuture<Void> close() {
         Custody<LndDriver> closing = custody;
         grace.cancel();
+        repairs.cancel();
         custody = null;
         serving = null;
         vacancy = null;
@@ -135,8 +198,8 @@ final class LndSeat {
         }
         return CompletableFuture.allOf(slots.get().stream().map(NiSlot::stop).toArray(CompletableFuture<?>[]::new))
                 .thenComposeAsync(
-                        stopped ->
-                                closing.close(LndDriver::close, host.platform().memory()),
+                        stopped -> closing.closeAtOnce(
+                                LndDriver::close, host.platform().memory()),
                         control);
     }
 
@@ -156,18 +219,32 @@ final class LndSeat {
     }
 
     private LndStatus status(String version, LndStatus.State state) {
-        return new LndStatus(type, version, state, reloads, failedReloads, lastReload);
+        return new LndStatus(type, version, state, reloads, failedReloads, lastReload, exceptions, lastException);
     }
 
-    /** An offer that found a vacancy has already been tried on it. */
     private CompletableFuture<Reload> takeEmptySeat(Offer next) {
-        if (vacancy != null) {
-            return takeOver(next);
-        }
         String from = offers.getFirst().version;
-        offers.remove(next);
-        offers.addFirst(next);
-        return CompletableFuture.completedFuture(new Reload(now(), from, next.version, 0, 0, Duration.ZERO));
+        return closeFor(next).thenApply(closed -> new Reload(now(), from, next.version, 0, 0, Duration.ZERO));
+    }
+
+    /** The NIs start again as soon as this change has ended. */
+    private CompletableFuture<Reload> startCold(Offer next) {
+        long startNs = control.nowNs();
+        return closeFor(next).thenApply(closed -> {
+            LOG.warn("The {} LND {} starts without the connections of {}", type, next.version, lastVersion);
+            reloads++;
+            lastReload =
+                    new Reload(now(), lastVersion, next.version, 0, 0, Duration.ofNanos(control.nowNs() - startNs));
+            return lastReload;
+        });
+    }
+
+    /** Closes everything, and has that offer start next. */
+    private CompletableFuture<Void> closeFor(@Nullable Offer next) {
+        if (next != null && offers.remove(next)) {
+            offers.addFirst(next);
+        }
+        return close();
     }
 
     /** Suspends the serving LND. One that cannot even do that is closed. */
@@ -187,8 +264,9 @@ final class LndSeat {
 
     private CompletableFuture<Void> suspend(Succession succession) {
         return succession.suspend().exceptionallyCompose(failure -> {
-            LOG.error("The {} LND failed to hand over, so its connections are closed", type, cause(failure));
-            return close();
+            threw(failure, Remedy.NONE);
+            LOG.warn("The {} LND failed to hand over, so its connections are closed", type);
+            return closeFor(answerable);
         });
     }
 
@@ -205,10 +283,7 @@ final class LndSeat {
 
     /** On failure the heirs are dropped, and the handover is whole for the next taker. */
     private CompletableFuture<Reload> takeOver(Offer next) {
-        Succession succession = vacancy;
-        if (succession == null) {
-            return CompletableFuture.failedFuture(new HandoverException("the running LND failed to hand over"));
-        }
+        Succession succession = Objects.requireNonNull(vacancy);
         return succession
                 .takeOver(next.lnd)
                 .thenApply(committed -> reloaded(succession, next))
@@ -226,8 +301,9 @@ final class LndSeat {
             return done();
         }
         return succession.takeOver(old.lnd).thenRun(() -> serve(old)).exceptionallyCompose(failure -> {
-            LOG.error("The {} LND {} could not take its connections back", type, old.version, cause(failure));
-            return suspend(succession);
+            threw(failure, Remedy.NONE);
+            LOG.warn("The {} LND {} could not take its connections back, and starts without them", type, old.version);
+            return closeFor(old);
         });
     }
 
@@ -257,6 +333,7 @@ final class LndSeat {
         grace.cancel();
         vacancy = null;
         serving = offer;
+        answerable = offer;
         lastVersion = offer.version;
     }
 
@@ -285,12 +362,8 @@ final class LndSeat {
 
     /** Only text is passed on, because an exception's stack trace would keep the failed LND's classes loaded. */
     private static String describe(Throwable failure) {
-        Throwable cause = cause(failure);
+        Throwable cause = InternalErrors.unwrap(failure);
         return cause instanceof HandoverException ? String.valueOf(cause.getMessage()) : cause.toString();
-    }
-
-    private static Throwable cause(Throwable failure) {
-        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
     private static CompletableFuture<Void> done() {

@@ -11,16 +11,22 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndHost;
+import io.lnet.router.errors.InternalErrors;
+import io.lnet.router.errors.LndFailures;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Tables;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -32,6 +38,8 @@ public final class LocalNis implements LndAdministration {
     private final Platform platform;
     private final Tables tables;
     private final Runnable onChange;
+    private final InternalErrors errors;
+    private final List<BiConsumer<Lnd, String>> failureWatchers = new ArrayList<>();
     private final Changes changes;
     private final RailWatch rails;
     private final BiFunction<NiConfig, GlobalSettings, NiSlot> newSlot;
@@ -54,11 +62,17 @@ public final class LocalNis implements LndAdministration {
 
     /** The listener runs after each change of an NI's address or usability. */
     public LocalNis(
-            List<NiConfig> configs, Platform platform, Tables tables, List<RouterLoop> loops, Runnable onChange) {
+            List<NiConfig> configs,
+            Platform platform,
+            Tables tables,
+            List<RouterLoop> loops,
+            InternalErrors errors,
+            Runnable onChange) {
+        this.errors = errors;
         this.platform = platform;
         this.tables = tables;
         this.onChange = onChange;
-        this.changes = new Changes(platform.control(), this::refresh);
+        this.changes = new Changes(platform.control(), errors, this::refresh);
         this.rails = new RailWatch(platform.routing());
         this.newSlot = (config, global) -> new NiSlot(config, global, platform, loops, this::publish, this::refresh);
         configs.forEach(
@@ -80,22 +94,55 @@ public final class LocalNis implements LndAdministration {
     }
 
     public void offer(Lnd lnd, String version) {
-        changes.submit(() -> seat(lnd.netType()).offer(lnd, version));
+        changes.submit(() -> {
+            Offer offer = new Offer(lnd, version);
+            return seat(offer.netType).offer(offer);
+        });
     }
 
     public CompletableFuture<Void> withdraw(Lnd lnd) {
-        return changes.run(() -> seat(lnd.netType()).withdraw(lnd));
+        return changes.run(() -> seatOf(lnd).map(seat -> seat.withdraw(lnd)).orElseGet(CompletableFuture::allOf));
     }
 
     @Override
     public CompletableFuture<Reload> replace(Lnd successor) {
-        return changes.run(() -> seat(successor.netType()).replace(successor));
+        return replace(successor, false);
+    }
+
+    @Override
+    public CompletableFuture<Reload> force(Lnd successor) {
+        return replace(successor, true);
+    }
+
+    private CompletableFuture<Reload> replace(Lnd successor, boolean forced) {
+        return changes.run(() -> seatOf(successor)
+                .orElseThrow(() -> new HandoverException("the router has not been offered that LND"))
+                .replace(successor, forced));
+    }
+
+    @Override
+    public Runnable watchFailures(BiConsumer<Lnd, String> watcher) {
+        platform.control().execute(() -> {
+            failureWatchers.add(watcher);
+            seats.values().forEach(seat -> seat.tellLastFailure(watcher));
+        });
+        return () -> platform.control().execute(() -> failureWatchers.remove(watcher));
+    }
+
+    /** Takes what a loop's task or handler has thrown, and holds it against the LND whose code was running, if any was. */
+    public void blame(Throwable failure) {
+        seats.values().stream()
+                .filter(seat -> seat.wasRunningIn(failure))
+                .findFirst()
+                .ifPresentOrElse(
+                        seat -> seat.threw(failure, LndFailures.Remedy.HANDOVER),
+                        () -> errors.report("A task of the router", failure));
     }
 
     @Override
     public CompletableFuture<Boolean> serves(Lnd lnd) {
-        return changes.run(
-                () -> CompletableFuture.completedFuture(seat(lnd.netType()).isHeldBy(lnd)));
+        return changes.run(() -> CompletableFuture.completedFuture(
+                seatOf(lnd).filter(seat -> seat.isHeldBy(lnd)).isPresent()));
     }
 
     @Override
@@ -114,13 +161,16 @@ public final class LocalNis implements LndAdministration {
      * Within {@link #exclusively}: starts the new NIs, and if none is refused, commits the rest of the change with them and
      * stops those that are gone. Otherwise it leaves everything as it was.
      */
-    public CompletableFuture<Void> reconfigure(RouterConfig wanted, Runnable commitTheRest) {
+    public CompletableFuture<Void> reconfigure(RouterConfig wanted, boolean allowPending, Runnable commitTheRest) {
         if (closed) {
             throw new IllegalStateException("the router is stopping");
         }
         NiUpdate update = new NiUpdate(slots, wanted.nis(), config -> newSlot.apply(config, wanted.global()));
         try {
             update.added.forEach(this::refresh);
+            if (!allowPending) {
+                update.refuseLosses();
+            }
         } catch (ConfigException refusal) {
             return delete(update.added).thenCompose(undone -> CompletableFuture.failedFuture(refusal));
         }
@@ -130,6 +180,23 @@ public final class LocalNis implements LndAdministration {
         commitTheRest.run();
         publish();
         return delete(update.removed);
+    }
+
+    /** Within {@link #exclusively}. */
+    public RouterConfig inEffect(RouterConfig config) {
+        Map<String, NiConfig> byLabel = new LinkedHashMap<>();
+        for (NiConfig ni : config.nis()) {
+            NiSlot fresh = newSlot.apply(ni, config.global());
+            NiConfig effective = slots.stream()
+                    .filter(slot -> NiUpdate.isSameNi(slot, fresh))
+                    .findFirst()
+                    .map(slot -> slot.inEffect(ni))
+                    .orElse(ni);
+            if (byLabel.put(effective.label(), effective) != null) {
+                throw NiUpdate.duplicate(ni);
+            }
+        }
+        return config.withNis(byLabel.values().toArray(NiConfig[]::new));
     }
 
     private static CompletableFuture<Void> delete(List<NiSlot> gone) {
@@ -169,7 +236,11 @@ public final class LocalNis implements LndAdministration {
         if (seat != null && !seat.isVacant()) {
             slot.stopIfLost();
         }
-        slot.refresh(() -> seat == null ? null : seat.driver());
+        slot.refresh(seat);
+    }
+
+    private Optional<LndSeat> seatOf(Lnd lnd) {
+        return seats.values().stream().filter(seat -> seat.wasOffered(lnd)).findFirst();
     }
 
     private LndSeat seat(NetType type) {
@@ -181,6 +252,8 @@ public final class LocalNis implements LndAdministration {
                         () -> slots.stream()
                                 .filter(slot -> slot.config().net().type() == type)
                                 .toList(),
-                        changes));
+                        changes,
+                        errors,
+                        (lnd, cause) -> failureWatchers.forEach(watcher -> watcher.accept(lnd, cause))));
     }
 }

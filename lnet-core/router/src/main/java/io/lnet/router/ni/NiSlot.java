@@ -8,11 +8,13 @@ import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.Setting;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.router.errors.LndFailures;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Ni;
 import java.net.InetAddress;
@@ -107,6 +109,32 @@ public final class NiSlot {
         return ni != null ? Optional.of(ni.nid()) : findDevice().map(device -> Nid.of(config.net(), device.address()));
     }
 
+    boolean works() {
+        return started != null && lostCause == null && !isFatal();
+    }
+
+    boolean hasDevice() {
+        return findDevice().isPresent();
+    }
+
+    /** That other spelling of this NI, under this one's label and with the tunables that would be in force. */
+    NiConfig inEffect(NiConfig other) {
+        Map<String, String> inForce = started == null || started.custody().live() == null
+                ? null
+                : withRouteSetup(started.tunablesWith(other), other);
+        return new NiConfig(
+                other.net(),
+                other.interfaceName() == null ? interfaceName : other.interfaceName(),
+                config.nid(),
+                other.tunables(),
+                inForce == null
+                        ? other.lndTunables()
+                        : inForce.entrySet().stream()
+                                .map(each -> new Setting(each.getKey(), each.getValue(), other.origin()))
+                                .toList(),
+                other.origin());
+    }
+
     /** Stops it for good. */
     CompletableFuture<Void> delete() {
         if (ni != null) {
@@ -131,7 +159,7 @@ public final class NiSlot {
      *
      * @throws ConfigException if its LND refuses it; it stays pending
      */
-    void refresh(Supplier<@Nullable LndDriver> lnd) {
+    void refresh(@Nullable LndSeat lnd) {
         Optional<HostInterface> device = findDevice();
         address = device.map(HostInterface::address).orElse(null);
         if (started != null) {
@@ -177,7 +205,7 @@ public final class NiSlot {
         return ni == null ? config.net().carriesLargeNids() : ni.nid().isLarge();
     }
 
-    private String missingDevice() {
+    String missingDevice() {
         String name = config.interfaceName();
         Nid nid = config.nid();
         if (nid == null) {
@@ -195,14 +223,18 @@ public final class NiSlot {
         return ni == null ? "IPv4 or IPv6" : "IPv6";
     }
 
-    private void start(HostInterface device, Supplier<@Nullable LndDriver> lnd) {
+    private void start(HostInterface device, @Nullable LndSeat lnd) {
         Ni current = adopt(device);
-        StartedNi attempt = new StartedNi(this, current, device, platform, loops);
+        String noLnd = "no LND for " + config.net() + " is running; it starts when its bundle does";
+        if (lnd == null) {
+            pend(noLnd, true);
+            return;
+        }
+        StartedNi attempt = new StartedNi(this, current, device, platform, loops, lnd);
         try {
-            LndDriver driver = lnd.get();
+            LndDriver driver = lnd.driver();
             if (driver == null) {
-                throw NiUnavailableException.awaitingBundle(
-                        "no LND for " + config.net() + " is running; it starts when its bundle does");
+                throw NiUnavailableException.awaitingBundle(noLnd);
             }
             attempt.start(driver);
         } catch (NiUnavailableException e) {
@@ -211,10 +243,9 @@ public final class NiSlot {
         } catch (ConfigException e) {
             pend(String.valueOf(e.getMessage()), false);
             throw e;
-        } catch (RuntimeException | LinkageError e) {
-            if (pend("its LND failed: " + e, false)) {
-                LOG.error("The LND of NI {} failed", current.nid(), e);
-            }
+        } catch (RuntimeException | Error e) {
+            pend("its LND failed: " + e, false);
+            lnd.threw(e, LndFailures.Remedy.NONE);
             return;
         }
         started = attempt;
@@ -349,11 +380,10 @@ public final class NiSlot {
         onChange.run();
     }
 
-    /** Returns whether the reason is new. */
-    private boolean pend(String reason, boolean forBundle) {
+    private void pend(String reason, boolean forBundle) {
         awaitsBundle = forBundle;
         if (reason.equals(pendingReason)) {
-            return false;
+            return;
         }
         pendingReason = reason;
         if (forBundle) {
@@ -361,10 +391,9 @@ public final class NiSlot {
         } else {
             LOG.warn("NI {} is pending: {}", config.label(), reason);
         }
-        return true;
     }
 
-    private String reason() {
+    String reason() {
         if (started == null) {
             return pendingReason;
         }
@@ -393,13 +422,13 @@ public final class NiSlot {
                 interfaceName,
                 state,
                 reason(),
-                started == null ? Map.of() : shownTunables(started),
+                started == null ? Map.of() : withRouteSetup(started.tunables(), config),
                 started == null ? Map.of() : started.counters());
     }
 
-    private Map<String, String> shownTunables(StartedNi running) {
-        Map<String, String> shown = new LinkedHashMap<>(running.tunables());
-        config.lndTunables().stream()
+    private static Map<String, String> withRouteSetup(Map<String, String> ofLnd, NiConfig ni) {
+        Map<String, String> shown = new LinkedHashMap<>(ofLnd);
+        ni.lndTunables().stream()
                 .filter(setting -> setting.key().equals(SKIP_ROUTE_SETUP))
                 .forEach(setting -> shown.put(SKIP_ROUTE_SETUP, setting.asFlag() ? "1" : "0"));
         return shown;

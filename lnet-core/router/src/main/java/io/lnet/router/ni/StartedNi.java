@@ -1,6 +1,7 @@
 package io.lnet.router.ni;
 
 import io.lnet.api.Nid;
+import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.Platform;
@@ -10,47 +11,61 @@ import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.router.errors.LndFailures;
+import io.lnet.router.errors.LndFailures.Remedy;
 import io.lnet.router.forward.LanePort;
 import io.lnet.router.forward.LaneSeat;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.handover.Custody;
 import io.lnet.router.table.Ni;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One start of an NI, from its first lane opening to its last one closing, however many LNDs serve it meanwhile. */
 final class StartedNi implements LocalNi {
-    private static final Logger LOG = LoggerFactory.getLogger(StartedNi.class);
-
     private final NiSlot slot;
     private final Ni ni;
     private final HostInterface device;
     private final Platform platform;
+    private final LndFailures failures;
     private final List<LaneSeat> lanes;
     private @Nullable Custody<NiDriver> custody;
     private Map<String, String> tunables = Map.of();
     private Map<String, Long> counters = Map.of();
 
-    StartedNi(NiSlot slot, Ni ni, HostInterface device, Platform platform, List<RouterLoop> loops) {
+    StartedNi(
+            NiSlot slot, Ni ni, HostInterface device, Platform platform, List<RouterLoop> loops, LndFailures failures) {
+        this.failures = failures;
         this.slot = slot;
         this.ni = ni;
         this.device = device;
         this.platform = platform;
-        this.lanes =
-                loops.stream().map(loop -> new LaneSeat(new LanePort(loop, ni))).toList();
+        this.lanes = loops.stream()
+                .map(loop -> new LaneSeat(new LanePort(loop, ni, failures)))
+                .toList();
     }
 
     void start(LndDriver lnd) throws NiUnavailableException {
         NiDriver started = lnd.start(this);
-        custody = new Custody<>(started);
+        custody = new Custody<>(started, failures);
+        List<Lane> made = new ArrayList<>();
+        try {
+            for (int index = 0; index < lanes.size(); index++) {
+                made.add(Objects.requireNonNull(started.lane(index)));
+            }
+        } catch (RuntimeException | Error bug) {
+            guard(started::stopListening, Remedy.COLD_START);
+            guard(started::close, Remedy.COLD_START);
+            throw bug;
+        }
         for (LaneSeat seat : lanes) {
-            Lane lane = started.lane(seat.port().loop().index());
+            Lane lane = made.get(seat.port().loop().index());
             seat.port().loop().execute(() -> seat.open(lane));
         }
     }
@@ -67,8 +82,49 @@ final class StartedNi implements LocalNi {
     void remember() {
         NiDriver driver = custody().live();
         if (driver != null) {
-            tunables = new LinkedHashMap<>(driver.tunables());
-            counters = new LinkedHashMap<>(driver.counters());
+            guard(() -> tunables = new LinkedHashMap<>(driver.tunables()), Remedy.NONE);
+            guard(() -> counters = new LinkedHashMap<>(driver.counters()), Remedy.NONE);
+        }
+    }
+
+    /** Checks new tunables, and returns the step that applies them. If that throws, a handover reads them anew. */
+    Runnable prepareRetune(NiConfig changed) {
+        Runnable step = ask(changed, driver -> driver.prepareRetune(NiSlot.forLnd(changed)));
+        return () -> guard(step, Remedy.HANDOVER);
+    }
+
+    /** The LND tunables that would be in force with that configuration. */
+    Map<String, String> tunablesWith(NiConfig changed) {
+        return ask(changed, driver -> new LinkedHashMap<>(driver.tunablesWith(NiSlot.forLnd(changed))));
+    }
+
+    /** The driver, or a refusal of the change between two LNDs. */
+    NiDriver requireDriver(NiConfig blamed) {
+        NiDriver driver = custody().live();
+        if (driver == null) {
+            throw new ConfigException(
+                    blamed.origin(), "local NI(s)", "the LND of " + blamed.label() + " is being replaced; try again");
+        }
+        return driver;
+    }
+
+    private <T> T ask(NiConfig about, Function<NiDriver, T> question) {
+        NiDriver driver = requireDriver(about);
+        try {
+            return question.apply(driver);
+        } catch (ConfigException refusal) {
+            throw refusal;
+        } catch (RuntimeException | Error bug) {
+            failures.threw(bug, Remedy.NONE);
+            throw new ConfigException(about.origin(), "tunables", "the LND of " + about.label() + " threw " + bug);
+        }
+    }
+
+    private void guard(Runnable call, Remedy remedy) {
+        try {
+            call.run();
+        } catch (RuntimeException | Error bug) {
+            failures.threw(bug, remedy);
         }
     }
 
@@ -84,18 +140,11 @@ final class StartedNi implements LocalNi {
     CompletableFuture<Void> stop() {
         NiDriver driver = custody().live();
         if (driver != null) {
-            driver.stopListening();
+            guard(driver::stopListening, Remedy.COLD_START);
         }
         return CompletableFuture.allOf(lanes.stream().map(this::close).toArray(CompletableFuture<?>[]::new))
-                .exceptionally(this::survive)
-                .thenComposeAsync(closed -> custody().close(NiDriver::close, platform.memory()), platform.control())
-                .exceptionally(this::survive);
-    }
-
-    /** An LND that throws as it closes must not block the NI's next start, or a later handover. */
-    private @Nullable Void survive(Throwable failure) {
-        LOG.error("The LND of NI {} failed to close it", ni.nid(), failure);
-        return null;
+                .thenComposeAsync(
+                        closed -> custody().closeAtOnce(NiDriver::close, platform.memory()), platform.control());
     }
 
     private CompletableFuture<Void> close(LaneSeat seat) {

@@ -12,6 +12,7 @@ import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,8 +23,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
+import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -38,6 +42,7 @@ import org.slf4j.LoggerFactory;
 @Component(service = {})
 public final class RouterComponent {
     private static final Logger LOG = LoggerFactory.getLogger(RouterComponent.class);
+    private static final int BROKEN_STATUS = 70;
     private static final int STOP_SECONDS = 10;
     private static final int MAX_DEFAULT_LOOPS = 8;
 
@@ -47,6 +52,7 @@ public final class RouterComponent {
     private final List<ServiceRegistration<?>> services;
     private final Map<ServiceReference<Lnd>, Lnd> lnds = new ConcurrentHashMap<>();
     private final Map<ServiceReference<SelectionPolicy>, SelectionPolicy> policies = new ConcurrentHashMap<>();
+    private final SynchronousBundleListener frameworkStop = this::bundleChanged;
     private volatile boolean stopped;
 
     @Activate
@@ -54,13 +60,20 @@ public final class RouterComponent {
         this.context = context;
         platform = NativePlatform.start("lnet", loopsFor(config));
         try {
-            router = new Router(platform, config);
+            String data = context.getProperty("lnet.data");
+            router = new Router(
+                    platform,
+                    config,
+                    data == null ? null : Path.of(data, "state"),
+                    Boolean.parseBoolean(context.getProperty("lnet.drained")));
         } catch (RuntimeException e) {
             // A component whose activation fails is never deactivated.
             platform.close();
             throw e;
         }
         router.timekeeper().watchLoops();
+        exitIfBroken();
+        context.addBundleListener(frameworkStop);
         services = List.of(
                 context.registerService(Platform.class, platform, null),
                 context.registerService(Timekeeper.class, router.timekeeper(), null),
@@ -68,6 +81,17 @@ public final class RouterComponent {
                 context.registerService(LndAdministration.class, router.lnds(), null),
                 context.registerService(Management.class, router.management(), null),
                 context.registerService(Endpoint.class, router.endpoint(), null));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It only ever succeeds.
+    private void exitIfBroken() {
+        router.broken().thenAccept(cause -> {
+            LOG.error("The router must be restarted: {}", cause);
+            if (Boolean.parseBoolean(context.getProperty("lnet.exitOnFailure"))) {
+                // An orderly stop would rely on the state that is broken.
+                Runtime.getRuntime().halt(BROKEN_STATUS);
+            }
+        });
     }
 
     /** Half the processors by default: the kernel's network stack needs the rest. */
@@ -129,8 +153,17 @@ public final class RouterComponent {
         }
     }
 
+    /** The framework stops the LNDs' bundles before this one, and the neighbours can only be told through them. */
+    private void bundleChanged(BundleEvent event) {
+        if (event.getType() == BundleEvent.STOPPING && event.getBundle().getBundleId() == Constants.SYSTEM_BUNDLE_ID) {
+            await(router.prepareToStop(), "The router");
+        }
+    }
+
     @Deactivate
     void deactivate() {
+        context.removeBundleListener(frameworkStop);
+        await(router.prepareToStop(), "The router");
         stopped = true;
         services.forEach(ServiceRegistration::unregister);
         await(router.close(), "The router");

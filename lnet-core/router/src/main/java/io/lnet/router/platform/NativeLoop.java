@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +43,7 @@ final class NativeLoop implements EventLoop {
     private long nowNs;
     private boolean clockRead;
     private volatile boolean stopping;
+    private volatile Consumer<Throwable> failureListener = this::log;
 
     NativeLoop(String name, int index) {
         this.index = index;
@@ -138,7 +140,15 @@ final class NativeLoop implements EventLoop {
         }
     }
 
+    void onFailure(Consumer<Throwable> listener) {
+        failureListener = listener;
+    }
+
     void report(Throwable failure) {
+        failureListener.accept(failure);
+    }
+
+    private void log(Throwable failure) {
         if (logLimiter.allows(nowNs)) {
             LOG.error("A task on {} failed{}", this, logLimiter.suppressedNote(), failure);
         }
@@ -206,7 +216,7 @@ final class NativeLoop implements EventLoop {
         try {
             interest.rearm();
         } catch (ErrnoException e) {
-            report(e);
+            log(e);
             tasks.add(interest::onUnwatchable);
         }
     }

@@ -21,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -95,6 +96,11 @@ public final class NativePlatform implements Platform, AutoCloseable {
     @Override
     public EventLoop control() {
         return all.getFirst();
+    }
+
+    @Override
+    public void onFailure(Consumer<Throwable> listener) {
+        all.forEach(loop -> loop.onFailure(listener));
     }
 
     @Override

@@ -313,6 +313,15 @@ final class NativeSocket implements StreamSocket {
 
         @Override
         void onEvents(int events) {
+            try {
+                dispatch(events);
+            } catch (RuntimeException | Error bug) {
+                loop.report(bug);
+                fail(Errno.EIO);
+            }
+        }
+
+        private void dispatch(int events) {
             if ((events & BROKEN) != 0) {
                 onBroken();
                 return;
@@ -327,8 +336,12 @@ final class NativeSocket implements StreamSocket {
 
         @Override
         void onUnwatchable() {
+            fail(Errno.ENOMEM);
+        }
+
+        private void fail(int cause) {
             if (equals(attachment) && !errorReported) {
-                errno = Errno.ENOMEM;
+                errno = cause;
                 reportError();
             }
         }

@@ -1,6 +1,7 @@
 package io.lnet.router.queue;
 
 import io.lnet.api.admin.Credits;
+import io.lnet.router.errors.BrokenInvariant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ public final class CreditQueue {
 
     public void giveBack() {
         if (held == 0) {
-            throw new IllegalStateException("a credit came back twice");
+            throw new BrokenInvariant("a credit came back twice");
         }
         held--;
         grant();

@@ -1,6 +1,7 @@
 package io.lnet.router.table;
 
 import io.lnet.api.admin.Credits;
+import io.lnet.router.errors.BrokenInvariant;
 
 /** One loop's part of an NI's credits. Messages wait for them with their next hop, so this only counts. */
 public final class NiCredits {
@@ -33,7 +34,7 @@ public final class NiCredits {
 
     public void giveBack() {
         if (held == 0) {
-            throw new IllegalStateException("a credit came back twice");
+            throw new BrokenInvariant("a credit came back twice");
         }
         held--;
     }

@@ -31,6 +31,7 @@ public final class PeerNi extends NetInterface {
     private volatile boolean reachable = true;
     private volatile boolean silent;
     private volatile boolean gateway;
+    private volatile boolean answeredRoutingOff;
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
     private volatile @Nullable Backlog backlog;
@@ -203,6 +204,20 @@ public final class PeerNi extends NetInterface {
         if (heardNs == NEVER || nowNs - heardNs > HEARD_RESOLUTION_NS) {
             heardNs = nowNs;
         }
+    }
+
+    public boolean wasHeardAfter(long timeNs) {
+        long lastNs = heardNs;
+        return lastNs != NEVER && lastNs > timeNs;
+    }
+
+    /** Whether the last ping that it sent was answered with routing off. Any loop may call. */
+    public boolean wasAnsweredRoutingOff() {
+        return answeredRoutingOff;
+    }
+
+    public void answeredRoutingOff(boolean off) {
+        answeredRoutingOff = off;
     }
 
     /** When a message last came from it, or {@link #NEVER}. */

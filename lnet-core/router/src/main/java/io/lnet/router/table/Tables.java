@@ -19,6 +19,8 @@ public final class Tables {
     private final Udsp udsp = new Udsp();
     private final PeerTable peers;
     private volatile RouterConfig config;
+    private volatile boolean drained;
+    private volatile boolean stopping;
     private volatile Settings settings;
     private volatile Topology topology = new Topology(List.of(), List.of());
 
@@ -32,6 +34,24 @@ public final class Tables {
 
     public RouterConfig config() {
         return config;
+    }
+
+    /** A drain or a stop overrules the configuration. */
+    public boolean advertisesRouting() {
+        return config.routing() && !drained && !stopping;
+    }
+
+    public boolean isDrained() {
+        return drained;
+    }
+
+    public void drained(boolean isDrained) {
+        drained = isDrained;
+        settings = Settings.of(config, advertisesRouting() || settings.routing());
+    }
+
+    public void beginStop() {
+        stopping = true;
     }
 
     public Settings settings() {
@@ -83,7 +103,7 @@ public final class Tables {
     /** Takes everything but the NIs from the configuration. A node that forwards goes on until {@link #stopForwarding}. */
     public void reconfigure(RouterConfig next) {
         config = next;
-        settings = Settings.of(next, next.routing() || settings.routing());
+        settings = Settings.of(next, advertisesRouting() || settings.routing());
         udsp.replace(next.selection().udsp());
         peers.reconfigure(next.nis(), next.global().get(GlobalKey.MAX_PEER_NIDS));
         publish(topology.nis(), routesOf(next));

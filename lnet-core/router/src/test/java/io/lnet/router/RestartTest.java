@@ -1,0 +1,171 @@
+package io.lnet.router;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lnet.api.Nid;
+import io.lnet.api.admin.ForwardingStatus;
+import io.lnet.api.config.GlobalKey;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A site's only router is drained, stopped and started again. */
+class RestartTest extends NetworkFixture {
+    private static final String DEAF = "127.0.1.21@tcp";
+
+    @TempDir
+    Path state;
+
+    private TestNode router;
+    private TestNode client;
+    private TestNode server;
+
+    @BeforeEach
+    void startSite() {
+        router = start(routerConfig(), state, false);
+        client = start(clientConfig());
+        server = start(serverConfig());
+        advanceSeconds(3);
+        assertThat(client.put(SERVER, 1).errno).isZero();
+    }
+
+    @Test
+    void aStopTellsTheNodesAndEndsWithinHalfASecondOfTheLastMessage() {
+        assertThat(timeToPrepareAStop()).isLessThan(Duration.ofMillis(500));
+
+        assertThat(client.routesUp()).containsExactly(false);
+        assertThat(server.routesUp()).containsExactly(false);
+    }
+
+    @Test
+    void aStopForwardsForANodeThatCannotBeToldButOnlyForThreeSeconds() {
+        TestNode deaf = startNodeWithoutDiscovery();
+        long startNs = network.nowNs();
+
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        while (!prepared.isDone()) {
+            assertThat(deaf.post(SERVER)).isZero();
+            network.advance(Duration.ofMillis(100));
+        }
+
+        assertThat(Duration.ofNanos(network.nowNs() - startNs))
+                .isBetween(Duration.ofSeconds(3), Duration.ofMillis(3200));
+        assertThat(router.statistics().drop().count()).isZero();
+    }
+
+    @Test
+    void theNodesHaveTheirRoutesAsSoonAsTheRouterIsBack() {
+        // Long enough for the nodes' checks to have backed off.
+        restart(Duration.ofSeconds(140), false);
+
+        assertThat(client.routesUp()).containsExactly(true);
+        assertThat(server.routesUp()).containsExactly(true);
+        assertThat(client.put(SERVER, 1).errno).isZero();
+    }
+
+    @Test
+    void theNeighboursAreKnownAfterACrashToo() throws IOException {
+        advanceSeconds(31);
+
+        assertThat(Files.readAllLines(state.resolve("neighbours")))
+                .startsWith("version 1")
+                .containsExactlyInAnyOrder("version 1", CLIENT, SERVER);
+    }
+
+    @Test
+    void whatCanBeReadOfADamagedFileIsUsed() throws IOException {
+        timeToPrepareAStop();
+        stop(router);
+        Files.write(
+                state.resolve("neighbours"),
+                ("version 1\n\0\377junk\n" + ROUTER_TCP + "\n10.9.9.9@tcp7\n" + CLIENT + "\n127.0.2.")
+                        .getBytes(StandardCharsets.ISO_8859_1));
+        advanceSeconds(140);
+
+        router = start(routerConfig(), state, false);
+
+        assertThat(client.routesUp()).containsExactly(true);
+        assertThat(server.routesUp()).containsExactly(false);
+    }
+
+    @Test
+    void aDrainOutlastsARestartAndANewConfigurationUntilItIsUndone() {
+        drain(true);
+        restart(Duration.ofSeconds(1), false);
+        network.await(router.router.management().update(config -> routerConfig()));
+        advanceSeconds(200);
+        assertThat(forwarding().drained()).isTrue();
+        assertThat(client.routesUp()).containsExactly(false);
+
+        drain(false);
+
+        assertThat(client.put(SERVER, 1).errno).isZero();
+        restart(Duration.ofSeconds(1), false);
+        assertThat(client.routesUp()).containsExactly(true);
+    }
+
+    @Test
+    void aRouterThatStartsDrainedCanBeTestedAndStaysDrained() {
+        restart(Duration.ofSeconds(1), true);
+        restart(Duration.ofSeconds(1), false);
+
+        assertThat(router.ping(SERVER).nis()).hasSize(1);
+        assertThat(client.routesUp()).containsExactly(false);
+    }
+
+    @Test
+    void aDrainKnowsWhichNeighboursHaveSeenIt() {
+        startNodeWithoutDiscovery();
+
+        drain(true);
+
+        assertThat(forwarding().unaware()).containsExactly(Nid.parse(DEAF));
+        advanceSeconds(61);
+        assertThat(forwarding().unaware()).isEmpty();
+        assertThat(forwarding().state()).isEqualTo(ForwardingStatus.State.DRAINING);
+    }
+
+    @Test
+    void aDrainThatCannotBeSavedTakesEffectAndSaysSo() throws IOException {
+        Files.createDirectory(state.resolve("drained.partial"));
+
+        assertThatThrownBy(() -> drain(true)).hasMessageContaining("cannot write");
+
+        assertThat(client.routesUp()).containsExactly(false);
+    }
+
+    private TestNode startNodeWithoutDiscovery() {
+        TestNode deaf = start(config(DEAF).withRoutes(route("o2ib", ROUTER_TCP)).with(GlobalKey.DISCOVERY, 0));
+        advanceSeconds(3);
+        return deaf;
+    }
+
+    private Duration timeToPrepareAStop() {
+        long startNs = network.nowNs();
+        network.await(router.router.prepareToStop());
+        return Duration.ofNanos(network.nowNs() - startNs);
+    }
+
+    private void restart(Duration absence, boolean drained) {
+        timeToPrepareAStop();
+        stop(router);
+        network.advance(absence);
+        router = start(routerConfig(), state, drained);
+    }
+
+    private void drain(boolean drained) {
+        network.await(router.router.management().drain(drained));
+        network.runUntilIdle();
+    }
+
+    private ForwardingStatus forwarding() {
+        return network.await(router.router.management().forwarding());
+    }
+}
