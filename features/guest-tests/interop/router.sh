@@ -20,6 +20,8 @@ net() {
 # start_router NETS [YAML]: returns at once, and await_router waits for it.
 start_router() {
     printf 'net:\n%s\nrouting:\n  enable: 1\n%s\n' "$1" "${2:-}" >"$logs/lnet.conf"
+    # No case inherits the drain or the neighbours of another.
+    rm -rf -- "$router_data/state"
     launch_router
 }
 

@@ -45,14 +45,22 @@ drain() {
     start_side_by_side
     start_load
     await_routing routed
-    ctl drain --wait --idle 3 --timeout "$PATIENCE"
+    ctl drain --wait --timeout 30
     await_routes down
     await_routing kernel_routed
     ctl set routing 1
     await_routes up
     await_routing routed
 
-    ctl drain --wait --idle 3 --timeout "$PATIENCE"
+    ctl drain --wait --timeout 30
+    stop_router
+    launch_router
+    await_router
+    await_routes down
+    ctl set routing 1
+    await_routes up
+    await_routing routed
+
     stop_router
     launch_router
     await_router

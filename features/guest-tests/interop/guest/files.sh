@@ -188,3 +188,45 @@ time_mkdirs() {
         sleep 0.2
     done
 }
+
+# timed COMMAND...: notes how long it took, in milliseconds.
+timed() {
+    local began=${EPOCHREALTIME/./}
+    "$@" || return
+    echo $(((${EPOCHREALTIME/./} - began) / 1000)) >>/run/times
+}
+
+keep_checking() {
+    while [[ -e /run/checking ]]; do
+        head -c 1M /dev/urandom >/run/written
+        timed dd if=/run/written of="$MOUNT/$1" bs=1M oflag=direct conv=notrunc status=none || return
+        timed dd if="$MOUNT/$1" of=/run/read bs=1M iflag=direct status=none || return
+        cmp /run/written /run/read || return
+    done
+}
+
+# start_checking NAME: writes new data to a file and reads it back, past the cache, until stop_checking.
+start_checking() {
+    touch /run/checking /run/times
+    { keep_checking "$1" && touch /run/checked || touch /run/check-failed; } &>/run/check.log &
+}
+
+has_checked() {
+    [[ -e /run/check-failed ]] || (($(wc -l </run/times) >= $1))
+}
+
+await_checks() {
+    eventually "more data has been checked" has_checked $(($(wc -l </run/times) + 10))
+}
+
+has_stopped_checking() {
+    [[ -e /run/checked || -e /run/check-failed ]]
+}
+
+# Prints the time of each write and read.
+stop_checking() {
+    rm /run/checking
+    eventually "the last check has ended" has_stopped_checking
+    expect "no write or read fails or differs: $(</run/check.log)" test -e /run/checked
+    cat /run/times
+}
