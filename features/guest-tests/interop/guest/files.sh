@@ -208,7 +208,7 @@ keep_checking() {
 # start_checking NAME: writes new data to a file and reads it back, past the cache, until stop_checking.
 start_checking() {
     touch /run/checking /run/times
-    { keep_checking "$1" && touch /run/checked || touch /run/check-failed; } &>/run/check.log &
+    if keep_checking "$1"; then touch /run/checked; else touch /run/check-failed; fi &>/run/check.log &
 }
 
 has_checked() {
