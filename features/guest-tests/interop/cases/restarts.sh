@@ -8,6 +8,10 @@ readonly STALL_LIMIT_MS=10000 RESTARTS=3
 
 start_checked_io() {
     local guest
+    # Lustre's default, so that no early check does the work of the router's pushes.
+    for guest in client second server; do
+        on $guest check_gateways_every 60
+    done
     for guest in client second; do
         on $guest start_checking "$guest"
     done
