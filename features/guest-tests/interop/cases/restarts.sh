@@ -5,6 +5,8 @@ add_case files-restart "the only router restarts under checked I/O: no error, no
 add_case files-two-routers "two routers are upgraded in turn from the last release, and no RPC times out" with_servers upgrade_in_turn
 
 readonly STALL_LIMIT_MS=10000 RESTARTS=3
+# The processes of as_router.
+pid_of=()
 
 start_checked_io() {
     local guest
@@ -75,7 +77,7 @@ upgrade_router() {
 }
 
 upgrade_in_turn() {
-    local index guest pid_of=()
+    local index guest
     [[ -n ${OLD_ROUTER:-} ]] || exit "$NOT_APPLICABLE"
     for index in 0 1; do
         as_router $index "$OLD_ROUTER" start_router "$(net tcp "front$index" && net o2ib "back$index")"

@@ -4,12 +4,14 @@ import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.HealthStatus;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a peer's connections one after another, and decides when to try again. */
 final class Dialler {
     private static final int MAX_REFUSALS = 3;
     private static final int OLD_DIAL_BACK_OFFS = 3;
+    private static final long CROSSING_NS = TimeUnit.SECONDS.toNanos(2);
 
     enum State {
         /** After a failure, nothing is dialled before {@code notBeforeNs}, and then only for new traffic. */
@@ -39,14 +41,22 @@ final class Dialler {
     /** Whether this end began a set of connections and has not finished it. */
     boolean owesConnections;
 
+    /** Until then a HELLO of the peer may be older than the connection that this end dialled last. */
+    private long helloMayCrossUntilNs;
+
     Dialler(TcpLane lane, Peer peer) {
         this.lane = lane;
         this.peer = peer;
         this.offeredVersion = lane.ownVersion();
     }
 
-    boolean isHandshaking() {
-        return state == State.HANDSHAKING;
+    /**
+     * Whether the peer may have dialled for that type while this end did. Lustre would close such a connection as a
+     * duplicate once it was answered, and all the others would close with it.
+     */
+    boolean racesWith(ConnectionType type) {
+        return state == State.HANDSHAKING
+                || (lane.loop.nowNs() < helloMayCrossUntilNs && peer.connections.count(type) > 0);
     }
 
     boolean isBackingOff() {
@@ -106,6 +116,7 @@ final class Dialler {
             return;
         }
         lane.count(Counter.DIALLED);
+        helloMayCrossUntilNs = lane.loop.nowNs() + CROSSING_NS;
         refusals = 0;
         resetBackOff();
         peer.establish(socket, theirs);
@@ -178,6 +189,7 @@ final class Dialler {
 
     void connectionsClosed(boolean messagesWait) {
         peerDialsUntilNs = 0;
+        helloMayCrossUntilNs = 0;
         offeredVersion = lane.ownVersion();
         if (!messagesWait) {
             stop();

@@ -135,7 +135,7 @@ final class Peer {
 
     void accept(StreamSocket socket, Hello hello) {
         ConnectionType type = hello.type().inverse();
-        boolean losesRace = dialler.isHandshaking() && nid.compareTo(lane.nid) < 0;
+        boolean losesRace = dialler.racesWith(type) && nid.compareTo(lane.nid) < 0;
         if (dialler.asksForVersion4(hello)) {
             lane.refuse(socket, nid, Hello.V4);
             return;

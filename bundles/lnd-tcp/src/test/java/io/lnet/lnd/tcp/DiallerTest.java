@@ -98,6 +98,19 @@ class DiallerTest extends ProtocolFixture {
     }
 
     @Test
+    void refusesALowerNidsHelloThatCrossedItsOwnAndLaterTakesMoreConnections() {
+        node.start(SELF);
+        RawListener listener = listen(LOWER);
+        node.send(LOWER.nid(), 0);
+        answerAll(listener, LOWER);
+
+        assertRefused(offer(LOWER, Wire.CONTROL));
+
+        passSeconds(2);
+        assertThat(open(LOWER, Wire.BULK_OUT).isClosed()).isFalse();
+    }
+
+    @Test
     void losesARaceAgainstAHigherNidAndUsesItsConnections() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
