@@ -85,10 +85,25 @@ final class Connection implements SocketHandler {
         peer.close(errno, status, Errno.describe(errno));
     }
 
-    void close(int errno, HealthStatus sendStatus, HealthStatus receiveStatus) {
+    /** After a bug, nobody can tell how much of a frame has been written. */
+    void flushOrFail() {
+        try {
+            sender.flush();
+        } catch (RuntimeException | Error bug) {
+            lane.host.survived(bug);
+            onError(Errno.EIO);
+        }
+    }
+
+    void close() {
         lane.count(Counter.CONNECTIONS, -1);
         socket.close();
-        receiver.close(errno, receiveStatus);
-        sender.close(errno, sendStatus);
+        receiver.giveBufferBack();
+        sender.stop();
+    }
+
+    void endMessages(int errno, HealthStatus sendStatus, HealthStatus receiveStatus) {
+        receiver.failPayload(errno, receiveStatus);
+        lane.failAll(sender.queue, errno, sendStatus);
     }
 }

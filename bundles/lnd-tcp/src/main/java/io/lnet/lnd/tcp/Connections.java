@@ -139,8 +139,11 @@ final class Connections {
 
     /** Closes all of them. What they had queued ends with that status. */
     void close(int errno, HealthStatus sendStatus, HealthStatus receiveStatus) {
-        open.forEach(connection -> connection.close(errno, sendStatus, receiveStatus));
+        // The messages go last, since the router can end those that an exception leaves behind.
+        List<Connection> closing = List.copyOf(open);
         open.clear();
         lastChosen = 0;
+        closing.forEach(Connection::close);
+        closing.forEach(connection -> connection.endMessages(errno, sendStatus, receiveStatus));
     }
 }

@@ -156,7 +156,7 @@ final class Receiver {
         }
     }
 
-    private void giveBufferBack() {
+    void giveBufferBack() {
         if (buffer != null) {
             lane.readBuffers.giveBack(buffer);
             buffer = null;
@@ -354,8 +354,7 @@ final class Receiver {
     }
 
     /** An arrival that is waiting stays with the router, and ends when it is resumed. */
-    void close(int errno, HealthStatus status) {
-        giveBufferBack();
+    void failPayload(int errno, HealthStatus status) {
         if (state == State.PAYLOAD) {
             endMessage(errno, status);
         }

@@ -39,7 +39,7 @@ final class Sender {
     private final TcpLane lane;
     private final Connection connection;
     final TransmitQueue queue = new TransmitQueue();
-    private final Runnable flushTask = this::flush;
+    private final Runnable flushTask;
     private State state = State.IDLE;
     /** The rest of the acceptor's HELLO, which goes before any frame. */
     @Nullable
@@ -62,6 +62,7 @@ final class Sender {
     Sender(TcpLane lane, Connection connection) {
         this.lane = lane;
         this.connection = connection;
+        this.flushTask = connection::flushOrFail;
     }
 
     void greet(Hello hello) {
@@ -284,10 +285,5 @@ final class Sender {
     /** Makes a flush that is already deferred do nothing. */
     void stop() {
         state = State.CLOSED;
-    }
-
-    void close(int errno, HealthStatus status) {
-        stop();
-        lane.failAll(queue, errno, status);
     }
 }
