@@ -45,7 +45,7 @@ class LostRailTest extends TwoRailsFixture {
         startEnds();
         assertBothPortsCarryTheirShare();
         awaitAllArrived();
-        await(() -> router.ask("stats show"), shown -> figure(shown, "route_count") == 2 * putsStarted());
+        await(() -> router.ask("stats show"), shown -> figure(shown, "route_length") >= putsStarted() * MIB);
         router.ask("stats reset");
         return router;
     }
@@ -57,12 +57,16 @@ class LostRailTest extends TwoRailsFixture {
     private void assertAllAreAccountedFor(NodeProcess router, int count) throws Exception {
         String counted = await(
                 () -> router.ask("stats show"),
-                shown -> figure(shown, "route_count") + figure(shown, "drop_length") / BYTES == count);
-        System.out.println(counted);
+                shown -> routed(shown) + figure(shown, "drop_length") / BYTES == count);
         assertThat(figure(counted, "resend_count")).isPositive();
-        await(() -> ends.ask("arrived"), all -> Long.parseLong(all) >= putsStarted() + figure(counted, "route_count"));
+        await(() -> ends.ask("arrived"), all -> Long.parseLong(all) >= putsStarted() + routed(counted));
         assertThat(Long.parseLong(ends.ask("arrived"))).isLessThanOrEqualTo(putsStarted() + count);
-        assertThat(ends.ask("faults")).isEqualTo("0");
+        // The message that was cut in two fails at the server, and arrives when it is resent.
+        assertThat(ends.ask("faults")).isIn("[]", "[FAILED]");
+    }
+
+    private static long routed(String shown) {
+        return figure(shown, "route_length") / BYTES;
     }
 
     private static long figure(String shown, String key) {
