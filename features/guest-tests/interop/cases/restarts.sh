@@ -2,7 +2,7 @@
 # Routers restart and are upgraded under a mounted file system.
 
 add_case files-restart "the only router restarts under checked I/O: no error, no eviction, no stall above 10 s" with_servers restart_alone
-add_case files-two-routers "two routers are upgraded in turn from the last release, and no RPC times out" with_servers upgrade_in_turn
+add_case files-two-routers "two routers are upgraded in turn from the last release, and one goes back; no RPC times out" with_servers upgrade_in_turn
 
 readonly STALL_LIMIT_MS=10000 RESTARTS=3
 # The processes of as_router.
@@ -66,7 +66,7 @@ as_router() {
     pid_of[$1]=$router_pid
 }
 
-# The procedure of the manual.
+# These two are the procedures of the manual.
 upgrade_router() {
     as_router "$1" "$OLD_ROUTER" ctl drain --wait --idle 5
     as_router "$1" "$OLD_ROUTER" stop_router
@@ -74,6 +74,17 @@ upgrade_router() {
     as_router "$1" "$dist" await_router
     as_router "$1" "$dist" ctl set routing 1
     as_router "$1" "$dist" await_routing routed
+}
+
+downgrade_router() {
+    as_router "$1" "$dist" ctl drain --wait --timeout 30
+    as_router "$1" "$dist" stop_router
+    rm -- "$router_data/$1/state/drained"
+    as_router "$1" "$OLD_ROUTER" launch_router
+    as_router "$1" "$OLD_ROUTER" await_router
+    # shellcheck disable=SC2046 # Each line is a NID.
+    as_router "$1" "$OLD_ROUTER" ctl discover $(tail -n +2 "$router_data/$1/state/neighbours")
+    as_router "$1" "$OLD_ROUTER" await_routing routed
 }
 
 upgrade_in_turn() {
@@ -92,13 +103,14 @@ upgrade_in_turn() {
     as_router 1 "$OLD_ROUTER" await_routing routed
     upgrade_router 0
     upgrade_router 1
+    downgrade_router 1
     await_checked_io
     stop_checked_io
     for guest in client second server; do
         on $guest expect_clean_log
     done
     as_router 0 "$dist" stop_router
-    as_router 1 "$dist" stop_router
+    as_router 1 "$OLD_ROUTER" stop_router
 }
 
 await_both_routers() {

@@ -25,10 +25,10 @@ record PreviousJars(Path directory, Disk disk, InstantSource clock) {
     record Note(String previous, String successor, Instant probationEnds) {}
 
     /** The note goes first and comes last, so that it never describes another jar. */
-    void keep(NetType type, LndJar jar, String previous, String successor) throws IOException {
+    void keep(NetType type, LndJar jar, String previous, String successor, boolean onProbation) throws IOException {
         disk.delete(noteOf(type));
         disk.write(jarOf(type), jar.open());
-        write(type, new Note(previous, successor, clock.instant().plus(PROBATION)));
+        write(type, new Note(previous, successor, onProbation ? clock.instant().plus(PROBATION) : Instant.EPOCH));
     }
 
     /** Empty if there is no jar, or its note is damaged. */

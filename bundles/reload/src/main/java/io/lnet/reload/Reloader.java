@@ -41,6 +41,7 @@ final class Reloader {
     private final JarStore store;
     private final PreviousJars previousJars;
     private final Set<Long> updatedBundles = new HashSet<>();
+    private final Set<Long> faultyBundles = new HashSet<>();
 
     Reloader(BundleContext context, LndAdministration router, ServiceComponentRuntime components, Disk disk) {
         this.context = context;
@@ -97,7 +98,7 @@ final class Reloader {
         try {
             if (toKeep != null) {
                 previousJars.keep(
-                        type, LndJar.copyOf(toKeep), toKeep.getVersion().toString(), reload.toVersion());
+                        type, LndJar.copyOf(toKeep), toKeep.getVersion().toString(), reload.toVersion(), !faultyBundles.contains(toKeep.getBundleId()));
             }
             candidate.bundle().start();
             store.endTrial(location);
@@ -132,6 +133,11 @@ final class Reloader {
                                 && Objects.equals(later.getSymbolicName(), bundle.getSymbolicName()))
                         .map(Bundle::getLocation)
                         .anyMatch(location -> store.holds(location) && !store.isOnTrial(location));
+    }
+
+    /** The router never goes back by itself to an LND that has thrown, whose last task may even be what throws. */
+    void threw(long bundleId) {
+        faultyBundles.add(bundleId);
     }
 
     void updated(long bundleId) {
@@ -199,6 +205,7 @@ final class Reloader {
             LOG.debug("{} has gone already", bundle, e);
         }
         updatedBundles.remove(bundle.getBundleId());
+        faultyBundles.remove(bundle.getBundleId());
         store.remove(bundle.getLocation());
     }
 

@@ -37,6 +37,7 @@ final class Rollbacks {
     }
 
     void threw(RunningLnd faulty, String cause) throws IOException, BundleException, InterruptedException {
+        reloader.threw(faulty.bundle().getBundleId());
         NetType type = faulty.lnd().netType();
         String version = faulty.bundle().getVersion().toString();
         PreviousJars.Note note = jars.find(type).orElse(null);

@@ -175,7 +175,7 @@ public final class Router {
     /** Tells the neighbours that routing is off, and completes within seconds, when it does no more good to stay. */
     public CompletableFuture<Void> prepareToStop() {
         return CompletableFuture.allOf()
-                .thenComposeAsync(now -> CompletableFuture.allOf(neighbours.save(), farewell.begin()), control);
+                .thenComposeAsync(now -> farewell.begin(neighbours.save()), control);
     }
 
     /** Closes every NI and ends every message. The platform stays its caller's to close. */

@@ -1,5 +1,7 @@
 package io.lnet.router;
 
+import io.lnet.api.message.MessageType;
+import io.lnet.api.message.HealthStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -68,6 +70,19 @@ class RestartTest extends NetworkFixture {
         assertThat(client.routesUp()).containsExactly(true);
         assertThat(server.routesUp()).containsExactly(true);
         assertThat(client.put(SERVER, 1).errno).isZero();
+    }
+
+    @Test
+    void aGreetingWhosePushFailsIsRepeated() {
+        timeToPrepareAStop();
+        fabric.outcome = hop -> hop.header().type() == MessageType.PUT ? HealthStatus.LOCAL_ERROR : HealthStatus.OK;
+        restart(Duration.ofSeconds(140), false);
+        assertThat(client.routesUp()).containsExactly(false);
+
+        fabric.outcome = hop -> HealthStatus.OK;
+        advanceSeconds(2);
+
+        assertThat(client.routesUp()).containsExactly(true);
     }
 
     @Test

@@ -33,7 +33,7 @@ class SilentPathTest extends BadPathFixture {
     @Test
     void aPathThatStaysSilentHasItsMessagesResentOrCountedAndNoneArrivesTwice() {
         int sent = server.queue().received();
-        cluster.network.blackHole(Cluster.address(second));
+        muteTheSecondRail();
         long bySecond = putsBy(second);
 
         sent += send(Duration.ofSeconds(9), 8, server);
@@ -48,6 +48,9 @@ class SilentPathTest extends BadPathFixture {
             assertThat(counted.route().count()).isEqualTo(server.queue().received());
             assertThat(counted.drop().length()).isEqualTo(8 * lost);
             assertThat(counted.drops()).containsKey(DropReason.UNACKNOWLEDGED);
+        }
+        if (net.equals("tcp")) {
+            // The credits of o2ib let no more into a socket than TCP sends at once.
             assertThat(counted.resends()).isPositive();
         }
         cluster.network.restore(Cluster.address(second));
@@ -59,7 +62,7 @@ class SilentPathTest extends BadPathFixture {
     @Test
     void bulkOnAPathThatStaysSilentTakesTheOtherWithNoFurtherTrafficToShowTheWay() {
         int before = server.queue().received();
-        cluster.network.blackHole(Cluster.address(second));
+        muteTheSecondRail();
 
         client.queue().send(server.nid(), 8, 100_000);
         cluster.network.advance(Duration.ofSeconds(10));
@@ -79,6 +82,14 @@ class SilentPathTest extends BadPathFixture {
         cluster.network.advance(Duration.ofSeconds(5));
 
         assertThat(server.queue().received()).isEqualTo(sent);
+    }
+
+    private void muteTheSecondRail() {
+        if (net.equals(Cluster.ADAPTER)) {
+            // Less than a frame, so that the stand-in completes nothing that an adapter would not.
+            cluster.network.socketBufferBytes(100);
+        }
+        cluster.network.blackHole(Cluster.address(second));
     }
 
     private Statistics statistics() {

@@ -183,7 +183,7 @@ class SlowNodesTest {
         cluster.network.advance(Duration.ofSeconds(10));
 
         assertThat(slow.queue().received()).isEqualTo(16);
-        assertThat(cluster.drops(gateway)).containsOnlyKeys(DropReason.PEER_STALLED);
+        assertThat(cluster.drops(gateway)).containsOnlyKeys(DropReason.PEER_STALLED, DropReason.UNACKNOWLEDGED);
     }
 
     @Test

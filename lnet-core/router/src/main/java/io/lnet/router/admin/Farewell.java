@@ -30,6 +30,7 @@ public final class Farewell {
     private final Drain drain;
     private final Timer timer;
     private final CompletableFuture<Void> over = new CompletableFuture<>();
+    private CompletableFuture<Void> saving = CompletableFuture.allOf();
     private long startNs = -1;
 
     public Farewell(EventLoop control, Tables tables, Discovery discovery, Drain drain) {
@@ -40,8 +41,10 @@ public final class Farewell {
         timer = control.newTimer(this::look);
     }
 
-    public CompletableFuture<Void> begin() {
+    /** It also waits for the saving, within the same limit. */
+    public CompletableFuture<Void> begin(CompletableFuture<Void> stateSaved) {
         if (startNs < 0) {
+            saving = stateSaved;
             startNs = control.nowNs();
             tables.beginStop();
             discovery.localNisChanged();
@@ -53,8 +56,9 @@ public final class Farewell {
     private void look() {
         long waitedNs = control.nowNs() - startNs;
         boolean quiet = control.nowNs() - drain.lastForwardedNs() >= QUIET_NS;
-        if (drain.state() == ForwardingStatus.State.OFF
-                || (quiet && (waitedNs >= ANSWER_NS || drain.unaware().findAny().isEmpty()))) {
+        boolean hasLeft = drain.state() == ForwardingStatus.State.OFF
+                || (quiet && (waitedNs >= ANSWER_NS || drain.unaware().findAny().isEmpty()));
+        if (hasLeft && (saving.isDone() || waitedNs >= LIMIT_NS)) {
             over.complete(null);
         } else if (waitedNs >= LIMIT_NS) {
             LOG.warn(

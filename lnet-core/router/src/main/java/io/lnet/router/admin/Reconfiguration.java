@@ -48,9 +48,7 @@ public record Reconfiguration(
         tables.reconfigure(next);
         policies.reconfigure(next);
         watchers.forEach(watcher -> tell(watcher, next));
-        if (next.routing() && tables.isDrained()) {
-            LOG.warn("The router stays drained; 'lnetctl set routing 1' ends that");
-        } else if (before.routing() != next.routing()) {
+        if (before.routing() != next.routing() && !tables.isDrained()) {
             LOG.info(next.routing() ? "Routing is on" : "Routing is advertised as off; forwarding goes on until idle");
         } else if (!before.equals(next)) {
             LOG.info("The configuration has changed");

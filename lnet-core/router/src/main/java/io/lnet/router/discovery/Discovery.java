@@ -80,6 +80,11 @@ public final class Discovery {
         return pushes.hasToldRoutingOff(node) || node.nis().stream().anyMatch(PeerNi::wasAnsweredRoutingOff);
     }
 
+    /** Whether the node has answered, and has acknowledged a push if it takes any. */
+    public boolean hasMet(Peer node) {
+        return node.nis().stream().anyMatch(ni -> ni.lastAnswer() != null) && !pushes.awaitsFirstPush(node);
+    }
+
     public void forget(Peer peer) {
         pushes.forget(peer.primary());
         tables.peers().forget(peer.nis());

@@ -131,11 +131,17 @@ final class Pushes {
         return known == null ? null : known.peer();
     }
 
+    /** Whether the node takes pushes, and has acknowledged none. */
+    boolean awaitsFirstPush(Peer node) {
+        return takesPushes(node) && !acknowledged.containsKey(node.primary());
+    }
+
+    private boolean takesPushes(Peer node) {
+        return tables.settings().discovery() && node.isMultiRail() && node.ni(0).lastAnswer() != null;
+    }
+
     private boolean isBehind(Peer node) {
-        if (!tables.settings().discovery()
-                || !node.isMultiRail()
-                || node.ni(0).lastAnswer() == null
-                || node.nis().stream().noneMatch(PeerNi::isUp)) {
+        if (!takesPushes(node) || node.nis().stream().noneMatch(PeerNi::isUp)) {
             return false;
         }
         Push sent = latestInFlight.get(node.primary());

@@ -96,8 +96,7 @@ public final class Neighbours {
             Nid nid = due.removeFirst();
             LocalNet net = tables.topology().net(nid.netValue());
             List<Ni> nis = net == null ? List.of() : net.nis();
-            if (tables.topology().isLocal(nid)
-                    || tables.config().nis().stream().noneMatch(ni -> ni.net().equals(nid.net()))) {
+            if (needsNoGreeting(nid)) {
                 ungreeted.remove(nid);
             } else if (nis.stream().noneMatch(Ni::isUsable)) {
                 dueAtNextTick.addLast(nid);
@@ -107,16 +106,21 @@ public final class Neighbours {
         }
     }
 
-    /** Discovery follows the ping with a push. */
+    private boolean needsNoGreeting(Nid nid) {
+        PeerNi known = tables.peers().find(nid);
+        return (known != null && discovery.hasMet(known.peer()))
+                || ungreeted.getOrDefault(nid, 0) == ATTEMPTS
+                || tables.topology().isLocal(nid)
+                || tables.config().nis().stream().noneMatch(ni -> ni.net().equals(nid.net()));
+    }
+
+    /** Discovery follows the ping with a push, which is what counts. The next tick looks whether that has arrived. */
     private void greet(PeerNi neighbour) {
         inFlight++;
+        ungreeted.merge(neighbour.nid(), 1, Integer::sum);
         discovery.discover(neighbour, errno -> {
             inFlight--;
-            if (errno == 0 || ungreeted.merge(neighbour.nid(), 1, Integer::sum) == ATTEMPTS) {
-                ungreeted.remove(neighbour.nid());
-            } else {
-                dueAtNextTick.addLast(neighbour.nid());
-            }
+            dueAtNextTick.addLast(neighbour.nid());
             greetDue();
         });
     }
