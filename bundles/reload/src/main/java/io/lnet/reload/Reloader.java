@@ -98,7 +98,11 @@ final class Reloader {
         try {
             if (toKeep != null) {
                 previousJars.keep(
-                        type, LndJar.copyOf(toKeep), toKeep.getVersion().toString(), reload.toVersion(), !faultyBundles.contains(toKeep.getBundleId()));
+                        type,
+                        LndJar.copyOf(toKeep),
+                        toKeep.getVersion().toString(),
+                        reload.toVersion(),
+                        !faultyBundles.contains(toKeep.getBundleId()));
             }
             candidate.bundle().start();
             store.endTrial(location);

@@ -174,8 +174,7 @@ public final class Router {
 
     /** Tells the neighbours that routing is off, and completes within seconds, when it does no more good to stay. */
     public CompletableFuture<Void> prepareToStop() {
-        return CompletableFuture.allOf()
-                .thenComposeAsync(now -> farewell.begin(neighbours.save()), control);
+        return CompletableFuture.allOf().thenComposeAsync(now -> farewell.begin(neighbours.save()), control);
     }
 
     /** Closes every NI and ends every message. The platform stays its caller's to close. */

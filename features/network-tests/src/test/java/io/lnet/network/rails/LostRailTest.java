@@ -56,8 +56,7 @@ class LostRailTest extends TwoRailsFixture {
 
     private void assertAllAreAccountedFor(NodeProcess router, int count) throws Exception {
         String counted = await(
-                () -> router.ask("stats show"),
-                shown -> routed(shown) + figure(shown, "drop_length") / BYTES == count);
+                () -> router.ask("stats show"), shown -> routed(shown) + figure(shown, "drop_length") / BYTES == count);
         assertThat(figure(counted, "resend_count")).isPositive();
         await(() -> ends.ask("arrived"), all -> Long.parseLong(all) >= putsStarted() + routed(counted));
         assertThat(Long.parseLong(ends.ask("arrived"))).isLessThanOrEqualTo(putsStarted() + count);

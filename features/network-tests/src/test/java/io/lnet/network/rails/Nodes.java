@@ -70,7 +70,8 @@ final class Nodes {
                         .allMatch(RouteStatus::up));
             case "put" -> put(Workload.of(Operation.PUT, Header.MTU), words);
             case "stream" -> put(Workload.of(Operation.UNACKNOWLEDGED_PUT, Integer.parseInt(words.get(3))), words);
-            case "faults" -> servers.getLast().report().errors().counts().keySet().toString();
+            case "faults" ->
+                servers.getLast().report().errors().counts().keySet().toString();
             case "arrived" -> Long.toString(servers.getLast().report().messages());
             case "starve" -> takeEveryDescriptor();
             default -> {
