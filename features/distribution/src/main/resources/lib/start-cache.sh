@@ -44,6 +44,8 @@ net:
 routing: {enable: 1}
 global: {accept_port: $port, skip_mr_route_setup: 1}
 EOF
+    # Only a first start resolves Karaf's features, and the JVM would compile that code at every start that it taught.
+    rehearse_start
     # The options are split at spaces, which a path may have.
     (cd "$rehearsal" && rehearse_start -XX:AOTCacheOutput=new.aot)
     [[ -s $rehearsal/new.aot ]] || fail "the JDK made no start cache. The router starts without one, a little slower."
