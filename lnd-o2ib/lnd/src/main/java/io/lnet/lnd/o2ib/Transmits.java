@@ -71,17 +71,21 @@ final class Transmits {
     void end(Transmit transmit) {
         Message message = transmit.message;
         transmit.message = null;
-        if (message != null) {
-            if (transmit.isInUse() && message.length() > 0) {
-                transmit.hold = lane.host.hold(message);
-                lane.counters.add(Counter.BUFFERS_AWAITING_FLUSH, 1);
+        try {
+            if (message != null) {
+                if (transmit.isInUse() && message.length() > 0) {
+                    transmit.hold = lane.host.hold(message);
+                    lane.counters.add(Counter.BUFFERS_AWAITING_FLUSH, 1);
+                }
+                report(transmit, message);
             }
-            report(transmit, message);
-        }
-        if (transmit.isInUse()) {
-            transmit.connection().awaitingFlush.add(transmit);
-        } else {
-            release(transmit);
+        } finally {
+            // No queue may keep a transmit that has lost its message.
+            if (transmit.isInUse()) {
+                transmit.connection().awaitingFlush.add(transmit);
+            } else {
+                release(transmit);
+            }
         }
     }
 
