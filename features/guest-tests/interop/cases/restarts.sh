@@ -4,7 +4,7 @@
 add_case files-restart "the only router restarts under checked I/O: no error, no eviction, no stall above 10 s" with_servers restart_alone
 add_case files-two-routers "two routers are upgraded in turn from the last release, and one goes back; no RPC times out" with_servers upgrade_in_turn
 
-readonly STALL_LIMIT_MS=10000 RESTARTS=3
+readonly STALL_LIMIT_MS=10000 RESTARTS=6
 # The processes of as_router.
 pid_of=()
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lnet.api.Nid;
 import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.endpoint.Target;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A site's only router is drained, stopped and started again. */
 class RestartTest extends NetworkFixture {
+    private static final int OST_REPLY_PORTAL = 4;
     private static final String DEAF = "127.0.1.21@tcp";
 
     @TempDir
@@ -43,6 +45,22 @@ class RestartTest extends NetworkFixture {
         assertThat(timeToPrepareAStop()).isLessThan(Duration.ofMillis(500));
 
         assertThat(client.routesUp()).containsExactly(false);
+        assertThat(server.routesUp()).containsExactly(false);
+    }
+
+    @Test
+    void aServerKeepsItsRouteUntilItHasSentItsLastReplies() {
+        Target reply = new Target(Nid.parse(CLIENT), OST_REPLY_PORTAL, 8, 0);
+        assertThat(network.await(server.startPut(reply, 8, false)).errno).isZero();
+        network.runUntilIdle();
+
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        network.advance(Duration.ofMillis(200));
+
+        assertThat(client.routesUp()).containsExactly(false);
+        assertThat(network.await(server.startPut(reply, 8, false)).errno).isZero();
+        network.advance(Duration.ofMillis(500));
+        assertThat(prepared).isDone();
         assertThat(server.routesUp()).containsExactly(false);
     }
 

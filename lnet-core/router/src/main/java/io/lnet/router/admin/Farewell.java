@@ -4,13 +4,19 @@ import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.router.discovery.Discovery;
+import io.lnet.router.table.Peer;
+import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Before a stop: advertises that routing is off, and lets the traffic leave. Only the control loop may call. */
+/**
+ * Before a stop: advertises that routing is off, and lets the traffic leave. Servers are told last. A request that has no
+ * route fails at once and is soon sent again, but a client waits out its timeout for a reply that had none. Only the control
+ * loop may call.
+ */
 public final class Farewell {
     private static final Logger LOG = LoggerFactory.getLogger(Farewell.class);
     private static final long PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -24,6 +30,11 @@ public final class Farewell {
     /** This may be the only router, and then the nodes that know have no route while it waits. */
     private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(3);
 
+    /** With another router, servers go on sending replies here until they are told. */
+    private static final long REPLIES_NS = TimeUnit.MILLISECONDS.toNanos(1500);
+
+    private static final long NOT_YET = -1;
+
     private final EventLoop control;
     private final Tables tables;
     private final Discovery discovery;
@@ -31,7 +42,8 @@ public final class Farewell {
     private final Timer timer;
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private CompletableFuture<Void> saving = CompletableFuture.allOf();
-    private long startNs = -1;
+    private long startNs = NOT_YET;
+    private long toldAllNs = NOT_YET;
 
     public Farewell(EventLoop control, Tables tables, Discovery discovery, Drain drain) {
         this.control = control;
@@ -43,9 +55,11 @@ public final class Farewell {
 
     /** It also waits for the saving, within the same limit. */
     public CompletableFuture<Void> begin(CompletableFuture<Void> stateSaved) {
-        if (startNs < 0) {
+        if (startNs == NOT_YET) {
             saving = stateSaved;
             startNs = control.nowNs();
+            toldAllNs = tables.peers().peers().stream().anyMatch(Farewell::isServer) ? NOT_YET : startNs;
+            discovery.holdBackPushes(node -> toldAllNs == NOT_YET && isServer(node));
             tables.beginStop();
             discovery.localNisChanged();
             look();
@@ -53,11 +67,20 @@ public final class Farewell {
         return over;
     }
 
+    private static boolean isServer(Peer node) {
+        return node.nis().stream().anyMatch(PeerNi::hasSentRpcReplies);
+    }
+
     private void look() {
         long waitedNs = control.nowNs() - startNs;
         boolean quiet = control.nowNs() - drain.lastForwardedNs() >= QUIET_NS;
+        if (toldAllNs == NOT_YET && ((quiet && waitedNs >= QUIET_NS) || waitedNs >= REPLIES_NS)) {
+            toldAllNs = control.nowNs();
+            discovery.releasePushes();
+        }
+        boolean hadTimeToAnswer = toldAllNs != NOT_YET && control.nowNs() - toldAllNs >= ANSWER_NS;
         boolean hasLeft = drain.state() == ForwardingStatus.State.OFF
-                || (quiet && (waitedNs >= ANSWER_NS || drain.unaware().findAny().isEmpty()));
+                || (quiet && (hadTimeToAnswer || drain.unaware().findAny().isEmpty()));
         if (hasLeft && (saving.isDone() || waitedNs >= LIMIT_NS)) {
             over.complete(null);
         } else if (waitedNs >= LIMIT_NS) {

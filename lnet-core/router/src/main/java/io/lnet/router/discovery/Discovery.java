@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Learns other nodes' NIDs, and keeps multi-rail peers told of this node's. Only the control loop may call. */
@@ -83,6 +84,16 @@ public final class Discovery {
     /** Whether the node has answered, and has acknowledged a push if it takes any. */
     public boolean hasMet(Peer node) {
         return node.nis().stream().anyMatch(ni -> ni.lastAnswer() != null) && !pushes.awaitsFirstPush(node);
+    }
+
+    /** These nodes get no push until {@link #releasePushes}. */
+    public void holdBackPushes(Predicate<Peer> nodes) {
+        pushes.holdBack(nodes);
+    }
+
+    public void releasePushes() {
+        pushes.holdBack(node -> false);
+        tables.peers().peers().forEach(pushes::pushIfBehind);
     }
 
     public void forget(Peer peer) {

@@ -20,6 +20,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,7 @@ final class Pushes {
     private final ArrayDeque<Reading> readings = new ArrayDeque<>();
     private final Timer readingTimer;
     private int inFlight;
+    private Predicate<Peer> heldBack = node -> false;
 
     /**
      * What one push says.
@@ -102,6 +104,10 @@ final class Pushes {
         return told != null && !told.routing() && answer != null && answer.discovery();
     }
 
+    void holdBack(Predicate<Peer> nodes) {
+        heldBack = nodes;
+    }
+
     void forget(Nid primary) {
         acknowledged.remove(primary);
         failedAnnouncements.remove(primary);
@@ -141,7 +147,7 @@ final class Pushes {
     }
 
     private boolean isBehind(Peer node) {
-        if (!takesPushes(node) || node.nis().stream().noneMatch(PeerNi::isUp)) {
+        if (!takesPushes(node) || heldBack.test(node) || node.nis().stream().noneMatch(PeerNi::isUp)) {
             return false;
         }
         Push sent = latestInFlight.get(node.primary());

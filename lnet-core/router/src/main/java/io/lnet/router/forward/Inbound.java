@@ -96,7 +96,7 @@ final class Inbound {
             message.forwarded = true;
             message.arrivedNs = events.nowNs();
             counters.transitBegan();
-            message.sender().countForwarded(message.header.payloadLength(), events.nowNs());
+            message.sender().countForwarded(message.header.payloadLength(), message.isRpcReply(), events.nowNs());
             message.step = Transit.Step.AWAIT_PACE;
             return admit(message);
         } else {

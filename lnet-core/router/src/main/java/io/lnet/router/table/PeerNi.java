@@ -22,6 +22,7 @@ public final class PeerNi extends NetInterface {
     private final AtomicBoolean wantsDiscovery = new AtomicBoolean(true);
     private boolean refused;
     private boolean hasBadPath;
+    private boolean sentRpcReplies;
     private int openResponses;
     private long forwardedMessages;
     private long forwardedBytes;
@@ -79,10 +80,16 @@ public final class PeerNi extends NetInterface {
     }
 
     /** Counts a message that it sent to be forwarded. */
-    public void countForwarded(int bytes, long nowNs) {
+    public void countForwarded(int bytes, boolean isRpcReply, long nowNs) {
+        sentRpcReplies |= isRpcReply;
         forwardedMessages++;
         forwardedBytes += bytes;
         lastForwardedNs = nowNs;
+    }
+
+    /** Whether it is a server, or a router before one. Another loop may see that late. */
+    public boolean hasSentRpcReplies() {
+        return sentRpcReplies;
     }
 
     public long forwardedMessages() {
