@@ -2,7 +2,7 @@
 # Discovery, and the kernel's checks of its gateways.
 
 add_case discovery "each side learns all the other's NIDs, and a new one by a push" discovery
-add_case gateway-checks "routes are up, fall when the router stops, and return with it" gateway_checks 1 1
+add_case gateway-checks "routes fall at a stop or a drain, and return without waiting for a check" gateway_checks 1 1
 add_case gateway-kernel-undiscovered "the same, with discovery off on the kernel nodes" gateway_checks 0 1
 add_case gateway-router-undiscovered "the same, with discovery off on the router" gateway_checks 1 0
 
@@ -55,8 +55,16 @@ gateway_checks() {
 
     stop_router
     await_routes down
+    # After the check that is already due, only the router can tell them.
+    on client check_gateways_every 3600
+    on server check_gateways_every 3600
+    sleep 5
     launch_router
     await_router
+    await_routes up
+    ctl drain --wait --timeout 30
+    await_routes down
+    ctl set routing 1
     await_routes up
     await_path
     exchange "$SERVER" "$CLIENT" 2 ping write:65536

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** A site's only router is drained, stopped and started again. */
 class RestartTest extends NetworkFixture {
     private static final int OST_REPLY_PORTAL = 4;
+    private static final int OST_IO_PORTAL = 6;
+    private static final long XID = 0x6_4000L;
     private static final String DEAF = "127.0.1.21@tcp";
 
     @TempDir
@@ -65,8 +67,53 @@ class RestartTest extends NetworkFixture {
     }
 
     @Test
+    void aStopWaitsForTheReplyToASlowRequestAndNoLonger() {
+        send(server, CLIENT, OST_REPLY_PORTAL, 8);
+        send(client, SERVER, OST_IO_PORTAL, XID);
+
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        network.advance(Duration.ofMillis(2200));
+        // As after a write of 4 MiB.
+        send(server, CLIENT, OST_REPLY_PORTAL, XID + 3);
+        network.advance(Duration.ofMillis(500));
+
+        assertThat(prepared).isDone();
+        assertThat(server.routesUp()).containsExactly(false);
+    }
+
+    @Test
+    void aStopGivesUpOnAReplyAfterThreeSeconds() {
+        send(server, CLIENT, OST_REPLY_PORTAL, 8);
+        send(client, SERVER, OST_IO_PORTAL, XID);
+
+        assertThat(timeToPrepareAStop()).isBetween(Duration.ofSeconds(3), Duration.ofMillis(3200));
+    }
+
+    @Test
+    void aNodeWithoutDiscoveryLearnsAtOnceOfAStopAndOfTheReturn() {
+        TestNode node = startNodeWithoutDiscovery();
+
+        timeToPrepareAStop();
+        assertThat(node.routesUp()).containsExactly(false);
+        restart(Duration.ofSeconds(140), false);
+
+        assertThat(node.routesUp()).containsExactly(true);
+    }
+
+    @Test
+    void aRouterWithoutDiscoveryHasItsNodesCheckItWhenItIsBack() {
+        timeToPrepareAStop();
+        stop(router);
+        advanceSeconds(140);
+
+        router = start(routerConfig().with(GlobalKey.DISCOVERY, 0), state, false);
+
+        assertThat(client.routesUp()).containsExactly(true);
+    }
+
+    @Test
     void aStopForwardsForANodeThatCannotBeToldButOnlyForThreeSeconds() {
-        TestNode deaf = startNodeWithoutDiscovery();
+        TestNode deaf = startDeafNode();
         long startNs = network.nowNs();
 
         CompletableFuture<Void> prepared = router.router.prepareToStop();
@@ -77,7 +124,8 @@ class RestartTest extends NetworkFixture {
 
         assertThat(Duration.ofNanos(network.nowNs() - startNs))
                 .isBetween(Duration.ofSeconds(3), Duration.ofMillis(3200));
-        assertThat(router.statistics().drop().count()).isZero();
+        // The one that failed is the router's own request for a check.
+        assertThat(router.statistics().drop().count()).isOne();
     }
 
     @Test
@@ -155,7 +203,7 @@ class RestartTest extends NetworkFixture {
 
     @Test
     void aDrainKnowsWhichNeighboursHaveSeenIt() {
-        startNodeWithoutDiscovery();
+        startDeafNode();
 
         drain(true);
 
@@ -172,6 +220,22 @@ class RestartTest extends NetworkFixture {
         assertThatThrownBy(() -> drain(true)).hasMessageContaining("cannot write");
 
         assertThat(client.routesUp()).containsExactly(false);
+    }
+
+    private void send(TestNode from, String to, int portal, long matchBits) {
+        Target target = new Target(Nid.parse(to), portal, matchBits, 0);
+        assertThat(network.await(from.startPut(target, 8, false)).errno).isZero();
+        network.runUntilIdle();
+    }
+
+    /** No push reaches it. */
+    private TestNode startDeafNode() {
+        TestNode deaf = startNodeWithoutDiscovery();
+        fabric.outcome = hop -> hop.header().type() == MessageType.PUT
+                        && hop.header().destination().is(Nid.parse(DEAF))
+                ? HealthStatus.REMOTE_ERROR
+                : HealthStatus.OK;
+        return deaf;
     }
 
     private TestNode startNodeWithoutDiscovery() {

@@ -4,6 +4,7 @@ import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.router.discovery.Discovery;
+import io.lnet.router.forward.RecentRpcs;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.restart.SavedState;
 import io.lnet.router.table.Peer;
@@ -78,6 +79,10 @@ public final class Drain {
                 .mapToLong(loop -> loop.counters().busyForwardingNs(control.nowNs()))
                 .max()
                 .orElseThrow();
+    }
+
+    boolean awaitsReplyToRequestAfter(long timeNs) {
+        return RecentRpcs.awaitReply(loops, timeNs);
     }
 
     private long timeToNoticeNs() {

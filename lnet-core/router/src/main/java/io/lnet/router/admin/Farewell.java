@@ -27,11 +27,14 @@ public final class Farewell {
     /** A neighbour that has not answered by now is dead, or takes no pushes. */
     private static final long ANSWER_NS = TimeUnit.SECONDS.toNanos(1);
 
-    /** This may be the only router, and then the nodes that know have no route while it waits. */
+    /** For servers to answer. This may be the only router, and then the nodes that know have no route while it waits. */
     private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(3);
 
-    /** With another router, servers go on sending replies here until they are told. */
-    private static final long REPLIES_NS = TimeUnit.MILLISECONDS.toNanos(1500);
+    /** With another router, servers go on sending here until they are told, and then need as long again to leave. */
+    private static final long SERVERS_NS = TimeUnit.MILLISECONDS.toNanos(1500);
+
+    /** An older request is unlikely to be answered within the limit. */
+    private static final long OLDEST_REQUEST_NS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long NOT_YET = -1;
 
@@ -71,19 +74,28 @@ public final class Farewell {
         return node.nis().stream().anyMatch(PeerNi::hasSentRpcReplies);
     }
 
+    private boolean serversHaveAnswered(long waitedNs, boolean quiet) {
+        return waitedNs >= LIMIT_NS
+                || (waitedNs >= (quiet ? QUIET_NS : SERVERS_NS)
+                        && !drain.awaitsReplyToRequestAfter(startNs - OLDEST_REQUEST_NS));
+    }
+
     private void look() {
         long waitedNs = control.nowNs() - startNs;
         boolean quiet = control.nowNs() - drain.lastForwardedNs() >= QUIET_NS;
-        if (toldAllNs == NOT_YET && ((quiet && waitedNs >= QUIET_NS) || waitedNs >= REPLIES_NS)) {
+        if (toldAllNs == NOT_YET && serversHaveAnswered(waitedNs, quiet)) {
             toldAllNs = control.nowNs();
-            discovery.releasePushes();
+            tables.peers().peers().stream().filter(Farewell::isServer).forEach(discovery::tell);
         }
+        boolean isLate = toldAllNs != NOT_YET && waitedNs >= LIMIT_NS && control.nowNs() - toldAllNs >= SERVERS_NS;
         boolean hadTimeToAnswer = toldAllNs != NOT_YET && control.nowNs() - toldAllNs >= ANSWER_NS;
         boolean hasLeft = drain.state() == ForwardingStatus.State.OFF
-                || (quiet && (hadTimeToAnswer || drain.unaware().findAny().isEmpty()));
-        if (hasLeft && (saving.isDone() || waitedNs >= LIMIT_NS)) {
+                || (quiet
+                        && toldAllNs != NOT_YET
+                        && (hadTimeToAnswer || drain.unaware().findAny().isEmpty()));
+        if (hasLeft && (saving.isDone() || isLate)) {
             over.complete(null);
-        } else if (waitedNs >= LIMIT_NS) {
+        } else if (isLate) {
             LOG.warn(
                     "The router stops with traffic under way, and {} neighbours may not know that routing is off",
                     drain.unaware().count());

@@ -9,7 +9,9 @@ import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +24,12 @@ public final class Discovery {
     private final HealthRules health;
     private final PeerMerger merger;
     private final Pushes pushes;
+    private final CheckRequests checkRequests;
     private final HoldDown holdDown;
     private final List<PeerNi> failed = new ArrayList<>();
+
+    /** The gateways that are being pinged at their own request, and whether they have asked again since. */
+    private final Map<PeerNi, Boolean> rechecked = new HashMap<>();
 
     public Discovery(EventLoop control, Tables tables, Pings pings, HealthRules health) {
         this.control = control;
@@ -32,6 +38,7 @@ public final class Discovery {
         this.health = health;
         this.merger = new PeerMerger(tables, health);
         this.pushes = new Pushes(control, tables, pings, unreached -> failed.addAll(unreached.nis()));
+        this.checkRequests = new CheckRequests(tables, pings);
         this.holdDown = new HoldDown(control, tables);
     }
 
@@ -68,7 +75,9 @@ public final class Discovery {
         if (ni == null) {
             return;
         }
-        if (info == null) {
+        if (info == null && ni.peer().isGateway()) {
+            recheck(ni);
+        } else if (info == null) {
             ni.wantDiscovery(true);
         } else if (info.multiRail()
                 && info.nis().stream().anyMatch(listed -> listed.nid().equals(source))) {
@@ -76,24 +85,54 @@ public final class Discovery {
         }
     }
 
+    private void recheck(PeerNi gateway) {
+        if (rechecked.put(gateway, rechecked.containsKey(gateway)) == null) {
+            check(gateway, errno -> {
+                if (Boolean.TRUE.equals(rechecked.remove(gateway))) {
+                    recheck(gateway);
+                }
+            });
+        }
+    }
+
+    /** Lets a node that knew this one before a restart know that it is back. */
+    public void greet(PeerNi neighbour, Runnable then) {
+        discover(neighbour, errno -> {
+            if (errno == 0 && !pushes.believesPushes(neighbour.peer())) {
+                checkRequests.sendTo(neighbour.peer());
+            }
+            then.run();
+        });
+    }
+
     /** Whether the node has acknowledged a push that says so, or has been told in the answer to its own ping. */
     public boolean knowsRoutingIsOff(Peer node) {
         return pushes.hasToldRoutingOff(node) || node.nis().stream().anyMatch(PeerNi::wasAnsweredRoutingOff);
     }
 
-    /** Whether the node has answered, and has acknowledged a push if it takes any. */
+    /** Whether the node has acknowledged a push, or has pinged this one if it believes none. */
     public boolean hasMet(Peer node) {
-        return node.nis().stream().anyMatch(ni -> ni.lastAnswer() != null) && !pushes.awaitsFirstPush(node);
+        return pushes.believesPushes(node) ? pushes.hasAcknowledgedAny(node) : hasPinged(node);
     }
 
-    /** These nodes get no push until {@link #releasePushes}. */
+    /** These nodes are told nothing while the predicate holds. {@link #tell} catches up. */
     public void holdBackPushes(Predicate<Peer> nodes) {
         pushes.holdBack(nodes);
     }
 
-    public void releasePushes() {
-        pushes.holdBack(node -> false);
-        tables.peers().peers().forEach(pushes::pushIfBehind);
+    /** Brings the node up to date with this one's NIs, and with whether it routes. */
+    public void tell(Peer node) {
+        pushes.pushIfBehind(node);
+        if (tables.settings().routing()
+                && hasPinged(node)
+                && !pushes.believesPushes(node)
+                && !pushes.isHeldBack(node)) {
+            checkRequests.sendTo(node);
+        }
+    }
+
+    private static boolean hasPinged(Peer node) {
+        return node.nis().stream().anyMatch(PeerNi::hasPinged);
     }
 
     public void forget(Peer peer) {
@@ -122,12 +161,12 @@ public final class Discovery {
         tables.peers().all().forEach(health::watchIfShunned);
         if (pings.refresh()) {
             if (pings.routing()) {
-                tables.peers().all().forEach(ni -> ni.answeredRoutingOff(false));
+                tables.peers().all().forEach(PeerNi::forgetAnswerOfRoutingOff);
             }
             // Those heard from last are the likeliest to be alive, and to be relying on this node.
             control.execute(() -> tables.peers().peers().stream()
                     .sorted(Comparator.comparingLong(Peer::heardNs).reversed())
-                    .forEach(pushes::pushIfBehind));
+                    .forEach(this::tell));
         }
     }
 }

@@ -69,6 +69,16 @@ public final class PingCodec {
         return out.array();
     }
 
+    /** A head with no entries, not even the loopback's. A node that is pushed one pings the sender instead of reading it. */
+    static byte[] checkRequest() {
+        return ByteBuffer.allocate(HEAD_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(MAGIC)
+                .putInt(NI_STATUS | MULTI_RAIL)
+                .putInt(Header.LUSTRE_PID)
+                .array();
+    }
+
     private static int statusOf(PingInfo.Ni ni) {
         return ni.up() ? STATUS_UP : STATUS_DOWN;
     }

@@ -21,6 +21,7 @@ import io.lnet.router.table.Settings;
 import io.lnet.router.table.Tables;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -56,7 +57,6 @@ public final class Pings {
     private final WithdrawnRails withdrawn;
     private volatile PingInfo own;
     private volatile byte[] image;
-    private volatile boolean imageSaysRouting = true;
     private int revision;
     private Set<Nid> down = Set.of();
 
@@ -88,10 +88,10 @@ public final class Pings {
                 }
                 if (request.type() == MessageType.GET) {
                     // Read first, so that a node is never taken to know what it was not told.
-                    boolean routingOff = !imageSaysRouting;
+                    boolean routingOff = !own.routing();
                     PeerNi asker = tables.peers().find(request.source());
                     if (asker != null) {
-                        asker.answeredRoutingOff(routingOff);
+                        asker.answeredPing(routingOff);
                     }
                     return buffers.takeForAnswer(imageFor(request));
                 }
@@ -106,7 +106,8 @@ public final class Pings {
                     unreadPushes.incrementAndGet();
                     control.execute(() -> {
                         unreadPushes.decrementAndGet();
-                        onPush.accept(source, decode(source, pushed));
+                        boolean asksForCheck = Arrays.equals(pushed, PingCodec.checkRequest());
+                        onPush.accept(source, asksForCheck ? null : decode(source, pushed));
                     });
                 }
                 buffers.giveBack(buffer);
@@ -167,9 +168,8 @@ public final class Pings {
         PingInfo next = new PingInfo(true, discovery, routing, own.sequence() + 1, nis);
         byte[] rebuilt = PingCodec.encode(next);
         buffers.growTo(rebuilt.length);
-        own = next;
         image = rebuilt;
-        imageSaysRouting = routing;
+        own = next;
     }
 
     private byte[] imageFor(Header ping) {
@@ -239,7 +239,16 @@ public final class Pings {
 
     /** From a given NID it goes to exactly the target; from {@link Nid#ANY}, by any rails. */
     void push(Nid source, Nid target, Set<Nid> leftOut, IntConsumer onErrno) {
-        Buffer payload = buffers.takeWith(imageWithout(leftOut));
+        put(source, target, imageWithout(leftOut), onErrno);
+    }
+
+    /** Has the node ping that NID of this one. */
+    void requestCheck(Nid source, Nid target, IntConsumer onErrno) {
+        put(source, target, PingCodec.checkRequest(), onErrno);
+    }
+
+    private void put(Nid source, Nid target, byte[] content, IntConsumer onErrno) {
+        Buffer payload = buffers.takeWith(content);
         if (payload == null) {
             control.execute(() -> onErrno.accept(Errno.ENOMEM));
             return;

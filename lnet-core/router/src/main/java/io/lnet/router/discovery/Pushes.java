@@ -97,11 +97,9 @@ final class Pushes {
         }
     }
 
-    /** Lustre judges its routes by a push only if it has discovery on. */
     boolean hasToldRoutingOff(Peer node) {
         Push told = acknowledged.get(node.primary());
-        PingInfo answer = node.ni(0).lastAnswer();
-        return told != null && !told.routing() && answer != null && answer.discovery();
+        return told != null && !told.routing() && believesPushes(node);
     }
 
     void holdBack(Predicate<Peer> nodes) {
@@ -137,9 +135,18 @@ final class Pushes {
         return known == null ? null : known.peer();
     }
 
-    /** Whether the node takes pushes, and has acknowledged none. */
-    boolean awaitsFirstPush(Peer node) {
-        return takesPushes(node) && !acknowledged.containsKey(node.primary());
+    boolean hasAcknowledgedAny(Peer node) {
+        return acknowledged.containsKey(node.primary());
+    }
+
+    /** Whether the node judges its routes by them. */
+    boolean believesPushes(Peer node) {
+        PingInfo answer = node.ni(0).lastAnswer();
+        return takesPushes(node) && answer != null && answer.discovery();
+    }
+
+    boolean isHeldBack(Peer node) {
+        return heldBack.test(node);
     }
 
     private boolean takesPushes(Peer node) {

@@ -29,6 +29,8 @@ final class Inbound {
 
     private static final long HEARD_LATELY_NS = TimeUnit.SECONDS.toNanos(2);
 
+    final RecentRpcs rpcs = new RecentRpcs();
+
     private final Tables tables;
     private final HealthRules health;
     private final Upcalls upcalls;
@@ -96,7 +98,8 @@ final class Inbound {
             message.forwarded = true;
             message.arrivedNs = events.nowNs();
             counters.transitBegan();
-            message.sender().countForwarded(message.header.payloadLength(), message.isRpcReply(), events.nowNs());
+            boolean isRpcReply = rpcs.note(message.header, events.nowNs());
+            message.sender().countForwarded(message.header.payloadLength(), isRpcReply, events.nowNs());
             message.step = Transit.Step.AWAIT_PACE;
             return admit(message);
         } else {

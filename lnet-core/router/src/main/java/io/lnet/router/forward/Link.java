@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class Link permits SendLink, ReceiveLink {
     /** How long it stays stalled with no messages, so that the next ones need not find that out again. */
-    private static final long REMEMBERED_NS = TimeUnit.SECONDS.toNanos(1);
+    static final long REMEMBERED_NS = TimeUnit.SECONDS.toNanos(1);
 
     final RouterLoop loop;
     final Links links;
@@ -128,6 +128,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
         }
         if (shedding) {
             lostMessages = true;
+            links.lostMessagesNs = loop.events().nowNs();
             message.shed = true;
             if (message.pool != null) {
                 message.pool.stalled.expect();
@@ -206,7 +207,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
     }
 
     private long patienceNs(long nowNs, long shortPatienceNs) {
-        long aliveNs = Math.max(resumedNs, neighbour.heardNs());
+        long aliveNs = Math.max(resumedNs, links.signOfLifeNs(nowNs));
         boolean showedLife = aliveNs != PeerNi.NEVER && nowNs - aliveNs < StallPatience.FULL_NS;
         return showedLife || neighbour.peer().isGateway() ? fullPatienceNs() : shortPatienceNs;
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One neighbour's links, each made when it is first used. Only the neighbour's loop may call, except as a {@link Backlog}. */
 final class Links implements Backlog {
     final PeerNi neighbour;
+    long lostMessagesNs = PeerNi.NEVER;
 
     private final RouterLoop loop;
 
@@ -93,6 +94,12 @@ final class Links implements Backlog {
             }
         }
         return false;
+    }
+
+    /** When it was last heard, unless it has just lost messages: what a dead node had sent is read as buffers come free. */
+    long signOfLifeNs(long nowNs) {
+        boolean hasJustLost = lostMessagesNs != PeerNi.NEVER && nowNs - lostMessagesNs < Link.REMEMBERED_NS;
+        return hasJustLost ? PeerNi.NEVER : neighbour.heardNs();
     }
 
     /** A link has moved. */

@@ -26,9 +26,6 @@ public final class Transit extends Waiter implements Message, Runnable {
 
     private static final int LAST_LOCK_PORTAL = 18;
 
-    /** Where Lustre's OSTs, MDTs and MGS send their replies. */
-    private static final long REPLY_PORTALS = 1L << 4 | 1L << 10 | 1L << 25;
-
     /** Far above any lock message, so that bulk cannot pose as one. */
     private static final int MAX_LOCK_BYTES = 65_536;
 
@@ -244,12 +241,6 @@ public final class Transit extends Waiter implements Message, Runnable {
 
     SendLink sendLink() {
         return (SendLink) Objects.requireNonNull(link);
-    }
-
-    boolean isRpcReply() {
-        return header.type() == MessageType.PUT
-                && Integer.compareUnsigned(header.portal(), Long.SIZE) < 0
-                && ((REPLY_PORTALS >>> header.portal()) & 1) != 0;
     }
 
     boolean isBulk() {

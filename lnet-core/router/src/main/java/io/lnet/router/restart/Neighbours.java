@@ -114,11 +114,11 @@ public final class Neighbours {
                 || tables.config().nis().stream().noneMatch(ni -> ni.net().equals(nid.net()));
     }
 
-    /** Discovery follows the ping with a push, which is what counts. The next tick looks whether that has arrived. */
+    /** The next tick looks whether the greeting has arrived. */
     private void greet(PeerNi neighbour) {
         inFlight++;
         ungreeted.merge(neighbour.nid(), 1, Integer::sum);
-        discovery.discover(neighbour, errno -> {
+        discovery.greet(neighbour, () -> {
             inFlight--;
             dueAtNextTick.addLast(neighbour.nid());
             greetDue();

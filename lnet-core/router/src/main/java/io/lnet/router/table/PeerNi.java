@@ -32,6 +32,7 @@ public final class PeerNi extends NetInterface {
     private volatile boolean reachable = true;
     private volatile boolean silent;
     private volatile boolean gateway;
+    private volatile boolean pinged;
     private volatile boolean answeredRoutingOff;
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
@@ -223,8 +224,18 @@ public final class PeerNi extends NetInterface {
         return answeredRoutingOff;
     }
 
-    public void answeredRoutingOff(boolean off) {
-        answeredRoutingOff = off;
+    /** Whether it has ever pinged this node, as one does that has it for a gateway. */
+    public boolean hasPinged() {
+        return pinged;
+    }
+
+    public void answeredPing(boolean routingOff) {
+        pinged = true;
+        answeredRoutingOff = routingOff;
+    }
+
+    public void forgetAnswerOfRoutingOff() {
+        answeredRoutingOff = false;
     }
 
     /** When a message last came from it, or {@link #NEVER}. */
