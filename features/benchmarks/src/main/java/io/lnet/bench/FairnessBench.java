@@ -79,16 +79,18 @@ final class FairnessBench {
                         this::besideAPausedPeer,
                         () -> besideASlowPeer(usualBytesPerSecond / SLOWER),
                         () -> observe(options.sampleTime()),
-                        this::besideAStalledPeer,
-                        () -> besideASender(CREDITS),
-                        () -> besideASender(GREED)));
+                        this::besideAStalledPeer));
+        // With both processors saturated, single rounds differ by a third.
+        List<List<Effect>> besideSenders = Rounds.interleave(
+                options.relayRounds(), List.of(() -> besideASender(CREDITS), () -> besideASender(GREED)));
         requireOnlyTheStallsDrops();
         List<Figure> figures = new ArrayList<>();
         figures.addAll(compare("a paused peer", effects.get(0), "alone", effects.get(2)));
         figures.addAll(compare("a slow peer", effects.get(1), "alone", effects.get(2)));
         figures.add(Figure.of("that slow peer", "MB/s", slowMegabytesPerSecond));
         figures.addAll(compare("a stalled peer", effects.get(3), "alone", effects.get(2)));
-        figures.addAll(compare("a greedy peer", effects.get(5), "beside a polite one", effects.get(4)));
+        figures.addAll(
+                compare("a greedy peer", besideSenders.getLast(), "beside a polite one", besideSenders.getFirst()));
         return figures;
     }
 

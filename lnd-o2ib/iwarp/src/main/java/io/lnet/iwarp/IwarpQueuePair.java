@@ -167,7 +167,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
 
     @Override
     public long bytesDelivered() {
-        return stream == null ? 0 : bytesSent() - stream.socket.unacknowledgedBytes();
+        return stream == null ? 0 : bytesSent() - (stream.socket.writtenBytes() - stream.socket.deliveredBytes());
     }
 
     @Override

@@ -122,7 +122,7 @@ final class Connections {
         for (int i = 0; i < open.size(); i++) {
             Connection connection = open.get(i);
             if (!connection.sender.queue.isEmpty() || (awaitsAck && connection.type != ConnectionType.CONTROL)) {
-                sum += connection.sender.writtenBytes - connection.socket.unacknowledgedBytes();
+                sum += connection.socket.deliveredBytes();
             }
         }
         return sum;

@@ -9,6 +9,9 @@ import java.util.Optional;
  * always means that something is missing. Not for the data path.
  */
 public interface HostInterfaces {
+    /** That of a NUMA node from itself. */
+    int LOCAL_DISTANCE = 10;
+
     /**
      * The device with its first IPv4 address, or with its lowest IPv6 one that is neither link-local nor temporary; empty if
      * it is missing or has none.
@@ -20,6 +23,6 @@ public interface HostInterfaces {
 
     /** The distance between two NUMA nodes in the kernel's units, where 10 is local. An unknown node, -1, is local. */
     default int numaDistance(int fromNode, int toNode) {
-        return fromNode < 0 || toNode < 0 || fromNode == toNode ? 10 : 20;
+        return fromNode < 0 || toNode < 0 || fromNode == toNode ? LOCAL_DISTANCE : 2 * LOCAL_DISTANCE;
     }
 }

@@ -49,6 +49,14 @@ public interface StreamSocket {
     /** The bytes written that the peer's TCP has not yet acknowledged. Once it is closed, those that it had not by then. */
     int unacknowledgedBytes();
 
+    /**
+     * How many of the {@link #writtenBytes} the peer has taken. It may lag by less than a segment while the peer's window is
+     * closed: a node that has stopped reading still takes the rest of its window, 0.2 s later.
+     */
+    default long deliveredBytes() {
+        return writtenBytes() - unacknowledgedBytes();
+    }
+
     /** The last of the unacknowledged bytes, which have not left the host. Once it is closed, those that never will. */
     int untransmittedBytes();
 

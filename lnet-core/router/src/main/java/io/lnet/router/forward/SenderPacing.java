@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Only the sender's loop may call.
  */
 final class SenderPacing {
-    /** Within what one destination may have of a loop's pipes. */
-    private static final int ENOUGH_MESSAGES = 16;
+    /** What a sender with Lustre's default credits has in flight. */
+    private static final int ENOUGH_MESSAGES = 8;
 
     private static final long QUICK_NS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final long LONGEST_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);

@@ -31,6 +31,7 @@ final class CandidateList implements Candidates {
     private boolean hasPairings;
     private int payloadNode;
     private int numaRange;
+    private int localDistance;
     private long term;
     private long @Nullable [][] copiedNotes;
 
@@ -55,6 +56,7 @@ final class CandidateList implements Candidates {
         hasPairings = tables.udsp().hasPreferredSources();
         payloadNode = message.arrivalNi == null ? -1 : message.arrivalNi.numaNode();
         numaRange = tables.settings().numaRange();
+        localDistance = Math.max(numaRange, HostInterfaces.LOCAL_DISTANCE);
     }
 
     /** For a choice of local NI that comes before the choice among that node's rails. */
@@ -65,8 +67,12 @@ final class CandidateList implements Candidates {
         }
     }
 
+    void addPeer(PeerNi candidate) {
+        hasBadPath |= candidate.hasBadPath();
+        add(candidate);
+    }
+
     void add(NetInterface candidate) {
-        hasBadPath |= candidate instanceof PeerNi peerNi && peerNi.hasBadPath();
         if (size == offered.length) {
             offered = Arrays.copyOf(offered, size * 2);
         }
@@ -150,8 +156,9 @@ final class CandidateList implements Candidates {
     /** The payload is taken to be near the device that received it. Distances within numa_range count as equal. */
     @Override
     public int numaDistance(int index) {
-        int node = get(index) instanceof Ni ni ? ni.numaNode() : -1;
-        return Math.max(numaRange, host.numaDistance(payloadNode, node));
+        return payloadNode >= 0 && get(index) instanceof Ni ni && ni.numaNode() != payloadNode
+                ? Math.max(numaRange, host.numaDistance(payloadNode, ni.numaNode()))
+                : localDistance;
     }
 
     @Override

@@ -199,7 +199,7 @@ final class PathFinder {
         for (int i = 0; i < node.size(); i++) {
             PeerNi ni = node.ni(i);
             if (ni.net() == net && ni.nid().isLarge() == large && (ni.isUp() || !onlyUp)) {
-                candidates.add(ni);
+                candidates.addPeer(ni);
             }
         }
     }

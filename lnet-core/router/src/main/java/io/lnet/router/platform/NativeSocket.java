@@ -180,6 +180,13 @@ final class NativeSocket implements StreamSocket {
     }
 
     @Override
+    public long deliveredBytes() {
+        int waiting = unacknowledgedBytes();
+        MemorySegment info = waiting == 0 || isClosed() ? null : syscalls().tcpInfo(fd);
+        return tcpInfo.delivered(writtenBytes() - waiting, waiting, info);
+    }
+
+    @Override
     public int untransmittedBytes() {
         return isClosed() ? discardedAtClose : syscalls().queuedBytes(fd, Libc.SIOCOUTQNSD);
     }

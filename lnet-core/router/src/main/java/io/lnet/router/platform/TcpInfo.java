@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lnet.api.io.PathSignals;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Linux's {@code struct tcp_info} for one socket, and remembers its counts so as to report only what is new. */
 final class TcpInfo {
@@ -14,14 +15,17 @@ final class TcpInfo {
 
     private static final long RETRANSMITS = 2;
     private static final long PROBES = 3;
+    private static final long SND_MSS = 16;
     private static final long PMTU = 60;
     private static final long RTT_US = 68;
     private static final long TOTAL_RETRANS = 100;
     private static final long BYTES_ACKED = 120;
+    private static final long NOTSENT_BYTES = 144;
     private static final long DATA_SEGS_OUT = 156;
     private static final long DSACK_DUPS = 216;
 
     private long acknowledged;
+    private long delivered;
     private int segments;
     private int retransmissions;
 
@@ -29,6 +33,15 @@ final class TcpInfo {
     static int timeoutsInARow(MemorySegment info) {
         return Math.max(
                 Byte.toUnsignedInt(info.get(JAVA_BYTE, RETRANSMITS)), Byte.toUnsignedInt(info.get(JAVA_BYTE, PROBES)));
+    }
+
+    /** Leaves out a step of less than a segment, after which nothing is in flight although bytes wait. */
+    long delivered(long acknowledgedBytes, int waitingBytes, @Nullable MemorySegment info) {
+        boolean isRestOfWindow = info != null
+                && info.get(JAVA_INT, NOTSENT_BYTES) >= waitingBytes
+                && acknowledgedBytes - delivered < info.get(JAVA_INT, SND_MSS);
+        delivered = isRestOfWindow ? delivered : acknowledgedBytes;
+        return delivered;
     }
 
     void addTo(PathSignals signals, MemorySegment info, int unacknowledgedBytes) {

@@ -13,7 +13,8 @@ public final class Ni extends NetInterface {
     private volatile NiTunables tunables;
     private volatile boolean retired;
     private volatile @Nullable HostInterface device;
-    private volatile boolean started;
+    private boolean started;
+    private volatile boolean usable;
     private volatile boolean fatal;
     private volatile boolean heldDown;
 
@@ -84,12 +85,13 @@ public final class Ni extends NetInterface {
     }
 
     public boolean isUsable() {
-        return started && !fatal && !heldDown;
+        return usable;
     }
 
     /** Keeps it out of use although its link is up. */
     public void holdDown(boolean isHeld) {
         heldDown = isHeld;
+        usable = started && !fatal && !isHeld;
     }
 
     public boolean isHeldDown() {
@@ -102,8 +104,10 @@ public final class Ni extends NetInterface {
 
     public void update(boolean isStarted, boolean isFatal) {
         // In this order a fatal NI is never usable, even for an instant.
+        usable &= !isFatal;
         fatal = isFatal;
         started = isStarted;
+        usable = isStarted && !isFatal && !heldDown;
     }
 
     public void device(HostInterface current) {
