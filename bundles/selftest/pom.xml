@@ -19,6 +19,15 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-verbs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-iwarp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-router</artifactId>
       <scope>test</scope>
     </dependency>

@@ -10,6 +10,8 @@ add_case files-roce "checksummed data and small files on Soft-RoCE; 4 and 16 MiB
 add_case files-upgrades-roce "the same across LND reloads and policy swaps" with_servers on_roce files_upgrades
 add_case files-cut-off-roce "a client is cut off on Soft-RoCE; another's longest mkdir stays under 3 s" with_servers on_roce cut_off
 
+add_case lst-windows-roce "ping, read and write at the boundary sizes, with memory windows as keys" on_roce lst_windows
+
 readonly RELAY_PORT=7000
 relay_pid=
 
@@ -22,8 +24,18 @@ on_roce() {
     "$@"
 }
 
+# The probe refuses Soft-RoCE's windows, which do not keep their bounds, so the router starts again with them forced.
+lst_windows() {
+    local roce_options=-Dlnet.rdma.windows=force
+    on gateway stop_roce_router
+    lst_o2ib
+    expect "keys are memory windows" test "$(lnd_counter o2ib memory_windows)" = 1
+    expect "the kernel has written through them" test "$(lnd_counter o2ib sink_bytes)" -gt 0
+    on gateway stop_roce_router
+}
+
 keep_roce_router() {
-    local options="$JVM_OPTIONS -XX:-UseG1GC -XX:+UseSerialGC -Xms256m"
+    local options="$JVM_OPTIONS -XX:-UseG1GC -XX:+UseSerialGC -Xms256m ${roce_options:-}"
     ! on gateway test -e /run/router.pid || return 0
     # Karaf's first start is the slowest, so the host makes it.
     if [[ ! -d $router_data/karaf ]]; then

@@ -223,7 +223,16 @@ start_roce_router() {
     echo $! >/run/router.pid
 }
 
+stop_roce_router() {
+    [[ -e /run/router.pid ]] || return 0
+    kill "$(</run/router.pid)"
+    tail --pid="$(</run/router.pid)" -f /dev/null
+    kill "$(</run/relay.pid)"
+    rm /run/router.pid
+}
+
 # relay PORT SOCKET
 relay() {
     socat -t 3600 "TCP-LISTEN:$1,fork,reuseaddr" "UNIX-CONNECT:$2" &>/dev/null &
+    echo $! >/run/relay.pid
 }

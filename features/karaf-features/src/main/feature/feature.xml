@@ -95,8 +95,8 @@
     <feature>bundle</feature>
   </feature>
 
-  <feature name="lnet-selftest" version="${project.version}" description="Lustre's lst protocol, off until it is enabled">
-    <feature>lnet-core</feature>
+  <feature name="lnet-selftest" version="${project.version}" description="Lustre's lst protocol, off until it is enabled, and the test of adapters">
+    <feature>lnet-verbs</feature>
     <bundle start-level="75">mvn:io.lnet/lnet-selftest/${project.version}</bundle>
   </feature>
 

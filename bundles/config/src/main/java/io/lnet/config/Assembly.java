@@ -174,7 +174,14 @@ final class Assembly {
                     ni.tunables().common(firstOfNet.getOrDefault(ni.net(), module.common(NiTunables.DEFAULT)));
             firstOfNet.putIfAbsent(ni.net(), common);
             List<Setting> ofLnd = module.overriddenBy(ni.tunables()).ofLnd();
-            nis.add(new NiConfig(ni.net(), ni.name(), ni.nid(), common, ofLnd, ni.origin()));
+            nis.add(new NiConfig(
+                    ni.net(),
+                    ni.name(),
+                    ni.nid(),
+                    common,
+                    ofLnd,
+                    ni.origin(),
+                    ni.tunables().partitions()));
         }
         return nis;
     }

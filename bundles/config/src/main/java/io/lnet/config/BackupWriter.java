@@ -2,6 +2,7 @@ package io.lnet.config;
 
 import io.lnet.api.NetId;
 import io.lnet.api.NidPattern;
+import io.lnet.api.NumberList;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
@@ -84,6 +85,7 @@ final class BackupWriter {
             key(12, "lnd tunables");
             ni.lndTunables().forEach(setting -> pair(18, scalar(setting.key()), setting.value()));
         }
+        pair(12, "CPT", ni.partitions().isEmpty() ? null : NumberList.format(ni.partitions()));
     }
 
     private void route(RouteConfig route) {

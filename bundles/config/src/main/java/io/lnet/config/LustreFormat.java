@@ -8,6 +8,7 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.ParsedConfig;
 import io.lnet.api.config.RouterConfig;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
 public final class LustreFormat implements ConfigFormat {
     private final List<String> startupFiles;
     private final Supplier<List<HostAddress>> host;
+    private final Path sys;
 
     public LustreFormat() {
         this(List.of());
@@ -28,6 +30,11 @@ public final class LustreFormat implements ConfigFormat {
     }
 
     LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host) {
+        this(startupFiles, host, Path.of("/sys"));
+    }
+
+    LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host, Path sys) {
+        this.sys = sys;
         this.startupFiles = List.copyOf(startupFiles);
         this.host = host;
     }
@@ -47,7 +54,7 @@ public final class LustreFormat implements ConfigFormat {
         Map<Dialect, List<ConfigText>> byDialect = sources.stream()
                 .map(LustreFormat::textOf)
                 .collect(Collectors.groupingBy(Dialect::of, () -> new EnumMap<>(Dialect.class), Collectors.toList()));
-        Reading reading = new Reading(host);
+        Reading reading = new Reading(host, sys);
         Warnings warnings = reading.warnings();
         Assembly assembly = new Assembly(reading::host, warnings);
         byDialect.forEach((dialect, texts) -> {
@@ -80,7 +87,7 @@ public final class LustreFormat implements ConfigFormat {
 
     @Override
     public ConfigChange addition(ConfigSource source) {
-        Reading reading = new Reading(host);
+        Reading reading = new Reading(host, sys);
         Fragment fragment = fragmentOf(source, reading);
         List<HostAddress> addresses = fragment.siteRoutes.isEmpty() ? List.of() : reading.host();
         return new ConfigChange(
@@ -94,7 +101,7 @@ public final class LustreFormat implements ConfigFormat {
     @Override
     public ConfigChange deletion(ConfigSource source) {
         return new ConfigChange(
-                new Deletion(fragmentOf(source, new Reading(host)), new Origin(source.name(), 0)), List.of());
+                new Deletion(fragmentOf(source, new Reading(host, sys)), new Origin(source.name(), 0)), List.of());
     }
 
     @Override

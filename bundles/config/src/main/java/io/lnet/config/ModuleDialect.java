@@ -45,8 +45,9 @@ final class ModuleDialect {
 
     /** All module files are read as one, as modprobe reads its directory. */
     static Fragment read(List<ConfigText> texts, Reading reading) {
-        ModuleOptions options = new ModuleOptions(reading.warnings());
+        ModuleOptions options = new ModuleOptions(reading.warnings(), reading.hasOmniPath());
         texts.forEach(options::read);
+        options.applyAlias();
         ModuleDialect dialect = new ModuleDialect(reading);
         Map<String, Setting> lnet = options.of(ModuleOptions.LNET);
         lnet.values().removeIf(setting -> setting.value().isEmpty() && KEYS.contains(setting.key()));

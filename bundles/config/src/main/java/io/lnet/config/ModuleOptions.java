@@ -14,14 +14,17 @@ final class ModuleOptions {
     static final String SOCKLND = "ksocklnd";
     static final String O2IBLND = "ko2iblnd";
 
+    private static final String OMNI_PATH_ALIAS = "ko2iblnd_opa";
     private static final Keys MODULES = Keys.of(LNET, SOCKLND, O2IBLND);
     private static final Keys COMMANDS =
             Keys.of("options").accepting("alias", "install", "remove", "softdep", "weakdep", "blacklist");
 
     private final Map<String, Map<String, Setting>> byModule = new HashMap<>();
     private final Warnings warnings;
+    private final boolean hasOmniPath;
 
-    ModuleOptions(Warnings warnings) {
+    ModuleOptions(Warnings warnings, boolean hasOmniPath) {
+        this.hasOmniPath = hasOmniPath;
         this.warnings = warnings;
     }
 
@@ -51,6 +54,11 @@ final class ModuleOptions {
         }
     }
 
+    /** Lustre's probe script loads the alias on such a host, and modprobe puts an alias's options after the module's. */
+    void applyAlias() {
+        of(O2IBLND).putAll(of(OMNI_PATH_ALIAS));
+    }
+
     private static boolean namesItsModule(Word word) {
         return word.text().matches("[\\w-]++\\.[\\w-]++=.*");
     }
@@ -61,7 +69,8 @@ final class ModuleOptions {
     }
 
     private void add(Word module, List<Word> options) {
-        if (!MODULES.contains(module.text())) {
+        if (!MODULES.contains(module.text())
+                && !(hasOmniPath && Section.normalize(module.text()).equals(OMNI_PATH_ALIAS))) {
             warnings.add(module.origin(), module.text(), "ignored: " + whyIgnored(module.text()));
             return;
         }
@@ -79,6 +88,9 @@ final class ModuleOptions {
     }
 
     private static String whyIgnored(String module) {
+        if (Section.normalize(module).equals(OMNI_PATH_ALIAS)) {
+            return "this host has no Omni-Path adapter";
+        }
         if (Section.normalize(module).startsWith(O2IBLND + "_")) {
             return "the options of an alias do not apply; to use them, give them to " + O2IBLND;
         }

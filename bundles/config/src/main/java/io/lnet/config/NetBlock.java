@@ -52,7 +52,8 @@ final class NetBlock {
         if (rules.isPresent()) {
             new NetworkOptions(reading, NetworkOptions.DEFAULT_IB_INTERFACE)
                     .ip2nets(rules.get().setting())
-                    .forEach(ni -> nis.add(ni.with(Tunables.of(ni.net(), section, warnings))));
+                    .forEach(ni ->
+                            nis.add(ni.with(ni.tunables().overriddenBy(Tunables.of(ni.net(), section, warnings)))));
             return;
         }
         NetId net = section.require("net type", "net").parse(NetId::parse);
@@ -96,7 +97,6 @@ final class NetBlock {
     }
 
     static void warnOfKernelKeys(Section section, Warnings warnings) {
-        section.find("CPT").ifPresent(entry -> warnings.ignored(entry, "CPU partitions exist only in the kernel"));
         section.find("tcp bonding").ifPresent(entry -> warnings.ignored(entry, "each interface is an NI of its own"));
     }
 

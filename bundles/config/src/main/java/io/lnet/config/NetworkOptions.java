@@ -2,6 +2,7 @@ package io.lnet.config;
 
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
+import io.lnet.api.NumberList;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.Setting;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The module options {@code networks} and {@code ip2nets}. */
@@ -21,6 +21,7 @@ final class NetworkOptions {
     private static final Pattern NET =
             Pattern.compile("([^\\s,:()\\[\\]]++)\\s*+(?:\\(([^()]*+)\\))?\\s*+(\\[[^\\]]*+])?\\s*+(,?)\\s*+");
     private static final Pattern PARTITIONS = Pattern.compile("\\[[^\\]]*+]");
+    private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^\\[\\]]*+])");
     private static final Pattern FIRST_RANGE =
             Pattern.compile("\\s(?:[0-9*\\[][^\\s()]*\\.|[0-9a-fA-F]*+:[0-9a-fA-F]*+:[^\\s()]*+(?![^()]*+\\)))");
 
@@ -35,9 +36,6 @@ final class NetworkOptions {
     /** Reads a list such as {@code tcp0(eth0,eth1),o2ib(ib0)[0,1]}. */
     List<NiDraft> networks(Setting setting) {
         String text = setting.value().strip();
-        if (text.contains("[")) {
-            reading.warnings().add(setting.origin(), "CPT", "ignored: CPU partitions exist only in the kernel");
-        }
         List<NiDraft> nis = new ArrayList<>();
         Matcher item = NET.matcher(text);
         for (int at = 0; at < text.length(); at = item.end()) {
@@ -50,7 +48,7 @@ final class NetworkOptions {
             }
             NetId net = Values.parse(setting, item.group(1), NetId::parse);
             if (net.type() != NetType.LO) {
-                nis.addAll(nisOf(net, item.group(2), setting));
+                nis.addAll(nisOf(net, item.group(2), onPartitions(Tunables.NONE, item.group(3), setting), setting));
             }
         }
         return nis;
@@ -83,12 +81,20 @@ final class NetworkOptions {
         return new NiDraft(net, HostAddress.defaultFor(net, reading.host(), ibInterface), null, true, tunables, origin);
     }
 
-    private List<NiDraft> nisOf(NetId net, @Nullable String interfaces, Setting setting) {
+    private List<NiDraft> nisOf(NetId net, @Nullable String interfaces, Tunables ofNet, Setting setting) {
         if (interfaces == null) {
-            return List.of(onDefaultInterface(net, Tunables.NONE, setting.origin()));
+            return List.of(onDefaultInterface(net, ofNet, setting.origin()));
         }
-        return Stream.of(PARTITIONS.matcher(interfaces).replaceAll("").split(",", -1))
-                .map(name -> NiDraft.on(net, Values.part(setting, name.strip()), null, Tunables.NONE))
-                .toList();
+        List<NiDraft> nis = new ArrayList<>();
+        for (String each : COMMA_OUTSIDE_BRACKETS.split(interfaces, -1)) {
+            Matcher own = PARTITIONS.matcher(each);
+            Tunables tunables = onPartitions(ofNet, own.find() ? own.group() : null, setting);
+            nis.add(NiDraft.on(net, Values.part(setting, own.replaceAll("").strip()), null, tunables));
+        }
+        return nis;
+    }
+
+    private static Tunables onPartitions(Tunables tunables, @Nullable String list, Setting setting) {
+        return list == null ? tunables : tunables.on(Values.parse(setting, list, NumberList::parse));
     }
 }

@@ -2,6 +2,7 @@ package io.lnet.config;
 
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
+import io.lnet.api.NumberList;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiDefaults;
@@ -14,9 +15,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An NI's {@code tunables} and {@code lnd tunables} together, since Lustre has written LND keys under both. */
+/** An NI's {@code tunables} and {@code lnd tunables} together, since Lustre has written LND keys under both, and its {@code CPT}. */
 final class Tunables {
-    static final Tunables NONE = new Tunables(Map.of());
+    static final Tunables NONE = new Tunables(Map.of(), List.of());
     static final Keys COMMON = Keys.of("peer_timeout", "peer_credits", "peer_buffer_credits", "credits");
 
     /** It stands among the LND's tunables, on any net, but the router reads it. */
@@ -27,12 +28,26 @@ final class Tunables {
 
     private final Map<String, Setting> settings;
 
-    private Tunables(Map<String, Setting> settings) {
+    private final List<Integer> partitions;
+
+    private Tunables(Map<String, Setting> settings, List<Integer> partitions) {
+        this.partitions = partitions;
         this.settings = settings;
     }
 
     /** Those of a net or an NI. */
     static Tunables of(NetId net, Section owner, Warnings warnings) {
+        // Without its quotes, Lustre's "[0,1]" is a list to YAML.
+        List<Integer> partitions = owner.find("CPT").stream()
+                .flatMap(entry -> entry.items().stream())
+                .flatMap(item -> item.parse(NumberList::parse).stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return settingsOf(net, owner, warnings).on(partitions);
+    }
+
+    private static Tunables settingsOf(NetId net, Section owner, Warnings warnings) {
         List<Entry> entries = new ArrayList<>(owner.children("tunables"));
         entries.addAll(owner.children("lnd tunables"));
         if (entries.isEmpty()) {
@@ -67,26 +82,35 @@ final class Tunables {
                 kept.put(setting.key(), setting);
             }
         }
-        Tunables tunables = new Tunables(kept);
+        Tunables tunables = new Tunables(kept, List.of());
         tunables.common(NiTunables.DEFAULT);
         return tunables;
     }
 
     static Tunables of(NiConfig ni) {
-        return of(new NiDefaults(ni.tunables(), ni.lndTunables()), ni.origin());
+        return of(new NiDefaults(ni.tunables(), ni.lndTunables()), ni.origin()).on(ni.partitions());
     }
 
     static Tunables of(NiDefaults ni, Origin origin) {
         Map<String, Setting> settings = new LinkedHashMap<>();
         ni.tunables().byKey().forEach((key, value) -> settings.put(key, new Setting(key, value.toString(), origin)));
         ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting));
-        return new Tunables(settings);
+        return new Tunables(settings, List.of());
     }
 
     Tunables overriddenBy(Tunables others) {
         Map<String, Setting> merged = new LinkedHashMap<>(settings);
         merged.putAll(others.settings);
-        return new Tunables(merged);
+        return new Tunables(merged, partitions).on(others.partitions);
+    }
+
+    /** An empty list changes nothing. */
+    Tunables on(List<Integer> replacement) {
+        return replacement.isEmpty() ? this : new Tunables(settings, replacement);
+    }
+
+    List<Integer> partitions() {
+        return partitions;
     }
 
     NiTunables common(NiTunables fallback) {

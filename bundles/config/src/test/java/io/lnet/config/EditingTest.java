@@ -20,7 +20,7 @@ class EditingTest {
     @Test
     void writesWhatTheKernelWroteWithoutItsOwnKeys() {
         String kernel = Samples.text("export-backup-2.17");
-        String kernelOnly = "(?m)^ *(CPT|map_on_demand|fmr_\\w+|ntx|recovery_interval|router_sensitivity):.*\n";
+        String kernelOnly = "(?m)^ *(map_on_demand|fmr_\\w+|ntx|recovery_interval|router_sensitivity):.*\n";
 
         assertThat(format.write(combine(kernel).config())).isEqualTo(kernel.replaceAll(kernelOnly, ""));
     }

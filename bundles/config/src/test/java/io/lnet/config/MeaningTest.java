@@ -87,7 +87,6 @@ class MeaningTest {
         assertThat(parse(Samples.text("export-backup-2.17")).warnings())
                 .map(warning -> warning.split(": ", -1)[1])
                 .containsExactly(
-                        "CPT",
                         "map_on_demand",
                         "fmr_pool_size",
                         "fmr_flush_trigger",

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,7 +37,8 @@ final class Samples {
                         new HostAddress("lo", Inet4Address.ofLiteral("127.0.0.1")),
                         new HostAddress("eth0", Inet4Address.ofLiteral("10.1.0.1")),
                         new HostAddress("eth1", Inet4Address.ofLiteral("10.1.1.1")),
-                        new HostAddress("ib0", Inet4Address.ofLiteral("10.2.0.1"))));
+                        new HostAddress("ib0", Inet4Address.ofLiteral("10.2.0.1"))),
+                Path.of("no-sysfs"));
     }
 
     /** Files named 1, 2 and so on. */

@@ -6,6 +6,7 @@ import io.lnet.api.admin.LndReloader;
 import io.lnet.api.admin.Management;
 import io.lnet.api.config.ConfigFormat;
 import io.lnet.api.io.Platform;
+import io.lnet.api.selftest.AdapterSelftest;
 import io.lnet.api.selftest.Selftest;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
@@ -41,6 +42,9 @@ public final class ControlComponent implements Services {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
     volatile @Nullable Selftest selftest;
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable AdapterSelftest adapterSelftest;
+
     @Activate
     public ControlComponent(
             BundleContext context,
@@ -48,7 +52,7 @@ public final class ControlComponent implements Services {
             @Reference Management management,
             @Reference LndAdministration lnds,
             @Reference Platform platform) {
-        fixed = Services.of(router, management, lnds, platform.routing());
+        fixed = Services.of(router, management, lnds, platform.routing(), platform.interfaces());
         String directory = context.getProperty("lnet.data");
         if (directory == null) {
             return;
@@ -65,6 +69,9 @@ public final class ControlComponent implements Services {
     public <T> @Nullable T find(Class<T> type) {
         if (type == ConfigFormat.class) {
             return type.cast(format);
+        }
+        if (type == AdapterSelftest.class) {
+            return type.cast(adapterSelftest);
         }
         if (type == Selftest.class) {
             return type.cast(selftest);

@@ -12,6 +12,7 @@ enum Part {
     PEERS("cost and memory with 100, 1,000 and 10,000 peers"),
     STORM("10,000 peers connecting at once"),
     IDLE("an idle router beside a bare Karaf"),
+    SCRUB("zeroing buffers before RDMA peers write to them"),
     FAIRNESS("dead, slow and greedy peers, and small messages beside bulk ones"),
     GUEST("rdma-core beside ib_write_bw, in a QEMU guest; only if named");
 

@@ -6,6 +6,7 @@ import io.lnet.api.Nid;
 import io.lnet.api.admin.RouteStatus;
 import io.lnet.lnetctl.client.Client;
 import io.lnet.lnetctl.client.ProcessConsole;
+import io.lnet.rdmacore.RdmaCoreProvider;
 import io.lnet.testkit.traffic.ClientReport;
 import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.TrafficClient;
@@ -33,6 +34,7 @@ class DistributionInGuest {
     private static final Path OUTPUT = Path.of("/share/router.log");
     private static final String ROUTER_TCP = "127.0.1.1@tcp";
     private static final String ROUTER_O2IB = "10.9.0.1@o2ib";
+    private static final String MOVING_ADDRESS = "10.9.0.5";
     private static final int MESSAGES = 48;
     private static final String LIMITS_FOR_EMULATION =
             "-Dlnet.reload.activationSeconds=120 -Dlnet.policy.trialSeconds=120";
@@ -77,8 +79,8 @@ class DistributionInGuest {
                 this::log,
                 log -> log.contains("LNet router ready") || !router.isAlive());
         assertThat(router.isAlive()).as(log()).isTrue();
-        tcpNode = new EndNode("tcp", "127.0.1.2", "o2ib", ROUTER_TCP);
-        o2ibNode = new EndNode("o2ib", "10.9.0.2", "tcp", ROUTER_O2IB);
+        tcpNode = new EndNode("tcp", "127.0.1.2", "o2ib", ROUTER_TCP, new RdmaCoreProvider());
+        o2ibNode = new EndNode("o2ib", "10.9.0.2", "tcp", ROUTER_O2IB, new RdmaCoreProvider());
     }
 
     @AfterAll
@@ -93,8 +95,9 @@ class DistributionInGuest {
         assertThat(log()).contains("the memlock limit is 8192 KiB");
         assertTcpWorks();
 
-        Shell.run("prlimit", "--pid", String.valueOf(router.pid()), "--memlock=unlimited");
+        limitMemlock(540);
         assertThat(awaitO2ib("up")).contains("provider: rdma-core");
+        assertThat(log()).contains("may not reach their configured size", "RDMA needs 1933312 KiB");
     }
 
     @Test
@@ -143,6 +146,7 @@ class DistributionInGuest {
     @Test
     @Order(5)
     void aDeletedDeviceLeavesItsNiPendingUntilItIsAddedAgain() throws Exception {
+        limitMemlock(2048);
         SoftRoce.deleteDevice();
         Shell.await(
                 "the reason", () -> awaitO2ib("pending"), shown -> shown.contains("no RDMA device has the address"));
@@ -156,12 +160,60 @@ class DistributionInGuest {
 
     @Test
     @Order(6)
+    void theAdapterPassesItsSelftestUnderCheckedTraffic() throws Exception {
+        TrafficClient client = sendUntilStopped(o2ibNode, tcpNode);
+
+        String report = lnetctl("selftest", "adapter", SoftRoce.INTERFACE);
+
+        System.out.println(report);
+        assertThat(report).contains("device: rxe0", "write_MB_per_s", "verdict: pass");
+        assertThat(client.stop().get(180, TimeUnit.SECONDS).errors().first()).isEmpty();
+    }
+
+    @Test
+    @Order(7)
+    void aSecondDeviceSaysWhatItNeedsOfTheMemlockLimitAndWorksUnderAFiniteOne() throws Exception {
+        Shell.run("sh", "-ec", """
+                ip link add roce1 up type dummy
+                ip address add %s/32 dev roce1
+                rdma link add rxe1 type rxe netdev roce1
+                """.formatted(MOVING_ADDRESS));
+        limitMemlock(540);
+
+        lnetctl("net", "add", "--nid", MOVING_ADDRESS + "@o2ib", "--allow-pending", "--skip-mr-route-setup");
+
+        Shell.await("the reason", () -> awaitO2ib("pending"), shown -> shown.contains("3309568 KiB for 2 adapters"));
+        limitMemlock(1024);
+        Shell.await("both NIs", () -> awaitO2ib("up"), shown -> !shown.contains("pending"));
+        assertThat(lnetctl("selftest", "adapter", MOVING_ADDRESS)).contains("device: rxe1", "verdict: pass");
+    }
+
+    @Test
+    @Order(8)
+    void anAddressThatMovesToAnotherDeviceBringsItsNiBack() throws Exception {
+        Shell.run("ip", "address", "add", MOVING_ADDRESS + "/32", "dev", SoftRoce.INTERFACE);
+        Shell.run("ip", "address", "del", MOVING_ADDRESS + "/32", "dev", "roce1");
+
+        Shell.await("the new device", this::log, log -> log.contains(MOVING_ADDRESS + " is on port 1 of rxe0"));
+        Shell.await("both NIs", () -> awaitO2ib("up"), shown -> !shown.contains("pending") && !shown.contains("down"));
+        Shell.run("ip", "address", "add", "10.9.0.6/24", "dev", SoftRoce.INTERFACE);
+        try (EndNode fresh = new EndNode("o2ib", "10.9.0.6", "tcp", MOVING_ADDRESS + "@o2ib", new RdmaCoreProvider())) {
+            Shell.await("an answer", () -> answers(fresh, Nid.parse(MOVING_ADDRESS + "@o2ib")), Boolean::booleanValue);
+        }
+    }
+
+    @Test
+    @Order(9)
     void sigtermStopsTheRouterAndNothingFailedToBeReleased() throws Exception {
         router.destroy();
         assertThat(router.waitFor(120, TimeUnit.SECONDS)).isTrue();
         assertThat(log()).doesNotContain("did not release", "Exception", "ERROR");
         tcpNode.close();
         o2ibNode.close();
+    }
+
+    private void limitMemlock(long mebibytes) {
+        Shell.run("prlimit", "--pid", String.valueOf(router.pid()), "--memlock=" + (mebibytes << 20) + ":unlimited");
     }
 
     private static TrafficClient sendUntilStopped(EndNode from, EndNode to) {

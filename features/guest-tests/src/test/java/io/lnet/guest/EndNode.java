@@ -6,26 +6,22 @@ import io.lnet.api.config.ConfigSource;
 import io.lnet.config.LustreFormat;
 import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
-import io.lnet.rdmacore.RdmaCoreProvider;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
 import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.verbs.VerbsProvider;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A node with one NI and one route, in this JVM, that serves test traffic. */
-final class EndNode implements AutoCloseable {
-    final Router router;
-    final TrafficServer server;
-
+/** A node in this JVM that serves test traffic. */
+public final class EndNode implements AutoCloseable {
+    public final Router router;
+    public final TrafficServer server;
     private final NativePlatform platform;
 
-    EndNode(String net, String address, String remoteNet, String gateway) {
-        platform = NativePlatform.start(net + "-node", 1);
-        router = new Router(
-                platform,
-                new LustreFormat()
-                        .parse(List.of(new ConfigSource(net, """
+    /** With one NI and one route. */
+    public EndNode(String net, String address, String remoteNet, String gateway, VerbsProvider provider) {
+        this(net, provider, """
                 net:
                   - net type: %1$s
                     local NI(s):
@@ -35,20 +31,28 @@ final class EndNode implements AutoCloseable {
                     gateway: %4$s
                 global:
                   alive_router_check_interval: 2
-                """.formatted(net, address, remoteNet, gateway))))
+                """.formatted(net, address, remoteNet, gateway));
+    }
+
+    public EndNode(String name, VerbsProvider provider, String configuration) {
+        platform = NativePlatform.start(name + "-node", 1);
+        router = new Router(
+                platform,
+                new LustreFormat()
+                        .parse(List.of(new ConfigSource(name, configuration)))
                         .config());
         O2ibLnd o2ib = new O2ibLnd();
-        o2ib.bind(new RdmaCoreProvider());
+        o2ib.bind(provider);
         router.bind(o2ib);
         router.bind(new TcpLnd());
         server = TrafficServer.start(router.endpoint());
     }
 
-    NiStatus ni() {
+    public NiStatus ni() {
         return router.administration().nis().join().getFirst();
     }
 
-    RouteStatus route() {
+    public RouteStatus route() {
         return router.administration().routes().join().getFirst();
     }
 

@@ -1,7 +1,10 @@
 package io.lnet.guest;
 
+import io.lnet.rdmacore.AdapterFigures;
 import io.lnet.rdmacore.ForeignPeersInGuest;
 import io.lnet.rdmacore.HostSetupInGuest;
+import io.lnet.rdmacore.ProfilesContractInGuest;
+import io.lnet.rdmacore.ProfilesInGuest;
 import io.lnet.rdmacore.ProviderInGuest;
 import io.lnet.rdmacore.RegistrationsContractInGuest;
 import io.lnet.rdmacore.WindowsContractInGuest;
@@ -14,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -42,6 +46,9 @@ public final class GuestMain {
             RegistrationsContractInGuest.class,
             ProviderInGuest.class,
             ForeignPeersInGuest.class,
+            ProfilesContractInGuest.class,
+            ProfilesInGuest.class,
+            PlacementInGuest.class,
             DistributionInGuest.class);
 
     private GuestMain() {}
@@ -51,7 +58,8 @@ public final class GuestMain {
                 .enableTestEngineAutoRegistration(false)
                 .addTestEngines(new JupiterTestEngine())
                 .build());
-        for (Class<?> type : CLASSES) {
+        boolean measures = arguments[0].equals(AdapterFigures.class.getSimpleName());
+        for (Class<?> type : measures ? List.of(AdapterFigures.class) : CLASSES) {
             if (Pattern.compile(arguments[0]).matcher(type.getSimpleName()).find()) {
                 long startMs = System.currentTimeMillis();
                 Recorder recorder = new Recorder(type.getSimpleName());
@@ -112,7 +120,11 @@ public final class GuestMain {
                     && !name.startsWith(method.getMethodName())) {
                 name = method.getMethodName() + name;
             }
-            return className + "." + name;
+            String profile = test.getUniqueIdObject().getSegments().stream()
+                    .filter(segment -> segment.getType().equals("class-template-invocation"))
+                    .map(segment -> segment.getValue() + " ")
+                    .collect(Collectors.joining());
+            return className + "." + profile + name;
         }
 
         private void write(String name, String failure) {

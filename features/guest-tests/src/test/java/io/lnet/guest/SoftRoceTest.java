@@ -70,7 +70,7 @@ class SoftRoceTest {
 
     private static int runGuest() throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("setpriv", "--pdeathsig", "KILL"));
-        command.addAll(List.of(IN_GUEST, SHARE.toString(), String.valueOf(LIMIT_SECONDS)));
+        command.addAll(List.of(IN_GUEST, "--numa", "two", SHARE.toString(), String.valueOf(LIMIT_SECONDS)));
         command.add(Path.of(System.getProperty("java.home"), "bin/java").toString());
         command.addAll(GuestMain.JVM_OPTIONS);
         command.addAll(List.of(

@@ -49,6 +49,7 @@ public class ProviderInGuest {
     @BeforeEach
     void openRig() throws Exception {
         SoftRoce.setUp();
+        Rigs.awaitRelease();
         resources = countsOf(SoftRoce.kernelResources());
         use(Rigs.openWithWindows());
     }
@@ -87,7 +88,7 @@ public class ProviderInGuest {
             assertThat(server.drain(link.server())).extracting(Polled::wrId).containsExactly(1L);
             rig.close();
             deletion.get(60, TimeUnit.SECONDS);
-            assertThat(SoftRoce.descriptors()).isEmpty();
+            Shell.await("no descriptors", SoftRoce::descriptors, List::isEmpty);
 
             use(Rigs.openWithWindows());
         }
@@ -122,6 +123,7 @@ public class ProviderInGuest {
         System.out.println("A write outside its memory window " + (escaped ? "was placed" : "was refused"));
 
         rig.close();
+        Rigs.awaitRelease();
         use(Rigs.open(true));
         assertThat(Rigs.verdictOf(rig)).isEqualTo(escaped ? WindowProbe.Verdict.BROKEN : WindowProbe.Verdict.WORKING);
         QueuePair qp = Rigs.connect(client, server).client();
@@ -135,7 +137,7 @@ public class ProviderInGuest {
         Link link = Rigs.connect(client, server);
         Slab from = rig.payload(64);
         Slab to = rig.slab(64);
-        int localKey = ((NativeDevice) rig.device()).domain.regionOf(to).localKey();
+        int localKey = ((NativeDevice) rig.device()).domain.register(to).localKey();
         assertWriteFails(link, from, to.memory().address(), localKey);
         assertThat(VerbsRig.bytes(to, 0, 64)).containsOnly(0);
     }
@@ -146,7 +148,8 @@ public class ProviderInGuest {
         Link link = Rigs.connect(client, server);
         NativeQueuePair qp = (NativeQueuePair) link.server();
         Slab doomed = rig.payload(1 << 20);
-        int key = server.call(() -> (int) qp.openKey(doomed, 0, 64, asWindow));
+        server.run(() -> qp.openKey(7, doomed, 0, 64, asWindow));
+        int key = server.completions.next().length();
         long address = server.call(() -> qp.keyAddress(key));
         client.post(() -> link.client().postRecv(1, Slab.EMPTY, 0, 0));
         server.post(() -> qp.postSend(1, Slab.EMPTY, 0, 0, false));
@@ -159,7 +162,7 @@ public class ProviderInGuest {
                         qp.postRecv(2, doomed, 0, 64),
                         qp.postSend(2, doomed, 0, 8, true),
                         qp.postSend(2, doomed, 0, 4096, true),
-                        (int) qp.openKey(doomed, 0, 64))))
+                        (int) qp.openKey(2, doomed, 0, 64))))
                 .containsOnly(-Errno.EINVAL);
         assertWriteFails(link, from, address, key);
     }
@@ -197,6 +200,9 @@ public class ProviderInGuest {
                 qp.toError();
                 id.destroyQP();
             });
+            // A queue pair that has drained comes after the last one's destruction.
+            client.drain(client.createQueuePair(id, 1));
+            client.run(id::destroyQP);
         }
         assertThat(client.call(((NativeCompletionQueue) client.cq)::hardwareQueues))
                 .isOne();
@@ -208,6 +214,10 @@ public class ProviderInGuest {
         Slab slab = rig.payload(8192);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         IbvWC[] polled = {new IbvWC(), new IbvWC()};
+        // The first key waits for its window.
+        int first = client.openKey(link.server(), slab, 0, 64);
+        client.post(() -> link.server().revokeKey(1, first));
+        client.completions.next();
         client.leave();
         // The least of several, since the JDK allocates while it specialises a method handle.
         long least = Long.MAX_VALUE;
@@ -280,7 +290,7 @@ public class ProviderInGuest {
             qp.postRecv(1, slab, 0, 8);
             qp.postSend(2, slab, 0, 8, true);
             qp.postWrite(3, slab, 0, 8, 0, 0, true);
-            qp.openKey(slab, 0, 8);
+            qp.openKey(4, slab, 0, 8);
         }
     }
 
@@ -295,7 +305,7 @@ public class ProviderInGuest {
 
     /** A whole PUT: a key, a write, an inline send, a larger one, and the revocation. */
     private void transfer(Link link, Slab slab, IbvWC[] polled) {
-        long key = link.server().openKey(slab, 4096, 64);
+        long key = link.server().openKey(0, slab, 4096, 64);
         int results = link.client().postRecv(1, slab, 0, 1024);
         results |= link.server().postSend(2, slab, 2048, 64, true);
         pollSuccesses(2, polled);

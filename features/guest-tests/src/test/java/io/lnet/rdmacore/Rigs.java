@@ -18,10 +18,14 @@ final class Rigs {
     private Rigs() {}
 
     static VerbsRig open(boolean windowsAllowed) {
+        WindowUse windows = windowsAllowed ? WindowUse.IF_PROBED : WindowUse.NEVER;
+        return open(new RdmaCoreProvider(
+                RdmaCoreProvider.VERBS_LIBRARY, RdmaCoreProvider.CM_LIBRARY, windows, Library.Linkage.DIRECT));
+    }
+
+    static VerbsRig open(RdmaCoreProvider provider) {
         SoftRoce.setUp();
         NativePlatform platform = NativePlatform.start("rdma-test", 2);
-        RdmaCoreProvider provider =
-                new RdmaCoreProvider(RdmaCoreProvider.VERBS_LIBRARY, RdmaCoreProvider.CM_LIBRARY, windowsAllowed);
         return VerbsRig.threaded(provider, platform, SoftRoce.FIRST, platform::close);
     }
 
@@ -29,7 +33,7 @@ final class Rigs {
     static VerbsRig openWithWindows() throws Exception {
         VerbsRig rig = open(true);
         verdictOf(rig);
-        ((NativeDevice) rig.device()).adapter.windows(WindowProbe.Verdict.WORKING);
+        ((NativeDevice) rig.device()).adapter.windows(WindowProbe.Verdict.WORKING, "the test says so");
         return rig;
     }
 
@@ -38,6 +42,14 @@ final class Rigs {
                 "the probe of memory windows",
                 ((NativeDevice) rig.device()).adapter::windows,
                 verdict -> verdict != WindowProbe.Verdict.UNKNOWN);
+    }
+
+    /** Workers release a device after it has been closed. Until then, the next to open it would share its adapter. */
+    static void awaitRelease() throws Exception {
+        Shell.await(
+                "the release of the device",
+                SoftRoce::descriptors,
+                open -> open.stream().noneMatch(file -> file.endsWith("rdma_cm")));
     }
 
     static Link connect(VerbsEnd client, VerbsEnd server) {

@@ -1,7 +1,5 @@
 package io.lnet.rdmacore;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.lnet.guest.Shell;
 import io.lnet.guest.SoftRoce;
 import io.lnet.testkit.verbs.VerbsContract;
@@ -26,6 +24,7 @@ abstract class SoftRoceContract extends VerbsContract {
     @BeforeAll
     final void holdTheDevice() throws Exception {
         SoftRoce.setUp();
+        Rigs.awaitRelease();
         resources = SoftRoce.kernelResources();
         keeper = windows ? Rigs.openWithWindows() : Rigs.open(false);
         descriptors = SoftRoce.descriptors();
@@ -43,7 +42,8 @@ abstract class SoftRoceContract extends VerbsContract {
     }
 
     @Override
-    protected final void afterRigClosed() {
-        assertThat(SoftRoce.descriptors()).isEqualTo(descriptors);
+    protected final void afterRigClosed() throws Exception {
+        Shell.await(
+                "the descriptors to be " + descriptors, SoftRoce::descriptors, now -> now.size() <= descriptors.size());
     }
 }

@@ -51,7 +51,7 @@ class ArchitectureTest {
                 "io.lnet.metrics..",
                 "io.lnet.reload..",
                 "io.lnet.lnetctl..",
-                "io.lnet.selftest.."
+                "io.lnet.selftest.lst.."
             })
     void aModuleDependsOnTheApiAlone(String module) {
         noClasses()
@@ -64,7 +64,15 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {VERBS, "io.lnet.iwarp..", "io.lnet.rdmacore..", "io.lnet.lnd.o2ib..", "io.lnet.testkit.."})
+    @ValueSource(
+            strings = {
+                VERBS,
+                "io.lnet.iwarp..",
+                "io.lnet.rdmacore..",
+                "io.lnet.lnd.o2ib..",
+                "io.lnet.testkit..",
+                "io.lnet.selftest.adapter.."
+            })
     void anRdmaModuleDependsOnTheApiAndVerbsAlone(String module) {
         noClasses()
                 .that()

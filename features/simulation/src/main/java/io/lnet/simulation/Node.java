@@ -83,7 +83,9 @@ final class Node {
                 FaultyProvider device = new FaultyProvider(iwarp);
                 devices.put(
                         rail,
-                        world.blueprint().infiniBand ? device.poseAsInfiniBand().letAcceptorsSendFirst() : device);
+                        world.blueprint().infiniBand
+                                ? device.poseAsInfiniBand().poseAsAdapter().letAcceptorsSendFirst()
+                                : device);
             }
         }
         SelectionPolicy policy = dice.pick(POLICIES).get();

@@ -47,6 +47,11 @@ final class IwarpDevice extends Device {
     }
 
     @Override
+    public boolean countsPlacedBytes() {
+        return true;
+    }
+
+    @Override
     public DeviceAttributes attributes() {
         return attributes;
     }

@@ -129,7 +129,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     }
 
     @Override
-    public long openKey(Slab slab, long offset, int length) {
+    public long openKey(long wrId, Slab slab, long offset, int length) {
         if (length == 0 || !slab.contains(offset, length)) {
             return -Errno.EINVAL;
         }

@@ -305,6 +305,7 @@ final class Abi {
     static final int IBV_ACCESS_LOCAL_WRITE = 1;
     static final int IBV_ACCESS_REMOTE_WRITE = 2;
     static final int IBV_ACCESS_MW_BIND = 16;
+    static final int IBV_ACCESS_RELAXED_ORDERING = 1048576;
     static final int IBV_QPT_RC = 2;
     static final int IBV_QP_STATE = 1;
     static final int IBV_QPS_ERR = 6;
@@ -315,8 +316,6 @@ final class Abi {
     static final int IBV_WR_BIND_MW = 8;
     static final int IBV_SEND_SIGNALED = 2;
     static final int IBV_SEND_INLINE = 8;
-
-    static final int EISCONN = 106;
 
     private Abi() {}
 }

@@ -37,7 +37,6 @@ final class Adapter {
     final int maxCompletions;
     final boolean listsWindows;
 
-    // The header calls these through the context, and the library does not export them.
     final MemorySegment postSend;
     final MemorySegment postRecv;
     final MemorySegment pollCq;
@@ -51,18 +50,19 @@ final class Adapter {
     private final Map<Long, Consumer<AsyncEvent>> subjects = new ConcurrentHashMap<>();
     private int users;
     private volatile boolean removed;
+    private volatile String whyWindows = "the probe has not ended";
     private volatile WindowProbe.Verdict windows = WindowProbe.Verdict.UNKNOWN;
 
     private Adapter(Anchor anchor) throws ErrnoException {
         this.anchor = anchor;
         library = anchor.library();
         context = anchor.context();
-        postSend = Native.functionAt(context + Abi.CONTEXT_POST_SEND);
-        postRecv = Native.functionAt(context + Abi.CONTEXT_POST_RECV);
-        pollCq = Native.functionAt(context + Abi.CONTEXT_POLL_CQ);
-        reqNotifyCq = Native.functionAt(context + Abi.CONTEXT_REQ_NOTIFY_CQ);
-        allocMw = Native.functionAt(context + Abi.CONTEXT_ALLOC_MW);
-        deallocMw = Native.functionAt(context + Abi.CONTEXT_DEALLOC_MW);
+        postSend = library.operation("ibv_post_send", context + Abi.CONTEXT_POST_SEND);
+        postRecv = library.operation("ibv_post_recv", context + Abi.CONTEXT_POST_RECV);
+        pollCq = library.operation("ibv_poll_cq", context + Abi.CONTEXT_POLL_CQ);
+        reqNotifyCq = library.operation("ibv_req_notify_cq", context + Abi.CONTEXT_REQ_NOTIFY_CQ);
+        allocMw = library.operation("ibv_alloc_mw", context + Abi.CONTEXT_ALLOC_MW);
+        deallocMw = library.operation("ibv_dealloc_mw", context + Abi.CONTEXT_DEALLOC_MW);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment limits = arena.allocate(Abi.DEVICE_ATTR_BYTES, Long.BYTES);
             int errno = (int) Native.call(library.queryDevice, context, limits.address());
@@ -141,7 +141,12 @@ final class Adapter {
         return windows;
     }
 
-    void windows(WindowProbe.Verdict verdict) {
+    String whyWindows() {
+        return whyWindows;
+    }
+
+    void windows(WindowProbe.Verdict verdict, String why) {
+        whyWindows = why;
         windows = verdict;
     }
 

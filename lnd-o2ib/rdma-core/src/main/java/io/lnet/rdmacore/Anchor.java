@@ -87,7 +87,8 @@ final class Anchor {
                         case Errno.ENOENT -> "/dev/infiniband/rdma_cm is missing; run 'modprobe rdma_ucm'";
                         case Errno.EACCES, Errno.EPERM ->
                             "cannot open /dev/infiniband/rdma_cm; let the router's user read and write"
-                                    + " the devices in /dev/infiniband";
+                                    + " the devices in /dev/infiniband. Under systemd, restart the router if"
+                                    + " rdma_ucm or ib_uverbs was loaded after it";
                         default -> throw e;
                     });
         }

@@ -42,10 +42,6 @@ final class CmQueue {
         }
     }
 
-    void adopt(long id) throws ErrnoException {
-        Native.check("move an RDMA id", library.migrateId, id, pointer);
-    }
-
     /** The next event, or null if none waits. It is acknowledged at once, since destroying an id waits for that. */
     @Nullable
     Event next() throws ErrnoException {

@@ -3,6 +3,7 @@ package io.lnet.rdmacore;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.LogLimiter;
+import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.memory.SlabObserver;
@@ -24,11 +25,11 @@ final class Domain implements SlabObserver {
     /**
      * A slab's registration, which allows no remote access.
      *
-     * @param errno why the slab cannot be used, or 0
+     * @param errno 0, or EAGAIN if the slab is not registered, or EINVAL if it is gone
      */
     record Region(Slab slab, long pointer, int localKey, int errno) {
         private static final Region GONE = new Region(Slab.EMPTY, 0, 0, Errno.EINVAL);
-        private static final Region REFUSED = new Region(Slab.EMPTY, 0, 0, Errno.ENOMEM);
+        private static final Region ABSENT = new Region(Slab.EMPTY, 0, 0, Errno.EAGAIN);
     }
 
     private record Owner(Adapter adapter, Memory memory, boolean windowsAllowed) {}
@@ -41,14 +42,18 @@ final class Domain implements SlabObserver {
 
     private final Owner owner;
     private final Set<KeyTable> keyTables = ConcurrentHashMap.newKeySet();
+
+    /** The slabs that have had keys. Those of a connection's receives never do, so freeing them looks at no key. */
+    private final Set<Slab> keyed = ConcurrentHashMap.newKeySet();
+
     private final LogLimiter logLimiter = new LogLimiter();
 
-    /** By slab id. Entries are immutable and written under the lock, so a reader that finds none asks again under it. */
+    /** By slab id. Entries are immutable, and written under the lock. */
     private volatile @Nullable Region[] regions = new Region[64];
 
     private int users;
     private long freeing;
-    private boolean closed;
+    private volatile boolean closed;
 
     private Domain(Owner owner) throws ErrnoException {
         this.owner = owner;
@@ -58,11 +63,17 @@ final class Domain implements SlabObserver {
     }
 
     /** The caller releases the result, and the adapter after it. */
-    static Domain acquire(Adapter adapter, Memory memory, boolean windowsAllowed) throws ErrnoException {
+    static Domain acquire(Adapter adapter, Memory memory, boolean windowsAllowed)
+            throws ErrnoException, NiUnavailableException {
         Owner owner = new Owner(adapter, memory, windowsAllowed);
         synchronized (SHARED) {
             Domain domain = SHARED.get(owner);
             if (domain == null) {
+                long others = SHARED.keySet().stream()
+                        .filter(other -> other.memory().equals(memory))
+                        .count();
+                Memlock.OF_THIS_PROCESS.checkRoomForAdapter(
+                        (int) others + 1, memory.payloadBytes(), memory.poolBytes());
                 domain = new Domain(owner);
                 memory.addObserver(domain);
                 SHARED.put(owner, domain);
@@ -79,14 +90,24 @@ final class Domain implements SlabObserver {
             }
             SHARED.remove(owner);
         }
-        owner.memory().removeObserver(this);
+        // In this order no slab is freed while it is still registered.
         close();
+        owner.memory().removeObserver(this);
     }
 
-    /** Takes no lock and allocates nothing once the slab is registered. The slab is not {@link Slab#EMPTY}. */
+    /** Takes no lock and allocates nothing. The slab is not {@link Slab#EMPTY}. */
     Region regionOf(Slab slab) {
         Region region = entryOf(slab);
-        return region != null && region.slab().equals(slab) ? region : register(slab);
+        if (region != null && region.slab().equals(slab)) {
+            return region;
+        }
+        return closed || !slab.memory().scope().isAlive() ? Region.GONE : Region.ABSENT;
+    }
+
+    void expectKeysTo(Slab slab) {
+        if (!keyed.contains(slab)) {
+            keyed.add(slab);
+        }
     }
 
     void add(KeyTable table) {
@@ -97,9 +118,17 @@ final class Domain implements SlabObserver {
         keyTables.remove(table);
     }
 
+    /** A pool stops growing while keys and connections still have room. */
     @Override
-    public void allocated(Slab slab) {
-        register(slab);
+    public void allocated(Slab slab) throws ErrnoException {
+        if (regionOf(slab).errno() == Errno.EAGAIN
+                && (!Memlock.OF_THIS_PROCESS.hasRoomFor(slab.memory().byteSize())
+                        || register(slab).errno() == Errno.EAGAIN)) {
+            throw new ErrnoException(
+                    "register them with " + adapter.attributes.name() + "; if the memlock limit is the cause, "
+                            + Memlock.REMEDY,
+                    Errno.ENOMEM);
+        }
     }
 
     /** Even if its user forgot work or keys, the device must not write to memory that is about to be used for other things. */
@@ -110,8 +139,10 @@ final class Domain implements SlabObserver {
             freeing = region == null ? 0 : region.pointer();
             store(new Region(slab, 0, 0, Errno.EINVAL));
         }
-        // Outside the lock, which a key table takes while it holds its own.
-        keyTables.forEach(table -> table.killKeysOf(slab));
+        // Outside the lock, which a key takes while it holds its own.
+        if (keyed.remove(slab)) {
+            keyTables.forEach(table -> table.killKeysOf(slab));
+        }
         finishFreeing();
     }
 
@@ -120,34 +151,26 @@ final class Domain implements SlabObserver {
         freeing = 0;
     }
 
-    private synchronized Region register(Slab slab) {
-        MemorySegment memory = slab.memory();
-        Region known = entryOf(slab);
-        if (known != null && known.slab().equals(slab)) {
+    /** It waits for the device, so it is not for a loop. */
+    synchronized Region register(Slab slab) {
+        Region known = regionOf(slab);
+        if (known.errno() != Errno.EAGAIN) {
             return known;
-        } else if (closed || !memory.scope().isAlive() || (known != null && known.pointer() != 0)) {
-            return Region.GONE;
         }
+        MemorySegment memory = slab.memory();
         int access = Abi.IBV_ACCESS_LOCAL_WRITE | (bindable ? Abi.IBV_ACCESS_MW_BIND : 0);
-        try {
-            long mr = Native.create(
-                    "register memory", adapter.library.regMr, pointer, memory.address(), memory.byteSize(), access);
-            Region region = new Region(slab, mr, Native.intAt(mr + Abi.MR_LKEY), 0);
-            store(region);
-            return region;
-        } catch (ErrnoException e) {
-            if (logLimiter.allows(System.nanoTime())) {
-                LOG.error(
-                        "{} cannot register {} bytes ({}), so messages in them fail. If the memlock limit is below the"
-                                + " buffer pools, {}{}",
-                        adapter.attributes.name(),
-                        memory.byteSize(),
-                        Errno.describe(e.errno()),
-                        Memlock.REMEDY,
-                        logLimiter.suppressedNote());
-            }
-            return Region.REFUSED;
+        long mr = adapter.library.register(pointer, memory.address(), memory.byteSize(), access);
+        if (mr != 0) {
+            store(new Region(slab, mr, Native.intAt(mr + Abi.MR_LKEY), 0));
+        } else if (logLimiter.allows(System.nanoTime())) {
+            LOG.warn(
+                    "{} cannot register {} bytes. If the memlock limit is the cause, {}{}",
+                    adapter.attributes.name(),
+                    memory.byteSize(),
+                    Memlock.REMEDY,
+                    logLimiter.suppressedNote());
         }
+        return regionOf(slab);
     }
 
     private @Nullable Region entryOf(Slab slab) {

@@ -3,7 +3,8 @@ package io.lnet.rdmacore;
 import io.lnet.api.ErrnoException;
 import io.lnet.verbs.AsyncEvent;
 
-/** One {@code ibv_cq}. An overflow would kill every queue pair on it, so each reserves room for all its work. */
+/** One {@code ibv_cq}. An overflow would kill every queue pair on it, so each reserves room for all its work. It
+ * is made with its first queue pair, by a worker. */
 final class HardwareQueue {
     private enum State {
         /** It may hold completions, and will raise no event. */
@@ -14,23 +15,54 @@ final class HardwareQueue {
         QUIET
     }
 
-    final long pointer;
     final int capacity;
 
     private final NativeDevice device;
     private final Adapter adapter;
-    private State state = State.UNARMED;
+    private final long channel;
+    private final int loopIndex;
+    private volatile long pointer;
+    private State state = State.QUIET;
+    private boolean started;
     private int reserved;
     private int abandoned;
     private volatile boolean broken;
 
-    HardwareQueue(NativeDevice device, long channel, int capacity, int vector) throws ErrnoException {
+    HardwareQueue(NativeDevice device, long channel, int capacity, int loopIndex) {
+        this.channel = channel;
+        this.loopIndex = loopIndex;
         this.device = device;
         this.capacity = capacity;
         adapter = device.adapter;
-        pointer = Native.create(
-                "create a completion queue", adapter.library.createCq, adapter.context, capacity, 0, channel, vector);
-        adapter.follow(pointer, this::failed);
+    }
+
+    /** On a worker. */
+    synchronized long obtain() throws ErrnoException {
+        if (pointer == 0) {
+            int vector = device.completionVectorOf(loopIndex);
+            pointer = Native.create(
+                    "create a completion queue",
+                    adapter.library.createCq,
+                    adapter.context,
+                    capacity,
+                    0,
+                    channel,
+                    vector);
+            adapter.follow(pointer, this::failed);
+        }
+        return pointer;
+    }
+
+    boolean is(long other) {
+        return pointer == other;
+    }
+
+    /** It exists now, and the next poll arms it. */
+    void start() {
+        if (!started) {
+            started = true;
+            state = State.UNARMED;
+        }
     }
 
     boolean reserve(int entries) {
@@ -57,7 +89,7 @@ final class HardwareQueue {
 
     /** Has the queue polled once more. */
     void wake() {
-        if (state == State.QUIET) {
+        if (started && state == State.QUIET) {
             state = State.ARMED;
         }
     }
@@ -68,6 +100,9 @@ final class HardwareQueue {
 
     /** Returns how many {@code ibv_wc} it wrote, or -1 if the queue has failed. It arms itself when it runs dry. */
     int poll(long into, int limit) {
+        if (!started) {
+            return 0;
+        }
         int count = (int) Native.call(adapter.pollCq, pointer, limit, into);
         if (count == limit) {
             wake();
@@ -87,9 +122,12 @@ final class HardwareQueue {
         return failed && count <= 0 ? -1 : count;
     }
 
+    /** On a worker. */
     void destroy() {
-        adapter.forget(pointer);
-        device.domain.warnIfFailed("a completion queue", Native.call(adapter.library.destroyCq, pointer));
+        if (pointer != 0) {
+            adapter.forget(pointer);
+            device.domain.warnIfFailed("a completion queue", Native.call(adapter.library.destroyCq, pointer));
+        }
     }
 
     private void failed(AsyncEvent event) {

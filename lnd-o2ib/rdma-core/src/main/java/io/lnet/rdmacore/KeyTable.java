@@ -1,210 +1,231 @@
 package io.lnet.rdmacore;
 
 import io.lnet.api.Errno;
+import io.lnet.api.io.EventLoop;
 import io.lnet.api.memory.Slab;
+import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.QueuePair;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The remote keys of one queue pair: each a type 2 memory window, or a registration of just its range. Its loop calls. The
- * lock is contended only when another thread frees a slab, which must not leave a key to its memory.
- */
+/** The remote keys of one queue pair. Its loop calls, except where a method says otherwise. */
 final class KeyTable {
-    /** Posts the work that windows need. Each call returns 0 or a negated error number. */
-    interface Binder {
-        int bind(long window, int key, long region, long address, int length);
+    /** What keys need of their queue pair. Calls that post return 0 or a negated error number. */
+    interface Owner {
+        int bind(Key key);
 
-        /** Its completion calls {@link #invalidated} with the index. */
-        int invalidate(int index, int key);
+        /** Its completion calls {@link #invalidated}. */
+        int invalidate(Key key);
+
+        boolean hasFailed();
+
+        /** A worker has ended its call for a key. */
+        void keyWorkEnded();
     }
 
-    private enum State {
-        FREE,
-        OPEN,
-        INVALIDATING,
-        /** Dead, and not yet reported. */
-        REVOKED
-    }
+    private final NativeDevice device;
+    private final EventLoop loop;
+    private final int capacity;
+    private final Owner owner;
 
-    private static final class Key {
-        private State state = State.FREE;
-        private Slab slab = Slab.EMPTY;
-        private int value;
-        private long address;
-        private long revocationId;
-        private long registration;
+    /** Made as they are needed. Other threads walk them. */
+    private final List<Slot> slots = new CopyOnWriteArrayList<>();
 
-        /** Kept from one use to the next. */
-        private long window;
+    private final Queue<Key> unreported = new ArrayDeque<>(0);
+    private int atWorkers;
 
-        private boolean bound;
-    }
+    /** A key with its way to a worker and back. */
+    private final class Slot {
+        private final Key key;
+        private final Runnable afterWork = () -> workEnded(this);
+        private final Workers.Job work = new Workers.Job(this::work);
+        private boolean succeeded;
 
-    private final Domain domain;
-    private final Adapter adapter;
-    private final Binder binder;
-    private final Key[] keys;
-    private int revoked;
+        Slot(int index) {
+            key = new Key(device.domain, index);
+        }
 
-    KeyTable(Domain domain, int capacity, Binder binder) {
-        this.domain = domain;
-        this.binder = binder;
-        adapter = domain.adapter;
-        keys = new Key[capacity];
-        for (int i = 0; i < capacity; i++) {
-            keys[i] = new Key();
+        private void work() {
+            succeeded = false;
+            try {
+                succeeded = key.state == Key.State.OPENING ? key.prepare() : key.kill();
+            } finally {
+                Loops.tell(loop, afterWork);
+            }
         }
     }
 
-    /** Returns the key, or a negated error number. */
-    synchronized long open(Slab slab, long offset, int length, boolean asWindow) {
-        int index = indexOf(State.FREE);
-        if (index < 0) {
+    KeyTable(NativeDevice device, EventLoop loop, int capacity, Owner owner) {
+        this.device = device;
+        this.loop = loop;
+        this.capacity = capacity;
+        this.owner = owner;
+    }
+
+    /** Returns as {@link QueuePair#openKey} does. */
+    long open(long workId, Slab slab, long offset, int length, boolean asWindow) {
+        int errno = device.domain.regionOf(slab).errno();
+        if (errno == Errno.EINVAL) {
+            return -errno;
+        }
+        Slot slot = freeSlot();
+        if (slot == null) {
             return -Errno.ENOMEM;
         }
-        Domain.Region region = domain.regionOf(slab);
-        if (region.errno() != 0) {
-            return -region.errno();
-        }
-        Key key = keys[index];
-        key.address = slab.memory().address() + offset;
-        if (asWindow && key.window == 0) {
-            key.window = Native.call(adapter.allocMw, domain.pointer, Abi.IBV_MW_TYPE_2);
-        }
-        int result = asWindow && key.window != 0 ? bind(key, region, length) : register(key, length);
-        if (result != 0) {
-            return result;
-        }
+        Key key = slot.key;
+        device.domain.expectKeysTo(slab);
         key.slab = slab;
-        key.state = State.OPEN;
-        return Integer.toUnsignedLong(key.value);
+        key.offset = offset;
+        key.length = length;
+        key.wantsWindow = asWindow;
+        if (!asWindow || key.window == 0) {
+            startWork(slot, Key.State.OPENING, workId);
+            return QueuePair.KEY_PENDING;
+        }
+        int result = bind(key);
+        enter(key, result == 0 ? Key.State.OPEN : Key.State.FREE);
+        return result == 0 ? Integer.toUnsignedLong(key.value) : result;
     }
 
     /** 0 if the key is not open. */
     long addressOf(int value) {
-        int index = indexOfOpen(value);
-        return index < 0 ? 0 : keys[index].address;
+        Slot slot = openSlot(value);
+        return slot == null ? 0 : slot.key.address();
     }
 
     boolean isWindow(int value) {
-        int index = indexOfOpen(value);
-        return index >= 0 && keys[index].bound;
+        Slot slot = openSlot(value);
+        return slot != null && slot.key.bound;
     }
 
-    synchronized int revoke(long revocationId, int value, boolean canPost) {
-        int index = indexOfOpen(value);
-        if (index < 0) {
+    int revoke(long workId, int value) {
+        Slot slot = openSlot(value);
+        if (slot == null) {
             return -Errno.EINVAL;
         }
-        Key key = keys[index];
-        key.revocationId = revocationId;
-        if (key.bound && canPost) {
-            int result = binder.invalidate(index, value);
-            key.state = result == 0 ? State.INVALIDATING : State.OPEN;
-            return result;
+        Key key = slot.key;
+        if (!key.bound || owner.hasFailed()) {
+            startWork(slot, Key.State.KILLING, workId);
+            return 0;
         }
-        if (!kill(key)) {
-            return -Errno.EIO;
-        }
-        key.state = State.REVOKED;
-        revoked++;
-        return 0;
-    }
-
-    /** Frees the key whose invalidation has completed, and returns the id of its revocation. */
-    synchronized long invalidated(int index, boolean succeeded) {
-        Key key = keys[index];
-        key.bound &= !succeeded;
-        kill(key);
-        return free(key);
-    }
-
-    boolean hasRevoked() {
-        return revoked > 0;
-    }
-
-    /** Frees a key that died without work, and returns the id of its revocation. */
-    synchronized long takeRevoked() {
-        revoked--;
-        return free(keys[indexOf(State.REVOKED)]);
-    }
-
-    synchronized void killKeysOf(Slab slab) {
-        for (Key key : keys) {
-            if (key.slab.equals(slab)) {
-                kill(key);
-            }
-        }
-    }
-
-    /** Releases everything native. Open keys can still be revoked. */
-    synchronized void killAll() {
-        for (Key key : keys) {
-            kill(key);
-            releaseWindow(key);
-        }
-    }
-
-    private int bind(Key key, Domain.Region region, int length) {
-        // The low byte is ours to choose, and changes with each use so that the last key stays dead.
-        int last = Native.intAt(key.window + Abi.MW_RKEY);
-        key.value = (last & ~0xff) | ((last + 1) & 0xff);
-        int result = binder.bind(key.window, key.value, region.pointer(), key.address, length);
-        if (result == 0) {
-            Native.setIntAt(key.window + Abi.MW_RKEY, key.value);
-            key.bound = true;
-        }
+        key.workId = workId;
+        int result = owner.invalidate(key);
+        key.state = result == 0 ? Key.State.INVALIDATING : Key.State.OPEN;
         return result;
     }
 
-    private int register(Key key, int length) {
-        int access = Abi.IBV_ACCESS_LOCAL_WRITE | Abi.IBV_ACCESS_REMOTE_WRITE;
-        key.registration = Native.call(adapter.library.regMr, domain.pointer, key.address, length, access);
-        if (key.registration == 0) {
-            return -Errno.ENOMEM;
+    /** Returns the id of the revocation. */
+    long invalidated(int index, boolean succeeded) {
+        Key key = slots.get(index).key;
+        if (succeeded) {
+            key.bound = false;
         }
-        key.value = Native.intAt(key.registration + Abi.MR_RKEY);
-        return 0;
+        enter(key, succeeded ? Key.State.FREE : Key.State.STUCK);
+        return key.workId;
     }
 
-    /** Returns whether the device agreed. Either way the handle is forgotten, and never released twice. */
-    private boolean kill(Key key) {
-        if (key.registration != 0) {
-            long result = Native.call(adapter.library.deregMr, key.registration);
-            key.registration = 0;
-            domain.warnIfFailed("a key", result);
-            return (int) result == 0;
+    boolean hasUnreported() {
+        return !unreported.isEmpty();
+    }
+
+    /** The key whose completion is due next. */
+    Key takeUnreported() {
+        Key key = unreported.remove();
+        enter(key, key.stateOnceReported);
+        return key;
+    }
+
+    boolean isUnused() {
+        return slots.isEmpty();
+    }
+
+    boolean awaitsWorkers() {
+        return atWorkers > 0;
+    }
+
+    /** For a thread that may wait. */
+    void killKeysOf(Slab slab) {
+        slots.stream().filter(slot -> slot.key.slab.equals(slab)).forEach(slot -> slot.key.kill());
+    }
+
+    /** For a thread that may wait. Open keys can still be revoked. */
+    void close() {
+        slots.forEach(slot -> slot.key.close());
+    }
+
+    private void startWork(Slot slot, Key.State state, long workId) {
+        slot.key.state = state;
+        slot.key.workId = workId;
+        atWorkers++;
+        device.workers.keys.execute(slot.work);
+    }
+
+    private void workEnded(Slot slot) {
+        Key key = slot.key;
+        atWorkers--;
+        if (key.state == Key.State.KILLING) {
+            report(key, CompletionQueue.OPCODE_KEY_REVOKED, slot.succeeded, Key.State.FREE);
+        } else if (owner.hasFailed()) {
+            report(key, CompletionQueue.OPCODE_KEY_OPENED, false, Key.State.STUCK);
+            key.status = CompletionQueue.STATUS_FLUSHED;
+        } else {
+            boolean isOpen = slot.succeeded && (!key.wantsWindow || bind(key) == 0);
+            report(key, CompletionQueue.OPCODE_KEY_OPENED, isOpen, isOpen ? Key.State.OPEN : Key.State.FREE);
         }
-        return !key.bound || releaseWindow(key);
+        owner.keyWorkEnded();
     }
 
-    private boolean releaseWindow(Key key) {
-        long result = key.window == 0 ? 0 : Native.call(adapter.deallocMw, key.window);
-        key.window = 0;
-        key.bound = false;
-        domain.warnIfFailed("a memory window", result);
-        return (int) result == 0;
+    private void report(Key key, int opcode, boolean succeeded, Key.State afterwards) {
+        key.opcode = opcode;
+        key.status = succeeded ? CompletionQueue.STATUS_SUCCESS : CompletionQueue.STATUS_GENERAL_ERROR;
+        key.stateOnceReported = afterwards;
+        key.state = Key.State.UNREPORTED;
+        unreported.add(key);
     }
 
-    private static long free(Key key) {
-        key.state = State.FREE;
-        key.slab = Slab.EMPTY;
-        return key.revocationId;
+    private int bind(Key key) {
+        long window = key.window;
+        if (window == 0) {
+            return -Errno.EINVAL;
+        }
+        // The low byte is ours to choose, and changes with each use so that the last key stays dead.
+        int last = Native.intAt(window + Abi.MW_RKEY);
+        key.value = (last & ~0xff) | ((last + 1) & 0xff);
+        int result = owner.bind(key);
+        key.bound = result == 0;
+        return result;
     }
 
-    private int indexOf(State state) {
-        for (int i = 0; i < keys.length; i++) {
-            if (keys[i].state == state) {
-                return i;
+    private static void enter(Key key, Key.State state) {
+        key.state = state;
+        if (state == Key.State.FREE) {
+            key.slab = Slab.EMPTY;
+        }
+    }
+
+    private @Nullable Slot freeSlot() {
+        for (int i = 0; i < slots.size(); i++) {
+            if (slots.get(i).key.state == Key.State.FREE) {
+                return slots.get(i);
             }
         }
-        return -1;
+        if (slots.size() == capacity) {
+            return null;
+        }
+        slots.add(new Slot(slots.size()));
+        return slots.getLast();
     }
 
-    private int indexOfOpen(int value) {
-        for (int i = 0; i < keys.length; i++) {
-            if (keys[i].state == State.OPEN && keys[i].value == value) {
-                return i;
+    private @Nullable Slot openSlot(int value) {
+        for (int i = 0; i < slots.size(); i++) {
+            Slot slot = slots.get(i);
+            if (slot.key.state == Key.State.OPEN && slot.key.value == value) {
+                return slot;
             }
         }
-        return -1;
+        return null;
     }
 }

@@ -10,11 +10,17 @@ final class Library {
     private static final String REMEDY =
             "; install rdma-core (on Debian: librdmacm1 and ibverbs-providers), or use 'provider: iwarp'";
 
+    /** Gives the function that is called under that name. Tests put a stand-in for an adapter there. */
+    interface Linkage {
+        Linkage DIRECT = (name, function) -> function;
+
+        MemorySegment link(String name, MemorySegment function);
+    }
+
     final MemorySegment queryDevice;
     final MemorySegment queryPort;
     final MemorySegment allocPd;
     final MemorySegment deallocPd;
-    final MemorySegment regMr;
     final MemorySegment deregMr;
     final MemorySegment createCompChannel;
     final MemorySegment destroyCompChannel;
@@ -31,7 +37,6 @@ final class Library {
     final MemorySegment ackCmEvent;
     final MemorySegment createId;
     final MemorySegment destroyId;
-    final MemorySegment migrateId;
     final MemorySegment setOption;
     final MemorySegment bindAddr;
     final MemorySegment listen;
@@ -45,12 +50,20 @@ final class Library {
     final MemorySegment notifyEvent;
     final MemorySegment disconnect;
 
-    private Library(SymbolLookup verbs, SymbolLookup cm) throws NiUnavailableException {
+    /** It came with ibv_reg_mr_iova2 in rdma-core 28, and a driver that lacks it ignores it. */
+    final boolean relaxesOrdering;
+
+    private final MemorySegment regMr;
+    private final Linkage linkage;
+
+    private Library(SymbolLookup verbs, SymbolLookup cm, Linkage linkage) throws NiUnavailableException {
+        this.linkage = linkage;
         queryDevice = find(verbs, "ibv_query_device");
         queryPort = find(verbs, "ibv_query_port");
         allocPd = find(verbs, "ibv_alloc_pd");
         deallocPd = find(verbs, "ibv_dealloc_pd");
-        regMr = find(verbs, "ibv_reg_mr");
+        relaxesOrdering = verbs.find("ibv_reg_mr_iova2").isPresent();
+        regMr = find(verbs, relaxesOrdering ? "ibv_reg_mr_iova2" : "ibv_reg_mr");
         deregMr = find(verbs, "ibv_dereg_mr");
         createCompChannel = find(verbs, "ibv_create_comp_channel");
         destroyCompChannel = find(verbs, "ibv_destroy_comp_channel");
@@ -67,7 +80,6 @@ final class Library {
         ackCmEvent = find(cm, "rdma_ack_cm_event");
         createId = find(cm, "rdma_create_id");
         destroyId = find(cm, "rdma_destroy_id");
-        migrateId = find(cm, "rdma_migrate_id");
         setOption = find(cm, "rdma_set_option");
         bindAddr = find(cm, "rdma_bind_addr");
         listen = find(cm, "rdma_listen");
@@ -82,8 +94,21 @@ final class Library {
         disconnect = find(cm, "rdma_disconnect");
     }
 
-    static Library load(String verbsName, String cmName) throws NiUnavailableException {
-        return new Library(open(verbsName), open(cmName));
+    static Library load(String verbsName, String cmName, Linkage linkage) throws NiUnavailableException {
+        return new Library(open(verbsName), open(cmName), linkage);
+    }
+
+    /** A function that the header calls through a device's context, and that the library does not export. */
+    MemorySegment operation(String name, long address) {
+        MemorySegment function = Native.functionAt(address);
+        return function.address() == 0 ? function : linkage.link(name, function);
+    }
+
+    /** Returns the {@code ibv_mr}, or 0. */
+    long register(long domain, long address, long bytes, int access) {
+        return relaxesOrdering
+                ? Native.call(regMr, domain, address, bytes, address, access | Abi.IBV_ACCESS_RELAXED_ORDERING)
+                : Native.call(regMr, domain, address, bytes, access);
     }
 
     private static SymbolLookup open(String name) throws NiUnavailableException {
@@ -94,8 +119,9 @@ final class Library {
         }
     }
 
-    private static MemorySegment find(SymbolLookup library, String name) throws NiUnavailableException {
+    private MemorySegment find(SymbolLookup library, String name) throws NiUnavailableException {
         return library.find(name)
+                .map(function -> linkage.link(name, function))
                 .orElseThrow(() -> NiUnavailableException.hostNotReady("the RDMA libraries lack " + name + REMEDY));
     }
 }

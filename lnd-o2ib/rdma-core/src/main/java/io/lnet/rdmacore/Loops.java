@@ -1,6 +1,7 @@
 package io.lnet.rdmacore;
 
 import io.lnet.api.io.EventLoop;
+import java.util.concurrent.RejectedExecutionException;
 
 /** Keeps each native handle on its own loop, where nothing else can release it during a call. */
 final class Loops {
@@ -18,6 +19,15 @@ final class Loops {
             task.run();
         } else {
             loop.execute(task);
+        }
+    }
+
+    /** For a worker, whose news nobody needs once the loop has stopped. */
+    static void tell(EventLoop loop, Runnable task) {
+        try {
+            loop.execute(task);
+        } catch (RejectedExecutionException expected) {
+            // The router is stopping.
         }
     }
 }

@@ -7,28 +7,82 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Whether a process may lock enough memory. Pools grow under load, so a low limit would otherwise show only then. */
+/** How much memory a process may still pin. Each adapter's registration of the same memory is charged again. */
 final class Memlock {
+    static final Memlock OF_THIS_PROCESS = new Memlock(Path.of("/proc/self"));
     static final String REMEDY = "raise it with LimitMEMLOCK=infinity in the systemd unit, or 'ulimit -l unlimited'";
 
-    /** The default pools, with room for connections and for buffers that are registered a second time as keys. */
-    private static final long NEEDED_BYTES = 2L << 30;
+    private static final Logger LOG = LoggerFactory.getLogger(Memlock.class);
+
+    /** What pools leave free: about 2,000 connections, or 256 keys. */
+    private static final long RESERVE_BYTES = 256L << 20;
+
+    /** The reserve, and as much again for the pools. */
+    private static final long LEAST_BYTES = 2 * RESERVE_BYTES;
 
     private static final int CAP_IPC_LOCK = 14;
     private static final Pattern LIMIT = Pattern.compile("(?m)^Max locked memory +(\\d{1,18}) ");
     private static final Pattern CAPABILITIES = Pattern.compile("(?m)^CapEff:\\s+(\\p{XDigit}{16})$");
     private static final Pattern ALL_USERS = Pattern.compile("^\\s*0\\s+0\\s+(4294967295)\\s*$");
 
-    private Memlock() {}
+    private static final Pattern PINNED = Pattern.compile("(?m)^VmPin:\\s+(\\d{1,15}) kB$");
 
-    /** Checks the process that has this directory in /proc. A limit that cannot be read is left to the device. */
-    static void check(Path process) throws NiUnavailableException {
-        long limit = find(LIMIT, process.resolve("limits")).map(Long::parseLong).orElse(Long.MAX_VALUE);
-        if (limit < NEEDED_BYTES && !isExempt(process)) {
-            throw NiUnavailableException.hostNotReady("the memlock limit is " + (limit >> 10) + " KiB, and RDMA needs "
-                    + (NEEDED_BYTES >> 10) + " KiB; " + REMEDY);
+    private final Path process;
+
+    /** Of the process that has this directory in /proc. A limit that cannot be read is left to the device. */
+    Memlock(Path process) {
+        this.process = process;
+    }
+
+    /** Refuses a limit under which no adapter could work. */
+    void checkLimit(long poolBytes) throws NiUnavailableException {
+        if (limit() < LEAST_BYTES) {
+            throw NiUnavailableException.hostNotReady(shortage(1, poolBytes));
         }
+    }
+
+    /** For the last of that many adapters, which must register the payload slabs that exist. */
+    void checkRoomForAdapter(int adapters, long payloadBytes, long poolBytes) throws NiUnavailableException {
+        if (!hasRoomFor(payloadBytes + LEAST_BYTES - RESERVE_BYTES)) {
+            throw NiUnavailableException.hostNotReady(shortage(adapters, poolBytes));
+        }
+        if (limit() < neededBytes(adapters, poolBytes)) {
+            LOG.warn("The buffer pools may not reach their configured size: {}", shortage(adapters, poolBytes));
+        }
+    }
+
+    /** Whether a pool may have that much more. */
+    boolean hasRoomFor(long bytes) {
+        long limit = limit();
+        return limit == Long.MAX_VALUE || limit - pinnedBytes() - bytes >= RESERVE_BYTES;
+    }
+
+    String describe() {
+        return (pinnedBytes() >> 10) + " KiB pinned, "
+                + (limit() == Long.MAX_VALUE ? "no limit" : "of " + (limit() >> 10));
+    }
+
+    /** Keys that are registrations pin their buffers once more. */
+    private static long neededBytes(int adapters, long poolBytes) {
+        return adapters * (Math.max(poolBytes, RESERVE_BYTES) + RESERVE_BYTES) + poolBytes / 2;
+    }
+
+    private String shortage(int adapters, long poolBytes) {
+        return "the memlock limit is " + (limit() >> 10) + " KiB, and RDMA needs "
+                + (neededBytes(adapters, poolBytes) >> 10) + " KiB"
+                + (adapters > 1 ? " for " + adapters + " adapters" : "") + "; " + REMEDY;
+    }
+
+    private long limit() {
+        long limit = find(LIMIT, process.resolve("limits")).map(Long::parseLong).orElse(Long.MAX_VALUE);
+        return limit == Long.MAX_VALUE || isExempt(process) ? Long.MAX_VALUE : limit;
+    }
+
+    private long pinnedBytes() {
+        return find(PINNED, process.resolve("status")).map(Long::parseLong).orElse(0L) << 10;
     }
 
     /** The capability lifts the limit only outside user namespaces. */

@@ -46,10 +46,14 @@ final class Native {
     }
 
     static long call(MemorySegment function, long a, long b, long c, long d) {
+        return call(function, a, b, c, d, 0);
+    }
+
+    static long call(MemorySegment function, long a, long b, long c, long d, long e) {
         try {
-            return (long) PLAIN.invokeExact(function, a, b, c, d, 0L);
-        } catch (Throwable e) {
-            throw failed(e);
+            return (long) PLAIN.invokeExact(function, a, b, c, d, e);
+        } catch (Throwable cause) {
+            throw failed(cause);
         }
     }
 

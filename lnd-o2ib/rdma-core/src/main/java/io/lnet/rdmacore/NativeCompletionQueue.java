@@ -14,6 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,12 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
     private static final int BATCH = 64;
 
     final NativeDevice device;
+
+    /** Itself and its queue pairs. */
+    final Users users;
+
+    final Post post = new Post();
+    final Deque<Post> sparePosts = new ArrayDeque<>();
 
     private final Library library;
     private final long completionChannel;
@@ -46,6 +53,8 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
         completionChannel =
                 Native.create("create a completion channel", library.createCompChannel, device.adapter.context);
         Descriptors.makeNonBlocking(descriptor());
+        users = new Users(device.workers.connections, this::release);
+        device.users.join();
     }
 
     void start() {
@@ -65,6 +74,9 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
     @Override
     public int poll(IbvWC[] into) {
         Loops.check(loop());
+        if (destroyed) {
+            return 0;
+        }
         int filled = 0;
         boolean failed = false;
         for (int i = 0; i < queues.size() && filled < into.length; i++) {
@@ -95,11 +107,10 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
             }
         }
         long wish = queues.isEmpty() ? FIRST_CAPACITY : 2L * queues.getLast().capacity;
-        int vector = Math.floorMod(loop().index(), device.adapter.completionVectors());
-        HardwareQueue added = new HardwareQueue(device, completionChannel, Math.clamp(wish, entries, most), vector);
+        HardwareQueue added =
+                new HardwareQueue(device, completionChannel, Math.clamp(wish, entries, most), loop().index());
         queues.add(added);
         added.reserve(entries);
-        schedule();
         return added;
     }
 
@@ -140,10 +151,14 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
         }
         pairs.all().forEach(NativeQueuePair::destroyThroughId);
         withOwnCompletions.clear();
-        queues.forEach(HardwareQueue::destroy);
-        queues.clear();
-        device.domain.warnIfFailed("a completion channel", Native.call(library.destroyCompChannel, completionChannel));
+        users.leave();
         device.destroyed(this);
+    }
+
+    private void release() {
+        queues.forEach(HardwareQueue::destroy);
+        device.domain.warnIfFailed("a completion channel", Native.call(library.destroyCompChannel, completionChannel));
+        device.users.leave();
     }
 
     private int translate(int count, IbvWC[] into, int from) {
@@ -171,7 +186,7 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
             // At once, since destroying the queue waits for it.
             Native.call(library.ackCqEvents, raisedBy, 1);
             for (int i = 0; i < queues.size(); i++) {
-                if (queues.get(i).pointer == raisedBy) {
+                if (queues.get(i).is(raisedBy)) {
                     queues.get(i).raisedEvent();
                 }
             }
@@ -195,8 +210,8 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
         }
     }
 
-    private void schedule() {
-        if (!scheduled && task != null && mayHoldCompletions()) {
+    void schedule() {
+        if (!destroyed && !scheduled && task != null && mayHoldCompletions()) {
             scheduled = true;
             loop().execute(scheduledTurn);
         }

@@ -8,6 +8,7 @@ import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
 import io.lnet.api.io.Watch;
+import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.Device;
@@ -16,9 +17,12 @@ import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.PortCounters;
 import java.io.IOException;
 import java.net.Inet4Address;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +48,13 @@ final class NativeDevice extends Device {
     final Adapter adapter;
     final Domain domain;
 
+    final Workers workers;
+    final CmReader events;
+
+    /** Itself, its ids and its completion queues. */
+    final Users users;
+
+    private final WindowUse windows;
     private final Inet4Address address;
     private final int port;
     private final int eventDescriptor;
@@ -53,28 +64,38 @@ final class NativeDevice extends Device {
     private final List<Child> children = new ArrayList<>();
     private boolean closing;
 
-    private NativeDevice(Platform platform, Domain domain, Inet4Address address, int port) throws IOException {
+    private NativeDevice(Platform platform, Domain domain, Inet4Address address, int port, WindowUse windows)
+            throws IOException {
         super(platform);
+        this.windows = windows;
         this.domain = domain;
         this.address = address;
         this.port = port;
         adapter = domain.adapter;
+        workers = new Workers(adapter.attributes.name());
+        users = new Users(workers.connections, this::releaseNative);
+        events = new CmReader(this);
         // A copy, because another device on this adapter may have the same loop watch the descriptor.
-        eventDescriptor = Descriptors.duplicate(adapter.eventDescriptor());
+        try {
+            eventDescriptor = Descriptors.duplicate(adapter.eventDescriptor());
+        } catch (ErrnoException e) {
+            events.destroy();
+            throw e;
+        }
         eventWatch = platform.control().watch(eventDescriptor, this::readEvents);
         removalCheck = platform.control().newTimer(this::checkForRemoval);
         probe = new WindowProbe(this);
     }
 
     /** Takes over the caller's hold on the adapter, even if it throws. */
-    static NativeDevice open(Platform platform, Adapter adapter, Inet4Address address, int port, boolean windowsAllowed)
-            throws IOException {
+    static NativeDevice open(Platform platform, Adapter adapter, Inet4Address address, int port, WindowUse windows)
+            throws IOException, NiUnavailableException {
         Domain domain = null;
         NativeDevice device;
         try {
-            domain = Domain.acquire(adapter, platform.memory(), windowsAllowed);
-            device = new NativeDevice(platform, domain, address, port);
-        } catch (IOException | RuntimeException e) {
+            domain = Domain.acquire(adapter, platform.memory(), windows != WindowUse.NEVER);
+            device = new NativeDevice(platform, domain, address, port, windows);
+        } catch (IOException | NiUnavailableException | RuntimeException e) {
             if (domain != null) {
                 domain.release();
             }
@@ -83,6 +104,7 @@ final class NativeDevice extends Device {
         }
         adapter.add(device);
         LOG.info("{} is on port {} of {}", address.getHostAddress(), port, adapter.attributes.name());
+        device.events.watch();
         device.checkForRemoval();
         device.probe.startIfNeeded();
         return device;
@@ -109,15 +131,86 @@ final class NativeDevice extends Device {
     }
 
     @Override
+    public boolean hasLostAddress() {
+        try {
+            Anchor anchor = Anchor.create(adapter.library);
+            try {
+                anchor.bind(address);
+                return anchor.context() != adapter.context || anchor.port() != port;
+            } finally {
+                anchor.destroy();
+            }
+        } catch (NiUnavailableException | ErrnoException nowhere) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean usesMemoryWindows() {
+        return domain.bindable && (windows == WindowUse.FORCED || adapter.windows() == WindowProbe.Verdict.WORKING);
+    }
+
+    @Override
+    public Map<String, String> describe() {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("port", Integer.toString(port));
+        for (String file : List.of(
+                "fw_ver",
+                "board_id",
+                "device/vendor",
+                "device/device",
+                "device/numa_node",
+                "ports/" + port + "/link_layer",
+                "ports/" + port + "/rate")) {
+            try {
+                facts.put(
+                        file.replaceFirst("^ports/[0-9]+/", "").replace('/', '_'),
+                        Files.readString(inSysfs().resolve(file)).strip());
+            } catch (IOException expected) {
+                // Each driver offers its own choice of these.
+            }
+        }
+        facts.put("max_cqe", Integer.toString(adapter.maxCompletions));
+        facts.put("completion_vectors", Integer.toString(adapter.completionVectors()));
+        facts.put("relaxed_ordering", adapter.library.relaxesOrdering ? "asked for" : "needs rdma-core 28");
+        facts.put("memlock", Memlock.OF_THIS_PROCESS.describe());
+        facts.put("keys", (usesMemoryWindows() ? "memory windows: " : "registrations: ") + whyTheseKeys());
+        return facts;
+    }
+
+    private String whyTheseKeys() {
+        if (!adapter.listsWindows) {
+            return "the adapter has no type 2 windows";
+        }
+        return windows == WindowUse.IF_PROBED ? adapter.whyWindows() : "lnet.rdma.windows says so";
+    }
+
+    boolean needsProbe() {
+        return windows == WindowUse.IF_PROBED && domain.bindable && adapter.windows() == WindowProbe.Verdict.UNKNOWN;
+    }
+
+    /** It reads files, so it is not for a loop. */
+    int completionVectorOf(int loopIndex) {
+        return CompletionVectors.choose(
+                Path.of("/"),
+                adapter.attributes.name(),
+                adapter.completionVectors(),
+                platform().placement(),
+                loopIndex);
+    }
+
+    @Override
     public @Nullable PortCounters portCounters() {
-        return PortCounterFiles.read(Path.of("/sys/class/infiniband", adapter.attributes.name()), port);
+        return PortCounterFiles.read(inSysfs(), port);
+    }
+
+    private Path inSysfs() {
+        return Path.of("/sys/class/infiniband", adapter.attributes.name());
     }
 
     @Override
     public EventChannel createEventChannel(EventLoop loop) throws IOException {
-        NativeChannel channel = adopt(() -> new NativeChannel(this, loop));
-        Loops.runOn(loop, channel::start);
-        return channel;
+        return adopt(() -> new NativeChannel(this, loop));
     }
 
     @Override
@@ -157,6 +250,7 @@ final class NativeDevice extends Device {
             }
             adapter.remove(this);
             probe.stop();
+            events.stop();
             removalCheck.cancel();
             eventWatch.cancel();
             Descriptors.close(eventDescriptor);
@@ -176,9 +270,14 @@ final class NativeDevice extends Device {
 
     private void releaseIfUnused() {
         if (closing && children.isEmpty()) {
-            domain.release();
-            adapter.release();
+            users.leave();
         }
+    }
+
+    private void releaseNative() {
+        events.destroy();
+        domain.release();
+        adapter.release();
     }
 
     private synchronized <T extends Child> T adopt(Maker<T> maker) throws IOException {
@@ -192,17 +291,9 @@ final class NativeDevice extends Device {
 
     private void checkForRemoval() {
         if (adapter.checkRemoved()) {
-            for (Child child : children()) {
-                if (child instanceof NativeChannel channel) {
-                    channel.loop().execute(channel::announceRemoval);
-                }
-            }
+            events.announceRemoval();
         }
         removalCheck.scheduleAt(platform().control().nowNs() + REMOVAL_CHECK_NS);
-    }
-
-    private synchronized List<Child> children() {
-        return List.copyOf(children);
     }
 
     private void readEvents() {

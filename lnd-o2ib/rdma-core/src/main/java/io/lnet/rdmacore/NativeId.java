@@ -2,7 +2,6 @@ package io.lnet.rdmacore;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQPInitAttr;
@@ -10,6 +9,7 @@ import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import com.ibm.disni.verbs.RdmaConnParam;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
+import io.lnet.api.io.EventLoop;
 import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.ConnParam;
@@ -20,13 +20,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code rdma_cm_id}. librdmacm follows null pointers when called out of order, so each call checks the state first. */
+/** A {@code rdma_cm_id}. librdmacm follows null pointers when called out of order, so each call checks the state first. Those that
+ * can wait are made by workers, in the order in which they were asked for. */
 final class NativeId extends CmId {
-    private static final int MAX_PRIVATE_DATA_BYTES = 255;
+
+    private static final byte[] NO_DATA = {};
 
     enum State {
         IDLE,
@@ -47,8 +48,12 @@ final class NativeId extends CmId {
     private final NativeDevice device;
     private final Library library;
     private final long pointer;
-    private final List<CmEvent> heldEvents = new ArrayList<>();
-    private int unsettledMoves;
+    private final EventLoop firstLoop;
+    private CompletableFuture<Void> calls = CompletableFuture.allOf();
+
+    /** Completes once the device is done with the memory of the queue pairs that were destroyed. */
+    private CompletableFuture<Void> quiet = CompletableFuture.allOf();
+
     private boolean heardOfRemoval;
     private volatile State state;
     private @Nullable NativeQueuePair queuePair;
@@ -59,7 +64,10 @@ final class NativeId extends CmId {
         this.pointer = pointer;
         this.state = state;
         library = device.adapter.library;
+        firstLoop = channel.loop();
         setPort_num((byte) device.port());
+        device.users.join();
+        device.events.follow(pointer, this);
     }
 
     void bind(SocketAddress address) throws IOException {
@@ -110,8 +118,14 @@ final class NativeId extends CmId {
 
     void findRoute(int timeoutMs) throws IOException {
         require("resolve a route for", State.RESOLVED);
-        Native.check("resolve a route", library.resolveRoute, pointer, timeoutMs);
         state = State.ROUTING;
+        // It asks ibacm, where that runs, and waits for the answer.
+        inTurn(() -> {
+            int errno = Native.errnoOf(library.resolveRoute, pointer, timeoutMs);
+            if (errno != 0) {
+                deliver(EventType.RDMA_CM_EVENT_ROUTE_ERROR, -errno, NO_DATA);
+            }
+        });
     }
 
     NativeQueuePair newQueuePair(IbvPd pd, IbvQPInitAttr attr) throws IOException {
@@ -127,65 +141,94 @@ final class NativeId extends CmId {
                 || !device.equals(pd.getContext())) {
             throw new ErrnoException("create a queue pair without one queue of its loop and device", Errno.EINVAL);
         }
-        NativeQueuePair created = new NativeQueuePair(this, pd, queue, HardwarePair.create(pointer, queue, attr));
+        NativeQueuePair created = new NativeQueuePair(this, pd, queue, new HardwarePair(pointer, queue, attr));
         queuePair = created;
         setQp(created);
+        created.create();
         return created;
     }
 
     void dial(RdmaConnParam param) throws IOException {
         require("connect", State.ROUTED);
-        requireQueuePair();
-        try {
-            handshake("connect", library.connect, param);
-            state = State.CONNECTING;
-        } catch (ErrnoException e) {
-            // Some iWARP drivers report a missing listener at once.
-            if (e.errno() != Errno.ECONNREFUSED) {
-                throw e;
-            }
-            heard(EventType.RDMA_CM_EVENT_REJECTED, -e.errno(), new byte[0]);
-        }
+        NativeQueuePair pair = requireQueuePair();
+        Handshake handshake = new Handshake(param);
+        state = State.CONNECTING;
+        // Linux's siw waits in this call for TCP to connect, so it must not keep other ids' events waiting.
+        pair.afterItsReceives(() -> inTurn(() -> handshakeEnded(handshake.call(library.connect, pointer))));
     }
 
     void answer(RdmaConnParam param) throws IOException {
         require("accept", State.REQUESTED);
         NativeQueuePair pair = requireQueuePair();
-        handshake("accept", library.accept, param);
+        Handshake handshake = new Handshake(param);
         state = State.ACCEPTED;
-        pair.connected();
+        pair.accepting();
+        pair.afterItsReceives(() -> betweenEvents(() -> {
+            int errno = handshake.call(library.accept, pointer);
+            handshakeEnded(errno);
+            if (errno == 0) {
+                Loops.tell(getCmChannel().loop(), pair::connected);
+            }
+        }));
+    }
+
+    /** The device has refused the queue pair, so no handshake has begun. */
+    void refused(int errno) {
+        advance(State.CONNECTING, State.ROUTED);
+        advance(State.ACCEPTED, State.REQUESTED);
+        getCmChannel().postRefusal(this, errno);
     }
 
     @Override
     public void reject(byte[] privateData) throws IOException {
         require("reject", State.REQUESTED);
-        try (Arena arena = Arena.ofConfined()) {
-            Native.check("reject", library.reject, pointer, copy(arena, privateData), privateData.length);
-        }
+        Handshake answer = new Handshake(new ConnParam(privateData));
         state = State.ENDED;
+        betweenEvents(() -> answer.reject(library.reject, pointer));
     }
 
     @Override
-    public void notifyEstablished() throws IOException {
+    public void notifyEstablished() {
         checkLoop();
         if (state == State.ACCEPTED && !device.attributes().iwarp()) {
-            int errno = Native.errnoOf(library.notifyEvent, pointer, Abi.IBV_EVENT_COMM_EST);
-            if (errno != 0 && errno != Abi.EISCONN) {
-                throw new ErrnoException("report that a connection is established", errno);
-            }
+            // It fails if the connection has been established or lost meanwhile, of which an event tells.
+            betweenEvents(() -> Native.call(library.notifyEvent, pointer, Abi.IBV_EVENT_COMM_EST));
         }
     }
 
     void hangUp() {
         checkLoop();
-        if (state == State.ACCEPTED || state == State.ESTABLISHED) {
+        if (disconnectIfConnected()) {
             state = State.ENDED;
-            // It fails only if the connection or the device is already gone.
-            Native.call(library.disconnect, pointer);
         }
         if (queuePair != null) {
             queuePair.toError();
         }
+    }
+
+    @Override
+    public boolean isQuiet() {
+        return quiet.isDone();
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
+    public void whenQuiet(Runnable task) {
+        if (isQuiet()) {
+            task.run();
+        } else {
+            quiet.thenRun(() -> Loops.tell(getCmChannel().loop(), task));
+        }
+    }
+
+    /** Has a worker make the call, after those that were asked for before. */
+    void inTurn(Runnable call) {
+        calls = calls.thenRunAsync(() -> Workers.runGuarded(call), device.workers.connections);
+    }
+
+    /** The same, while no event is being read. */
+    void betweenEvents(Runnable call) {
+        inTurn(() -> device.events.betweenEvents(call));
     }
 
     InetSocketAddress addressAt(int offset) throws IOException {
@@ -204,22 +247,44 @@ final class NativeId extends CmId {
     void destroy() {
         if (state != State.DESTROYED) {
             checkLoop();
-            release((NativeChannel) getCmChannel());
+            release();
         }
     }
 
-    /** On the loop of the channel that reads its events, which during a move is already the target. */
-    void release(NativeChannel holder) {
-        if (state != State.DESTROYED) {
-            releaseQueuePair();
-            state = State.DESTROYED;
-            close();
-            holder.forget(pointer);
-            Native.call(library.destroyId, pointer);
+    /** On the loop of the channel that holds it, which during a move is already the target. */
+    void release() {
+        if (state == State.DESTROYED) {
+            return;
+        }
+        boolean holdsAPort = state == State.BOUND || state == State.LISTENING;
+        releaseQueuePair();
+        state = State.DESTROYED;
+        close();
+        ((NativeChannel) getCmChannel()).forget(this);
+        Runnable destruction = () -> {
+            device.events.destroyId(pointer);
+            device.users.leave();
+        };
+        // An NI that starts again needs its listener's port at once.
+        if (holdsAPort && calls.isDone() && device.platform().control().inLoop()) {
+            destruction.run();
+        } else {
+            inTurn(destruction);
         }
     }
 
-    void heard(EventType type, int status, byte[] privateData) {
+    /** Any thread may call. Every event goes by way of the first loop, so that none overtakes a request that is moved. */
+    void deliver(EventType type, int status, byte[] privateData) {
+        Loops.tell(
+                firstLoop,
+                () -> Loops.runOn(getCmChannel().loop(), () -> {
+                    if (state != State.DESTROYED) {
+                        heard(type, status, privateData);
+                    }
+                }));
+    }
+
+    private void heard(EventType type, int status, byte[] privateData) {
         switch (type) {
             case RDMA_CM_EVENT_ADDR_RESOLVED -> advance(State.RESOLVING, State.RESOLVED);
             case RDMA_CM_EVENT_ROUTE_RESOLVED -> advance(State.ROUTING, State.ROUTED);
@@ -242,12 +307,13 @@ final class NativeId extends CmId {
             default -> {}
         }
         boolean errnoAsReason = type == EventType.RDMA_CM_EVENT_REJECTED && status < 0;
-        pass(CmEvent.of(type, this, errnoAsReason ? reasonOf(status, privateData) : status, privateData));
+        getCmChannel()
+                .post(CmEvent.of(type, this, errnoAsReason ? reasonOf(status, privateData) : status, privateData));
     }
 
-    /** iWARP reports a reject by an error number. */
+    /** iWARP reports a reject by an error number. For a port where nothing listens, cxgb4's is ECONNRESET. */
     static int reasonOf(int status, byte[] privateData) {
-        return status == -Errno.ECONNREFUSED && privateData.length == 0
+        return (status == -Errno.ECONNREFUSED || status == -Errno.ECONNRESET) && privateData.length == 0
                 ? CmEvent.REJECT_INVALID_SERVICE_ID
                 : CmEvent.REJECT_CONSUMER_DEFINED;
     }
@@ -261,37 +327,38 @@ final class NativeId extends CmId {
         } else if (source.equals(target)) {
             return;
         }
-        // The target may read this id's events before the request has been passed to it. They wait until it has.
-        synchronized (this) {
-            unsettledMoves++;
-        }
-        source.loop().defer(this::settle);
-        if (((NativeChannel) target).adopt(this, pointer)) {
-            source.forget(pointer);
-        } else {
-            release(source);
+        source.forget(this);
+        if (!((NativeChannel) target).adopt(this)) {
+            release();
         }
     }
 
-    private synchronized void settle() {
-        if (--unsettledMoves == 0) {
-            heldEvents.forEach(getCmChannel()::post);
-            heldEvents.clear();
+    /** On a worker. Some iWARP drivers report a missing listener at once. */
+    private void handshakeEnded(int errno) {
+        if (errno != 0) {
+            boolean refused = errno == Errno.ECONNREFUSED;
+            deliver(
+                    refused ? EventType.RDMA_CM_EVENT_REJECTED : EventType.RDMA_CM_EVENT_CONNECT_ERROR,
+                    -errno,
+                    NO_DATA);
         }
     }
 
-    private synchronized void pass(CmEvent event) {
-        if (unsettledMoves > 0) {
-            heldEvents.add(event);
-        } else {
-            getCmChannel().post(event);
+    private boolean disconnectIfConnected() {
+        boolean connected = state == State.ACCEPTED || state == State.ESTABLISHED;
+        if (connected) {
+            // It fails only if the connection or the device is already gone.
+            betweenEvents(() -> Native.call(library.disconnect, pointer));
         }
+        return connected;
     }
 
     private void ended(EventType type) {
         // The peer hears DISCONNECTED only once this end has answered.
-        if (type == EventType.RDMA_CM_EVENT_DISCONNECTED && (state == State.ACCEPTED || state == State.ESTABLISHED)) {
-            Native.call(library.disconnect, pointer);
+        if (type == EventType.RDMA_CM_EVENT_DISCONNECTED) {
+            disconnectIfConnected();
+        } else if (state == State.CONNECTING && queuePair != null) {
+            queuePair.neverConnected();
         }
         state = State.ENDED;
         if (queuePair != null) {
@@ -307,32 +374,12 @@ final class NativeId extends CmId {
 
     private void releaseQueuePair() {
         if (queuePair != null) {
+            boolean isHarmless = queuePair.isHarmless();
             queuePair.destroy();
+            quiet = isHarmless ? quiet : calls;
             queuePair = null;
             setQp(null);
         }
-    }
-
-    private void handshake(String action, MemorySegment function, RdmaConnParam param) throws ErrnoException {
-        byte[] privateData = ConnParam.privateDataOf(param);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment struct = arena.allocate(Abi.PARAM_BYTES, Long.BYTES);
-            struct.set(JAVA_LONG, Abi.PARAM_DATA, copy(arena, privateData));
-            struct.set(JAVA_BYTE, Abi.PARAM_DATA_LENGTH, (byte) privateData.length);
-            struct.set(JAVA_BYTE, Abi.PARAM_FLOW_CONTROL, param.getFlow_control());
-            struct.set(JAVA_BYTE, Abi.PARAM_RETRY_COUNT, param.getRetry_count());
-            struct.set(JAVA_BYTE, Abi.PARAM_RNR_RETRY_COUNT, param.getRnr_retry_count());
-            Native.check(action, function, pointer, struct.address());
-        }
-    }
-
-    private static long copy(Arena arena, byte[] privateData) throws ErrnoException {
-        if (privateData.length > MAX_PRIVATE_DATA_BYTES) {
-            throw new ErrnoException("send " + privateData.length + " bytes of private data", Errno.EINVAL);
-        }
-        return privateData.length == 0
-                ? 0
-                : arena.allocateFrom(JAVA_BYTE, privateData).address();
     }
 
     private void setOption(String action, int option, MemorySegment value) throws ErrnoException {

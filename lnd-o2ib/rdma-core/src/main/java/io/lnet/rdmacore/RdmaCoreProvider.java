@@ -6,13 +6,11 @@ import io.lnet.verbs.Device;
 import io.lnet.verbs.VerbsProvider;
 import java.io.IOException;
 import java.net.Inet4Address;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
 /**
  * The provider for RDMA adapters. It loads the libraries on first use, so it also starts on a host without them.
- * {@code -Dlnet.rdma.windows=false} keeps it from using memory windows.
  */
 @Component(service = VerbsProvider.class, immediate = true)
 public final class RdmaCoreProvider implements VerbsProvider {
@@ -21,17 +19,19 @@ public final class RdmaCoreProvider implements VerbsProvider {
 
     private final String verbsLibrary;
     private final String cmLibrary;
-    private final boolean windowsAllowed;
+    private final WindowUse windows;
+    private final Library.Linkage linkage;
     private @Nullable Library library;
 
     public RdmaCoreProvider() {
-        this(VERBS_LIBRARY, CM_LIBRARY, !"false".equals(System.getProperty("lnet.rdma.windows")));
+        this(VERBS_LIBRARY, CM_LIBRARY, WindowUse.of(System.getProperty("lnet.rdma.windows")), Library.Linkage.DIRECT);
     }
 
-    RdmaCoreProvider(String verbsLibrary, String cmLibrary, boolean windowsAllowed) {
+    RdmaCoreProvider(String verbsLibrary, String cmLibrary, WindowUse windows, Library.Linkage linkage) {
         this.verbsLibrary = verbsLibrary;
         this.cmLibrary = cmLibrary;
-        this.windowsAllowed = windowsAllowed;
+        this.windows = windows;
+        this.linkage = linkage;
     }
 
     @Override
@@ -46,14 +46,14 @@ public final class RdmaCoreProvider implements VerbsProvider {
             Anchor anchor = Anchor.create(library());
             try {
                 // Binding makes librdmacm open the device for good, so the limit is checked before.
-                Memlock.check(Path.of("/proc/self"));
+                Memlock.OF_THIS_PROCESS.checkLimit(platform.memory().poolBytes());
                 anchor.bind(address);
             } catch (NiUnavailableException | RuntimeException e) {
                 anchor.destroy();
                 throw e;
             }
             int port = anchor.port();
-            return NativeDevice.open(platform, Adapter.acquire(anchor), address, port, windowsAllowed);
+            return NativeDevice.open(platform, Adapter.acquire(anchor), address, port, windows);
         } catch (IOException e) {
             throw NiUnavailableException.hostNotReady("cannot use the RDMA device of " + address.getHostAddress() + " ("
                     + e.getMessage() + "); check it with ibv_devinfo and in the kernel's log");
@@ -62,7 +62,7 @@ public final class RdmaCoreProvider implements VerbsProvider {
 
     private synchronized Library library() throws NiUnavailableException {
         if (library == null) {
-            library = Library.load(verbsLibrary, cmLibrary);
+            library = Library.load(verbsLibrary, cmLibrary, linkage);
         }
         return library;
     }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvWC;
 import com.ibm.disni.verbs.RdmaCm;
+import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.api.memory.Slab;
@@ -15,6 +16,7 @@ import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.ConnParam;
 import io.lnet.verbs.EventHandler;
 import io.lnet.verbs.QpInitAttr;
+import io.lnet.verbs.QueuePair;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
@@ -29,12 +31,14 @@ import org.slf4j.LoggerFactory;
 /**
  * Finds out whether an adapter's memory windows work, on connections from the device to itself. A window must take a write,
  * be invalidated, be bound again and take another; and each {@link Trespass} must be refused, which ends its connection.
- * It runs on the control loop and holds nothing up: until it has succeeded, keys are registrations.
+ * It runs on the control loop and holds nothing up: until it has succeeded, keys are registrations. Only a window
+ * that misbehaves ends it for good; after any other failure it is tried again, ever more rarely.
  */
 final class WindowProbe {
     private static final Logger LOG = LoggerFactory.getLogger(WindowProbe.class);
     private static final int TIMEOUT_MS = 20_000;
-    private static final int ATTEMPTS = 3;
+    private static final long FIRST_PAUSE_NS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_PAUSE_NS = TimeUnit.MINUTES.toNanos(10);
     private static final int BYTES = 64;
     private static final byte RETRIES = 2;
 
@@ -49,6 +53,7 @@ final class WindowProbe {
     private static final long REVOKED = 3;
     private static final long REFUSED = 4;
     private static final long INVITATION = 5;
+    private static final long OPENED = 6;
 
     enum Verdict {
         UNKNOWN,
@@ -72,22 +77,22 @@ final class WindowProbe {
 
     private final NativeDevice device;
     private @Nullable Run run;
-    private int timeouts;
+    private final Timer retry;
+    private long pauseNs = FIRST_PAUSE_NS;
 
     WindowProbe(NativeDevice device) {
         this.device = device;
+        retry = device.platform().control().newTimer(this::startIfNeeded);
     }
 
     void startIfNeeded() {
-        if (run == null
-                && device.domain.bindable
-                && device.adapter.windows() == Verdict.UNKNOWN
-                && device.isPortActive()) {
+        if (run == null && device.needsProbe() && device.isPortActive()) {
             start(List.of(Trespass.values()));
         }
     }
 
     void stop() {
+        retry.cancel();
         if (run != null) {
             run.release();
             run = null;
@@ -108,21 +113,19 @@ final class WindowProbe {
         }
     }
 
-    /** A host that is busy starting can be too slow once. */
-    private void timedOut() {
-        if (++timeouts < ATTEMPTS) {
-            stop();
-            startIfNeeded();
-        } else {
-            conclude(Verdict.UNKNOWN, "the probe timed out");
-        }
-    }
-
     private void conclude(Verdict verdict, String why) {
         stop();
         String name = device.attributes().name();
-        if (verdict != Verdict.UNKNOWN) {
-            device.adapter.windows(verdict);
+        boolean isNews = device.needsProbe() && !why.equals(device.adapter.whyWindows());
+        if (device.needsProbe()) {
+            device.adapter.windows(verdict, why);
+        }
+        if (verdict == Verdict.UNKNOWN) {
+            retry.scheduleAt(device.platform().control().nowNs() + pauseNs);
+            pauseNs = Math.min(2 * pauseNs, LONGEST_PAUSE_NS);
+        }
+        if (!isNews) {
+            return;
         }
         if (verdict == Verdict.WORKING) {
             LOG.info("Keys on {} are memory windows: {}", name, why);
@@ -133,7 +136,7 @@ final class WindowProbe {
 
     private final class Run implements EventHandler {
         private final EventLoop loop = device.platform().control();
-        private final Timer deadline = loop.newTimer(WindowProbe.this::timedOut);
+        private final Timer deadline = loop.newTimer(() -> conclude(Verdict.UNKNOWN, "the probe timed out"));
         private final byte[] token = new byte[16];
         private final IbvWC[] polled = {new IbvWC()};
         private final IbvPd pd = device.allocPd();
@@ -201,6 +204,11 @@ final class WindowProbe {
         @Override
         public void onQueuePairEvent(CmId id, AsyncEvent event) {}
 
+        @Override
+        public void onQueuePairRefused(CmId id, int errno) {
+            conclude(Verdict.UNKNOWN, "the device refuses a queue pair: " + Errno.describe(errno));
+        }
+
         private void answer(CmEvent request) throws IOException {
             if (writer == null && Arrays.equals(Arrays.copyOf(request.privateData(), token.length), token)) {
                 writer = newQueuePair(request.id());
@@ -221,8 +229,14 @@ final class WindowProbe {
         }
 
         private void invite() {
+            long opened = Objects.requireNonNull(owner).openKey(OPENED, slab, SINK, BYTES, true);
+            if (opened != QueuePair.KEY_PENDING) {
+                invite(opened);
+            }
+        }
+
+        private void invite(long opened) {
             NativeQueuePair sink = Objects.requireNonNull(owner);
-            long opened = sink.openKey(slab, SINK, BYTES, true);
             key = (int) opened;
             address = sink.keyAddress(key);
             require(
@@ -246,7 +260,9 @@ final class WindowProbe {
                     conclude(Verdict.BROKEN, untried.getFirst().finding);
                 }
             } else if (status != CompletionQueue.STATUS_SUCCESS) {
-                conclude(Verdict.BROKEN, "step " + step + " of the probe ended with status " + status);
+                conclude(Verdict.UNKNOWN, "step " + step + " of the probe ended with status " + status);
+            } else if (step == OPENED) {
+                invite(Integer.toUnsignedLong(polled[0].getByte_len()));
             } else if (step == INVITED) {
                 write(WRITTEN, ++round, 0);
             } else if (step == WRITTEN || step == REVOKED) {
@@ -283,7 +299,7 @@ final class WindowProbe {
 
         private void require(boolean condition, String otherwise) {
             if (!condition) {
-                conclude(Verdict.BROKEN, otherwise);
+                conclude(Verdict.UNKNOWN, otherwise);
             }
         }
     }

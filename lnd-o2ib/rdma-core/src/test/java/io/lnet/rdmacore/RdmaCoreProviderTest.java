@@ -23,13 +23,14 @@ class RdmaCoreProviderTest {
 
     @Test
     void aMissingLibraryIsNamedWithItsPackage() {
-        RdmaCoreProvider provider = new RdmaCoreProvider("libibverbs.so.999", RdmaCoreProvider.CM_LIBRARY, true);
+        RdmaCoreProvider provider = new RdmaCoreProvider(
+                "libibverbs.so.999", RdmaCoreProvider.CM_LIBRARY, WindowUse.IF_PROBED, Library.Linkage.DIRECT);
         assertThat(refusal(provider)).contains("cannot load libibverbs.so.999", "install rdma-core");
     }
 
     @Test
     void anotherLibraryByThatNameIsRefused() {
-        assertThat(refusal(new RdmaCoreProvider("libc.so.6", "libc.so.6", true)))
+        assertThat(refusal(new RdmaCoreProvider("libc.so.6", "libc.so.6", WindowUse.IF_PROBED, Library.Linkage.DIRECT)))
                 .contains("lack ibv_", "install");
     }
 
@@ -41,7 +42,8 @@ class RdmaCoreProviderTest {
                 .findFirst()
                 .orElseGet(() -> abort("needs librdmacm1"));
         Path later = directory.resolve(RdmaCoreProvider.CM_LIBRARY);
-        RdmaCoreProvider provider = new RdmaCoreProvider(RdmaCoreProvider.VERBS_LIBRARY, later.toString(), true);
+        RdmaCoreProvider provider = new RdmaCoreProvider(
+                RdmaCoreProvider.VERBS_LIBRARY, later.toString(), WindowUse.IF_PROBED, Library.Linkage.DIRECT);
         assertThat(refusal(provider)).contains("cannot load");
 
         Files.createSymbolicLink(later, installed);
@@ -52,7 +54,7 @@ class RdmaCoreProviderTest {
     void anIwarpRejectGetsAnInfiniBandReason() {
         assertThat(NativeId.reasonOf(-Errno.ECONNREFUSED, new byte[0])).isEqualTo(CmEvent.REJECT_INVALID_SERVICE_ID);
         assertThat(NativeId.reasonOf(-Errno.ECONNREFUSED, new byte[24])).isEqualTo(CmEvent.REJECT_CONSUMER_DEFINED);
-        assertThat(NativeId.reasonOf(-Errno.ECONNRESET, new byte[0])).isEqualTo(CmEvent.REJECT_CONSUMER_DEFINED);
+        assertThat(NativeId.reasonOf(-Errno.ECONNRESET, new byte[0])).isEqualTo(CmEvent.REJECT_INVALID_SERVICE_ID);
     }
 
     private String refusal(RdmaCoreProvider provider) {

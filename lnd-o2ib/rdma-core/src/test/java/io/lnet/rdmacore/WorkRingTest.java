@@ -11,7 +11,7 @@ class WorkRingTest {
     @ParameterizedTest
     @ValueSource(ints = {0, -2, Integer.MAX_VALUE - 1})
     void aCompletionEndsTheSilentWorkBeforeItAndCountsOnce(int first) {
-        WorkRing ring = new WorkRing(4, first);
+        WorkRing ring = new WorkRing(first);
         ring.add(Kind.WRITE, 10, true);
         ring.add(Kind.BIND, 0, true);
         ring.add(Kind.SEND, 12, true);
@@ -29,7 +29,7 @@ class WorkRingTest {
 
     @Test
     void theDeviceCannotCompleteWorkThatItDoesNotHave() {
-        WorkRing ring = new WorkRing(2, 0);
+        WorkRing ring = new WorkRing(0);
         ring.add(Kind.RECEIVE, 1, true);
         ring.add(Kind.RECEIVE, 2, false);
         assertThat(ring.skipTo(1)).isFalse();
@@ -40,5 +40,23 @@ class WorkRingTest {
         assertThat(ring.deviceHasWork()).isFalse();
         assertThat(ring.removeOldest()).isEqualTo(2);
         assertThat(ring.isEmpty()).isTrue();
+    }
+
+    @Test
+    void itGrowsInOrderAndAMarkerGoesAheadOfWhatTheDeviceHasNot() {
+        WorkRing ring = new WorkRing(-7);
+        for (int i = 0; i < 100; i++) {
+            ring.add(Kind.SEND, i, i < 40);
+        }
+
+        ring.insertMarker();
+
+        assertThat(ring.skipTo(-7 + 40)).isTrue();
+        assertThat(ring.oldestKind()).isEqualTo(Kind.MARKER);
+        ring.removeOldest();
+        assertThat(ring.deviceHasWork()).isFalse();
+        for (long id = 40; id < 100; id++) {
+            assertThat(ring.removeOldest()).isEqualTo(id);
+        }
     }
 }

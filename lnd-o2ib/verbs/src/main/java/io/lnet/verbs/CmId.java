@@ -76,7 +76,7 @@ public abstract class CmId extends RdmaCmId {
 
     /**
      * Creates the queue pair, on a completion queue of this id's loop. A depth that the device refuses throws EINVAL or
-     * ENOMEM, and a lower one may then be tried.
+     * ENOMEM, here or {@linkplain EventHandler#onQueuePairRefused later}, and a lower one may then be tried.
      */
     @Override
     public final QueuePair createQP(IbvPd pd, IbvQPInitAttr attr) throws IOException {
@@ -86,6 +86,16 @@ public abstract class CmId extends RdmaCmId {
     @Override
     public final @Nullable QueuePair getQp() {
         return (QueuePair) super.getQp();
+    }
+
+    /** Whether the device is done with the memory of a queue pair that was destroyed. It always is after a drain. */
+    public boolean isQuiet() {
+        return true;
+    }
+
+    /** Runs the task on the id's loop once it {@linkplain #isQuiet is quiet}, which may be now. */
+    public void whenQuiet(Runnable task) {
+        task.run();
     }
 
     /** Refuses a connect request. No event follows; the id may be destroyed at once, and the answer is still sent. */

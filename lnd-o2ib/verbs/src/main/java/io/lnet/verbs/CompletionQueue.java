@@ -19,9 +19,13 @@ public abstract class CompletionQueue extends IbvCQ {
     public static final int STATUS_SUCCESS = 0;
     public static final int STATUS_LOCAL_LENGTH_ERROR = 1;
     public static final int STATUS_FLUSHED = 5;
+    public static final int STATUS_GENERAL_ERROR = 21;
 
     public static final int OPCODE_SEND = 0;
     public static final int OPCODE_RDMA_WRITE = 1;
+
+    /** See {@link QueuePair#openKey}. */
+    public static final int OPCODE_KEY_OPENED = 5;
 
     /** See {@link QueuePair#revokeKey}. */
     public static final int OPCODE_KEY_REVOKED = 6;

@@ -6,6 +6,7 @@ import com.ibm.disni.verbs.RdmaVerbs;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,26 @@ public abstract class Device extends IbvContext {
 
     /** Asks the device whether the port is active now. A device that does not answer is not. */
     public abstract boolean isPortActive();
+
+    /** Whether its address now belongs to another device or port. One that belongs to none has not moved. */
+    public boolean hasLostAddress() {
+        return false;
+    }
+
+    /** Whether a revoked key tells how much the peer wrote, as no adapter's does. Any thread may call. */
+    public boolean countsPlacedBytes() {
+        return false;
+    }
+
+    /** Whether new keys are memory windows. Any thread may call. */
+    public boolean usesMemoryWindows() {
+        return false;
+    }
+
+    /** Facts for a report on the device, by their names: its firmware, its limits, and what its keys are and why. */
+    public Map<String, String> describe() {
+        return Map.of();
+    }
 
     /** Null if the device keeps none, or does not answer now. It may take a millisecond. */
     public @Nullable PortCounters portCounters() {

@@ -25,6 +25,8 @@ public class EventChannel extends RdmaEventChannel {
 
     private record QueuePairItem(CmId id, AsyncEvent event) implements Item {}
 
+    private record Refusal(CmId id, int errno) implements Item {}
+
     private final Device device;
     private final EventLoop loop;
     private final Mailbox<Item> items;
@@ -72,6 +74,11 @@ public class EventChannel extends RdmaEventChannel {
         items.post(new QueuePairItem(id, event));
     }
 
+    /** For providers: queues the news that the device has refused the id's queue pair. Any thread may call. */
+    public final void postRefusal(CmId id, int errno) {
+        items.post(new Refusal(id, errno));
+    }
+
     /** For providers: the last step of {@link #destroyEventChannel}. */
     @Override
     public final void close() {
@@ -91,6 +98,7 @@ public class EventChannel extends RdmaEventChannel {
         }
         switch (item) {
             case QueuePairItem(CmId id, AsyncEvent event) -> handler.onQueuePairEvent(id, event);
+            case Refusal(CmId id, int errno) -> handler.onQueuePairRefused(id, errno);
             case ConnectionItem(CmId id, CmEvent event) -> {
                 RdmaCmId listener = event.getListenIdPriv();
                 if (listener != null && !listener.isOpen() && !id.hasMoved()) {

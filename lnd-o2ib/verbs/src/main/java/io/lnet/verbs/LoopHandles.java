@@ -2,6 +2,7 @@ package io.lnet.verbs;
 
 import io.lnet.api.lnd.Handle;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One loop's verbs handles, as they stand in a handover. The ids are all those of the channel that its user owns. */
 public record LoopHandles(EventChannel channel, CompletionQueue completions, List<CmId> ids) implements Handle {
@@ -9,7 +10,6 @@ public record LoopHandles(EventChannel channel, CompletionQueue completions, Lis
         ids = List.copyOf(ids);
     }
 
-    /** A destroyed queue pair touches no memory, so there is nothing to wait for. */
     @Override
     public void abandon(Runnable whenQuiet) {
         ids.stream().filter(CmId::isOpen).forEach(Teardown::destroy);
@@ -19,6 +19,13 @@ public record LoopHandles(EventChannel channel, CompletionQueue completions, Lis
         if (completions.isOpen()) {
             Teardown.attempt("destroy a completion queue", completions::destroyCQ);
         }
-        whenQuiet.run();
+        AtomicInteger left = new AtomicInteger(ids.size() + 1);
+        Runnable oneIsQuiet = () -> {
+            if (left.decrementAndGet() == 0) {
+                whenQuiet.run();
+            }
+        };
+        ids.forEach(id -> id.whenQuiet(oneIsQuiet));
+        oneIsQuiet.run();
     }
 }

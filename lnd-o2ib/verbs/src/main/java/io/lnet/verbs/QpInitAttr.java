@@ -6,6 +6,8 @@ import com.ibm.disni.verbs.IbvQPInitAttr;
 /** A reliable connected queue pair with one completion queue, two ranges for each send, and a number of remote keys. */
 public final class QpInitAttr extends IbvQPInitAttr {
     private final int maxKeys;
+    private int usualSends;
+    private int usualKeys;
 
     /**
      * The provider adds whatever room it needs for keys and for draining. {@code cap().setMax_inline_data} is a wish, which
@@ -16,6 +18,8 @@ public final class QpInitAttr extends IbvQPInitAttr {
      */
     public QpInitAttr(CompletionQueue cq, int maxSends, int maxReceives, int maxKeys) {
         this.maxKeys = maxKeys;
+        usualSends = maxSends;
+        usualKeys = maxKeys;
         setQp_type(IbvQP.IBV_QPT_RC);
         setSend_cq(cq);
         setRecv_cq(cq);
@@ -23,6 +27,23 @@ public final class QpInitAttr extends IbvQPInitAttr {
         cap().setMax_recv_wr(maxReceives);
         cap().setMax_send_sge(2);
         cap().setMax_recv_sge(1);
+    }
+
+    /** Lets the provider size the device's queue for this much, and keep back what is posted beyond it until there is room. */
+    public QpInitAttr usually(int sends, int keys) {
+        usualSends = Math.min(sends, cap().getMax_send_wr());
+        usualKeys = Math.min(keys, maxKeys);
+        return this;
+    }
+
+    /** For providers. */
+    public static int usualSendsOf(IbvQPInitAttr attr) {
+        return attr instanceof QpInitAttr ours ? ours.usualSends : attr.cap().getMax_send_wr();
+    }
+
+    /** For providers. */
+    public static int usualKeysOf(IbvQPInitAttr attr) {
+        return attr instanceof QpInitAttr ours ? ours.usualKeys : 0;
     }
 
     /** For providers: the keys that any attributes ask for. */

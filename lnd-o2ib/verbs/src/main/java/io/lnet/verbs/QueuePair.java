@@ -18,16 +18,20 @@ import org.jspecify.annotations.Nullable;
  * work completes only if it fails. A send's success does not prove that the peer has it.
  *
  * <p>In the error state all unfinished work, and whatever is still posted, completes as flushed. After
- * {@link CmId#destroyQP} the device touches no memory, every key is dead, and no further completion is polled.
+ * {@link CmId#destroyQP} no further completion is polled, and once the id {@linkplain CmId#isQuiet is quiet} the device
+ * touches no memory and every key is dead.
  */
 public abstract class QueuePair extends IbvQP {
     /** The {@code byte_len} of a revoked key where the device does not count what it places. */
     public static final int PLACED_UNKNOWN = -1;
 
+    /** What {@link #openKey} returns if the key will come in a completion. It is above every key. */
+    public static final long KEY_PENDING = 1L << Integer.SIZE;
+
     /** What the counts of bytes are where the device shows only completions. */
     public static final long BYTES_UNKNOWN = -1;
 
-    /** The number is unique among the live queue pairs of the device. */
+    /** The number is unique among the live queue pairs of the device. It may be set as late as the handshake. */
     protected QueuePair(int number, IbvPd pd, CompletionQueue cq) throws IOException {
         super(number);
         this.pd = pd;
@@ -43,6 +47,7 @@ public abstract class QueuePair extends IbvQP {
         return qp_num;
     }
 
+    /** One into a slab that is new to the device is sure to be in time only if it is posted before the handshake. */
     public abstract int postRecv(long wrId, Slab slab, long offset, int length);
 
     public final int postSend(long wrId, Slab slab, long offset, int length, boolean signalled) {
@@ -68,10 +73,14 @@ public abstract class QueuePair extends IbvQP {
      * Lets the peer write to this range and nothing else. Tell it the key in a send that is posted afterwards on this queue
      * pair. The key lives until {@link #revokeKey} reports it dead, or the queue pair has drained.
      *
+     * <p>If that needs the device's time, it returns {@link #KEY_PENDING}. One completion with this id then follows, before
+     * a drain's and in no fixed order with other work. On success its {@code byte_len} is the key. If it was flushed, the key
+     * may live until the queue pair has drained; after any other failure there is none.
+     *
      * @param length at least 1
      * @return the key in the low 32 bits, or a negated error number: ENOMEM if too many are open, ENOTCONN in the error state
      */
-    public abstract long openKey(Slab slab, long offset, int length);
+    public abstract long openKey(long wrId, Slab slab, long offset, int length);
 
     /** The address by which the peer names the first byte of an open key's range. */
     public abstract long keyAddress(int key);

@@ -15,7 +15,7 @@ public final class Teardown {
 
     private Teardown() {}
 
-    /** Ends a listener or a connection in any state. Afterwards the device touches none of its memory. */
+    /** Ends a listener or a connection in any state. */
     public static void destroy(CmId id) {
         if (id.getQp() != null) {
             attempt("destroy a queue pair", id::destroyQP);

@@ -23,9 +23,10 @@
  * <p>Handles belong to the provider and hold nothing of their user but its handlers. A handler can be replaced or absent
  * at any time; events and completions then wait in their queues. No handler is ever called from inside a call to this
  * API. Destroying or closing twice does nothing. Calls that set things up throw {@link io.lnet.api.ErrnoException}.
+ * No call on a loop that moves messages waits for the device: what could, ends later with an event or a completion.
  */
 @Export
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package io.lnet.verbs;
 

@@ -86,7 +86,8 @@ public final class Router {
     public Router(Platform platform, RouterConfig config, @Nullable Path stateDirectory, boolean drained) {
         SavedState saved = new SavedState(platform, stateDirectory);
         control = platform.control();
-        tables = new Tables(config, platform.loops().size());
+        tables = new Tables(config, platform.loops().size(), platform.placement());
+        platform.memory().poolBytes(config.buffers().bytes());
         tables.drained(drained || saved.isDrained());
         HealthRules health = new HealthRules(tables, this::recover);
         policies = new Policies(platform, config);
@@ -108,8 +109,10 @@ public final class Router {
         drain = new Drain(control, tables, loops, discovery, saved);
         farewell = new Farewell(control, tables, discovery, drain);
         neighbours = new Neighbours(control, tables, discovery, saved);
-        management = new RouterManagement(
-                administration, new Reconfiguration(tables, nis, policies, loops), discovery, recovery, drain, faults);
+        Reconfiguration changes = new Reconfiguration(tables, nis, policies, loops);
+        changes.watchers()
+                .add(next -> platform.memory().poolBytes(next.buffers().bytes()));
+        management = new RouterManagement(administration, changes, discovery, recovery, drain, faults);
         timekeeper = new RouterTimekeeper(control, loops);
         ticker = control.newTimer(this::tick);
         pings.serve(discovery::pushed);

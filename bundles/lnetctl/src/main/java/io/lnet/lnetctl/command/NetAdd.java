@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import io.lnet.api.NumberList;
 import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigFormat;
@@ -72,7 +73,7 @@ final class NetAdd implements Runnable {
     @Option(
             names = {"-s", "--cpt"},
             paramLabel = "LIST",
-            description = "No effect: every event loop serves every NI.")
+            description = "The NUMA nodes whose event loops serve them from the next start, such as [0,1].")
     @Nullable
     String partitions;
 
@@ -89,9 +90,12 @@ final class NetAdd implements Runnable {
 
     @Override
     public void run() {
-        List<NiConfig> wanted = wanted();
-        if (partitions != null) {
-            invocation.warn("--cpt has no effect: every event loop serves every NI");
+        List<Integer> nodes = partitions == null ? List.of() : NumberList.parse(partitions);
+        List<NiConfig> wanted = wanted().stream()
+                .map(ni -> nodes.isEmpty() ? ni : ni.withPartitions(nodes))
+                .toList();
+        if (!nodes.isEmpty()) {
+            invocation.warn("--cpt takes effect when the router starts with this NI in its configuration");
         }
         List<NiStatus> present = invocation.ask(Administration::nis);
         for (NiConfig ni : wanted) {
@@ -151,7 +155,8 @@ final class NetAdd implements Runnable {
                         ni.nid(),
                         model.tunables(),
                         model.lndTunables(),
-                        Invocation.TYPED),
+                        Invocation.TYPED,
+                        ni.partitions()),
                 peerTimeout);
         return skipRouteSetup ? tuned.withLndTunable(GlobalKey.SKIP_MR_ROUTE_SETUP.key(), "1") : tuned;
     }

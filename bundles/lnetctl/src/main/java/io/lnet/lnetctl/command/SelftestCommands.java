@@ -15,12 +15,13 @@ import picocli.CommandLine.Option;
 @Command(
         name = "selftest",
         description = {
-            "Run lst's ping and bulk tests from the router against other nodes.",
+            "Run lst's ping and bulk tests from the router against other nodes, or test an RDMA adapter.",
             "A kernel node needs the module lnet_selftest, and another router 'set selftest 1'."
         },
         footer = {
             "",
             "Examples:",
+            "  lnetctl selftest adapter ib0",
             "  lnetctl selftest ping 10.0.0.7@o2ib",
             "  lnetctl selftest write --size 64k --duration 30 10.0.0.[1-4]@tcp"
         })
@@ -35,7 +36,11 @@ final class SelftestCommands implements Group {
 
     @Override
     public List<Object> members() {
-        return List.of(new Ping(invocation), new Read(invocation), new Write(invocation));
+        return List.of(
+                new Ping(invocation),
+                new Read(invocation),
+                new Write(invocation),
+                new SelftestAdapterCommand(invocation));
     }
 
     @Command(name = "ping", description = "Send small RPCs.")

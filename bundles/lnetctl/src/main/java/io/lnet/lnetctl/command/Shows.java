@@ -9,6 +9,7 @@ import io.lnet.api.admin.NiStatus;
 import io.lnet.api.admin.PeerStatus;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.api.io.HostInterfaces;
 import io.lnet.lnetctl.report.NetReport;
 import io.lnet.lnetctl.report.NodeReport;
 import io.lnet.lnetctl.report.PeerReport;
@@ -34,9 +35,11 @@ record Shows(Invocation invocation) {
                 throw new CommandFailure(Errno.ENOENT, "no local NI is on net " + net);
             }
         }
-        int loops =
-                level == 0 ? 0 : invocation.ask(Administration::routing).loops().size();
-        NetReport report = new NetReport(level, loops, invocation.config().selection());
+        List<Integer> nodes = invocation
+                .findService(HostInterfaces.class)
+                .map(HostInterfaces::numaNodes)
+                .orElse(List.of(0));
+        NetReport report = new NetReport(level, nodes, invocation.config().selection());
         return new Block().put("net", report.nets(nis, net -> only.isEmpty() || only.contains(net)));
     }
 

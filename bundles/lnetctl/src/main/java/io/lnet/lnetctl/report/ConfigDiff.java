@@ -2,6 +2,7 @@ package io.lnet.lnetctl.report;
 
 import io.lnet.api.Nid;
 import io.lnet.api.NidPattern;
+import io.lnet.api.NumberList;
 import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
@@ -89,6 +90,9 @@ public final class ConfigDiff {
     private static Map<String, String> settingsOf(NiConfig ni) {
         Map<String, String> settings = texts(ni.tunables().byKey());
         ni.lndTunables().forEach(setting -> settings.put(setting.key(), setting.value()));
+        if (!ni.partitions().isEmpty()) {
+            settings.put("CPT", NumberList.format(ni.partitions()));
+        }
         if (ni.interfaceName() != null) {
             settings.put("interface", ni.interfaceName());
         }

@@ -4,6 +4,7 @@ import static io.lnet.lnetctl.report.Counters.count;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.api.NumberList;
 import io.lnet.api.admin.Health;
 import io.lnet.api.admin.MessageCounts;
 import io.lnet.api.admin.NiStatus;
@@ -19,15 +20,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * The items of {@code net show}.
  *
- * @param loops the event loops, which stand for the kernel's CPU partitions
+ * @param numaNodes the host's, which stand for the kernel's CPU partitions
  */
-public record NetReport(int level, int loops, SelectionConfig selection) {
+public record NetReport(int level, List<Integer> numaNodes, SelectionConfig selection) {
     private static final MessageCounts NONE = new MessageCounts(0, 0, 0, 0);
 
     /** One item for each wanted net, {@code lo} first as in Lustre. */
@@ -55,7 +54,7 @@ public record NetReport(int level, int loops, SelectionConfig selection) {
         if (level >= 1) {
             putCounters(
                     block, Nid.LOOPBACK, new Traffic(NONE, NONE, NONE), health(new Health(0, Map.of(), 0, 0), false));
-            putPlacement(block.put("tunables", tunables(0, 0, 0, 0)), 0);
+            putPlacement(block.put("tunables", tunables(0, 0, 0, 0)), 0, List.of());
         }
         return block;
     }
@@ -93,7 +92,7 @@ public record NetReport(int level, int loops, SelectionConfig selection) {
                                     set.peerBufferCredits(),
                                     set.credits()))
                     .put("lnd tunables", lndTunables(ni));
-            putPlacement(block, ni.numaNode());
+            putPlacement(block, ni.numaNode(), ni.config().partitions());
         }
         return block;
     }
@@ -109,13 +108,8 @@ public record NetReport(int level, int loops, SelectionConfig selection) {
         }
     }
 
-    private void putPlacement(Block block, int numaNode) {
-        block.put("dev cpt", numaNode)
-                .put(
-                        "CPT",
-                        IntStream.range(0, loops)
-                                .mapToObj(Integer::toString)
-                                .collect(Collectors.joining(",", "[", "]")));
+    private void putPlacement(Block block, int numaNode, List<Integer> partitions) {
+        block.put("dev cpt", numaNode).put("CPT", NumberList.format(partitions.isEmpty() ? numaNodes : partitions));
     }
 
     private static Block health(Health health, boolean fatal) {

@@ -161,7 +161,7 @@ class LnetctlTest {
         RouterConfig config = conf.config();
         assertThat(conf.warnings())
                 .allMatch(warning ->
-                        warning.matches(".*(CPT|recovery_interval|router_sensitivity|map_on_demand|fmr_|ntx).*"));
+                        warning.matches(".*(recovery_interval|router_sensitivity|map_on_demand|fmr_|ntx).*"));
         assertThat(config.nis()).map(NiConfig::label).containsExactly("10.77.1.10@tcp", "10.77.2.10@o2ib", "o2ib1(no)");
         assertThat(config.nis().getLast().tunables()).isEqualTo(tunables);
         assertThat(config.nis().getLast().lndTunables().getFirst().value()).isEqualTo("iwarp");

@@ -159,4 +159,12 @@ class SelftestCommandsTest {
                 Settling.of(network, Management.class, router.management()),
                 selftest));
     }
+
+    @Test
+    void theTestOfAnAdapterNeedsALocalO2ibNi() {
+        Reply reply = run(here, "selftest adapter 127.0.3.1@tcp");
+
+        assertThat(reply.status()).isNotZero();
+        assertThat(reply.err()).contains("there is no local o2ib NI 127.0.3.1@tcp");
+    }
 }

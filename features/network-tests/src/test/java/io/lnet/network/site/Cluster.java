@@ -135,6 +135,7 @@ final class Cluster implements AutoCloseable {
         VerbsProvider provider = types.contains(ADAPTER)
                 ? new FaultyProvider(new IwarpProvider())
                         .poseAsInfiniBand()
+                        .poseAsAdapter()
                         .letAcceptorsSendFirst()
                         .countPorts(this::portCounters)
                 : new IwarpProvider();

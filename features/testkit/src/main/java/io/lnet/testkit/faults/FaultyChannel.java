@@ -96,6 +96,14 @@ final class FaultyChannel extends EventChannel implements EventHandler {
     }
 
     @Override
+    public void onQueuePairRefused(CmId innerId, int errno) {
+        FaultyId id = owner.ids.get(innerId);
+        if (id != null) {
+            postRefusal(id, errno);
+        }
+    }
+
+    @Override
     public void onQueuePairEvent(CmId innerId, AsyncEvent event) {
         FaultyId id = owner.ids.get(innerId);
         if (id != null) {

@@ -60,8 +60,13 @@ final class FaultyCompletionQueue extends CompletionQueue {
         return count;
     }
 
+    /** The key may be a negated error number. */
+    void addOpenedKey(long wrId, long key, int queuePair) {
+        add(new Entry(wrId, key < 0 ? STATUS_GENERAL_ERROR : STATUS_SUCCESS, OPCODE_KEY_OPENED, (int) key, queuePair));
+    }
+
     private void admit(IbvWC real) {
-        boolean uncounted = real.getOpcode() == OPCODE_KEY_REVOKED && !faults.countsPlacedBytes();
+        boolean uncounted = real.getOpcode() == OPCODE_KEY_REVOKED && faults.posesAsAdapter();
         int length = uncounted ? QueuePair.PLACED_UNKNOWN : real.getByte_len();
         Entry entry = new Entry(real.getWr_id(), real.getStatus(), real.getOpcode(), length, real.getQp_num());
         FaultPoint point =

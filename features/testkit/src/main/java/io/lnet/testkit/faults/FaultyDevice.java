@@ -33,6 +33,7 @@ final class FaultyDevice extends Device {
     private final RdmaCm cm = new FaultyCm();
     private final RdmaVerbs verbs = new Verbs();
     private final Gate gate;
+    private volatile boolean lostAddress;
 
     FaultyDevice(FaultyProvider faults, Device inner, Inet4Address address) throws IOException {
         super(inner.platform());
@@ -61,6 +62,20 @@ final class FaultyDevice extends Device {
     public DeviceAttributes attributes() {
         DeviceAttributes real = inner.attributes();
         return faults.posesAsInfiniBand() ? new DeviceAttributes(real.name(), false, real.maxQueueDepth()) : real;
+    }
+
+    void loseAddress() {
+        lostAddress = true;
+    }
+
+    @Override
+    public boolean hasLostAddress() {
+        return lostAddress;
+    }
+
+    @Override
+    public boolean countsPlacedBytes() {
+        return !faults.posesAsAdapter() && inner.countsPlacedBytes();
     }
 
     @Override

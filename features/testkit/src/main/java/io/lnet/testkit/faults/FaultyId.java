@@ -52,7 +52,7 @@ final class FaultyId extends CmId {
             throw new ErrnoException("create a queue pair from another provider's handles", Errno.EINVAL);
         }
         if (attr.cap().getMax_recv_wr() > faults.maxReceives()) {
-            throw new ErrnoException("create a queue pair beyond the injected limit", Errno.ENOMEM);
+            throw new ErrnoException("create a queue pair beyond the injected limit", faults.errnoBeyondMaxReceives());
         }
         QpInitAttr copy = new QpInitAttr(
                 cq.inner, attr.cap().getMax_send_wr(), attr.cap().getMax_recv_wr(), QpInitAttr.maxKeysOf(attr));

@@ -35,8 +35,9 @@ public final class FaultyProvider implements VerbsProvider {
     private volatile boolean portActive = true;
     private volatile @Nullable Function<Inet4Address, PortCounters> portCounters;
     private volatile boolean infiniBand;
-    private volatile boolean countsPlacedBytes = true;
+    private volatile boolean adapter;
     private volatile boolean diallerSpeaksFirst;
+    private volatile int errnoBeyondMaxReceives;
     private volatile int maxReceives = Integer.MAX_VALUE;
 
     public FaultyProvider(VerbsProvider inner) {
@@ -157,9 +158,15 @@ public final class FaultyProvider implements VerbsProvider {
         return this;
     }
 
-    /** Makes the devices as an adapter is, which cannot tell how many bytes a peer wrote through a key. */
-    public void stopCountingPlacedBytes() {
-        countsPlacedBytes = false;
+    /** Makes the devices as an adapter is, which opens keys late and cannot tell how much a peer wrote through one. */
+    public FaultyProvider poseAsAdapter() {
+        adapter = true;
+        return this;
+    }
+
+    /** Takes the address from the devices that are open now. No event is raised. */
+    public void moveAddress() {
+        all(FaultyDevice.class).forEach(FaultyDevice::loseAddress);
     }
 
     /** Starts each dialled connection with an empty WRITE, so that over iWARP too the acceptor may send first. */
@@ -169,7 +176,8 @@ public final class FaultyProvider implements VerbsProvider {
     }
 
     /** Refuses queue pairs with more receives, though the device's attributes allow them. */
-    public void limitReceives(int most) {
+    public void limitReceives(int most, int errno) {
+        errnoBeyondMaxReceives = errno;
         maxReceives = most;
     }
 
@@ -237,12 +245,16 @@ public final class FaultyProvider implements VerbsProvider {
         return infiniBand;
     }
 
-    boolean countsPlacedBytes() {
-        return countsPlacedBytes;
+    boolean posesAsAdapter() {
+        return adapter;
     }
 
     boolean diallerSpeaksFirst() {
         return diallerSpeaksFirst;
+    }
+
+    int errnoBeyondMaxReceives() {
+        return errnoBeyondMaxReceives;
     }
 
     int maxReceives() {

@@ -63,9 +63,14 @@ final class FaultyQueuePair extends QueuePair {
     }
 
     @Override
-    public long openKey(Slab slab, long offset, int length) {
+    public long openKey(long wrId, Slab slab, long offset, int length) {
         int refusal = faults.refusal(Call.OPEN_KEY);
-        return refusal < 0 ? refusal : inner.openKey(slab, offset, length);
+        long key = refusal < 0 ? refusal : inner.openKey(wrId, slab, offset, length);
+        if (!faults.posesAsAdapter() || (key < 0 && refusal == 0)) {
+            return key;
+        }
+        ((FaultyCompletionQueue) send_cq).addOpenedKey(wrId, key, qp_num);
+        return KEY_PENDING;
     }
 
     @Override

@@ -13,9 +13,11 @@ import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.ConnParam;
+import io.lnet.verbs.QpInitAttr;
 import io.lnet.verbs.QueuePair;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,7 +43,7 @@ public abstract class ConnectionContract {
     protected abstract VerbsRig newRig();
 
     /** Called once everything has been destroyed, to check for leaks. */
-    protected void afterRigClosed() {}
+    protected void afterRigClosed() throws Exception {}
 
     @BeforeEach
     final void openRig() {
@@ -54,13 +56,20 @@ public abstract class ConnectionContract {
     }
 
     @AfterEach
-    final void closeRig() {
+    final void closeRig() throws Exception {
         rig.close();
         afterRigClosed();
     }
 
     final Link connect() {
-        CmId clientId = client.dial(listening, NO_DATA);
+        return connect(UnaryOperator.identity());
+    }
+
+    /** With that change to the client's queue pair. */
+    final Link connect(UnaryOperator<QpInitAttr> change) {
+        CmId clientId = client.resolve(0, listening);
+        client.createQueuePair(clientId, VerbsEnd.DEPTH, change);
+        client.run(() -> clientId.connect(VerbsEnd.param(NO_DATA)));
         CmId serverId = takeRequest().id();
         QueuePair serverQp = server.accept(serverId, NO_DATA);
         client.expect(EventType.RDMA_CM_EVENT_ESTABLISHED);

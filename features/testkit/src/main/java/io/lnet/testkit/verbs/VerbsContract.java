@@ -94,7 +94,7 @@ public abstract class VerbsContract extends ConnectionContract {
             assertThat(qp.postRecv(1, slab, 250, 7)).isEqualTo(-Errno.EINVAL);
             assertThat(qp.postSend(1, slab, -1, 8, true)).isEqualTo(-Errno.EINVAL);
             assertThat(qp.postWrite(1, slab, 0, 257, 0, 0, true)).isEqualTo(-Errno.EINVAL);
-            assertThat(qp.openKey(slab, 256, 1)).isEqualTo(-Errno.EINVAL);
+            assertThat(qp.openKey(1, slab, 256, 1)).isEqualTo(-Errno.EINVAL);
             for (int i = 0; i < VerbsEnd.DEPTH; i++) {
                 assertThat(qp.postRecv(i, slab, 0, 8)).isZero();
                 assertThat(qp.postSend(i, slab, 0, 8, true)).isZero();
@@ -159,7 +159,7 @@ public abstract class VerbsContract extends ConnectionContract {
         List<Sink> sinks = Stream.generate(() -> invite(link, to, 0, 64))
                 .limit(VerbsEnd.KEYS)
                 .toList();
-        assertThat(server.call(() -> link.server().openKey(to, 0, 64))).isEqualTo(-Errno.ENOMEM);
+        assertThat(server.call(() -> link.server().openKey(1, to, 0, 64))).isEqualTo(-Errno.ENOMEM);
         revoke(link, sinks.getFirst());
         assertThat(server.call(() -> link.server().revokeKey(1, sinks.getFirst().key())))
                 .isEqualTo(-Errno.EINVAL);
@@ -187,7 +187,7 @@ public abstract class VerbsContract extends ConnectionContract {
         client.run(qp::toError);
         client.post(() -> qp.postSend(2, slab, 0, 8, false));
         client.post(() -> qp.postRecv(3, slab, 0, 8));
-        assertThat(client.call(() -> qp.openKey(slab, 0, 8))).isEqualTo(-Errno.ENOTCONN);
+        assertThat(client.call(() -> qp.openKey(1, slab, 0, 8))).isEqualTo(-Errno.ENOTCONN);
 
         List<Polled> flushed = client.drain(qp);
         assertThat(flushed).extracting(Polled::wrId).containsExactlyInAnyOrder(0L, 1L, 2L, 3L);
@@ -198,7 +198,7 @@ public abstract class VerbsContract extends ConnectionContract {
 
     @Test
     final void completionsOfManyQueuePairsWaitInOneQueueForAHandler() {
-        List<Link> links = Stream.generate(this::connect).limit(8).toList();
+        List<Link> links = Stream.generate(() -> connect()).limit(8).toList();
         Slab from = rig.payload(8);
         Slab to = rig.slab(VerbsEnd.DEPTH * 8);
         server.leave();
@@ -277,5 +277,41 @@ public abstract class VerbsContract extends ConnectionContract {
 
     private static void assertSuccess(Polled polled, long wrId, int opcode) {
         assertThat(polled).isEqualTo(new Polled(wrId, SUCCESS, opcode, polled.length(), polled.qpNumber()));
+    }
+
+    @Test
+    final void postsBeyondWhatIsUsualAreCarriedOutInOrder() {
+        Link link = connect(attributes -> attributes.usually(4, 1));
+        Slab from = rig.payload(VerbsEnd.DEPTH * 100);
+        Slab to = rig.slab(VerbsEnd.DEPTH * 100);
+        Sink sink = invite(link, to, 0, VerbsEnd.DEPTH * 100);
+
+        client.run(() -> {
+            for (int i = 0; i < VerbsEnd.DEPTH; i++) {
+                long at = i * 100L;
+                boolean isLast = i == VerbsEnd.DEPTH - 1;
+                assertThat(link.client().postWrite(i, from, at, 100, sink.address() + at, sink.key(), isLast))
+                        .isZero();
+            }
+        });
+
+        assertSuccess(client.completions.next(), VerbsEnd.DEPTH - 1, CompletionQueue.OPCODE_RDMA_WRITE);
+        signal(client, link.client(), server, link.server());
+        assertThat(to.memory().mismatch(from.memory())).isEqualTo(-1);
+    }
+
+    @Test
+    final void aSendFromMemoryThatIsNewToTheDeviceKeepsItsPlace() {
+        Link link = connect();
+        Slab known = rig.payload(2000);
+        postReceives(server, link.server(), rig.slab(4000), 2, 2000);
+
+        client.run(() -> {
+            assertThat(link.client().postSend(1, rig.unannouncedSlab(1999), 0, 1999, false))
+                    .isZero();
+            assertThat(link.client().postSend(2, known, 0, 2000, true)).isZero();
+        });
+
+        assertThat(server.completions.next(2)).extracting(Polled::length).containsExactly(1999, 2000);
     }
 }

@@ -25,12 +25,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 
 /** A channel and a completion queue on one loop, with what they have delivered. A test's own thread calls. */
 public final class VerbsEnd {
     public static final int DEPTH = 32;
     public static final int KEYS = 4;
 
+    private static final long OPENING = 988_988;
     private static final int RESOLVE_TIMEOUT_MS = 5000;
     private static final byte RETRIES = 6;
 
@@ -44,6 +46,7 @@ public final class VerbsEnd {
 
     public final Inbox<CmEvent> events;
     public final Inbox<AsyncEvent> queuePairEvents;
+    public final Inbox<Integer> refusals;
     public final Inbox<Polled> completions;
     public final EventChannel channel;
     public final CompletionQueue cq;
@@ -60,6 +63,7 @@ public final class VerbsEnd {
         this.pd = pd;
         events = new Inbox<>(rig);
         queuePairEvents = new Inbox<>(rig);
+        refusals = new Inbox<>(rig);
         completions = new Inbox<>(rig);
         channel = rig.call(loop, () -> rig.device().createEventChannel(loop));
         cq = rig.call(loop, () -> rig.device().createCQ(loop));
@@ -156,7 +160,11 @@ public final class VerbsEnd {
     }
 
     public QueuePair createQueuePair(CmId id, int depth) {
-        return call(() -> id.createQP(pd, new QpInitAttr(cq, depth, depth, KEYS)));
+        return createQueuePair(id, depth, UnaryOperator.identity());
+    }
+
+    public QueuePair createQueuePair(CmId id, int depth, UnaryOperator<QpInitAttr> change) {
+        return call(() -> id.createQP(pd, change.apply(new QpInitAttr(cq, depth, depth, KEYS))));
     }
 
     public QueuePair queuePairOf(CmId id) {
@@ -165,7 +173,13 @@ public final class VerbsEnd {
 
     /** Opens a key, and fails the test if that is refused. */
     public int openKey(QueuePair qp, Slab slab, long offset, int length) {
-        long key = call(() -> qp.openKey(slab, offset, length));
+        long key = call(() -> qp.openKey(OPENING, slab, offset, length));
+        if (key == QueuePair.KEY_PENDING) {
+            Polled opened = completions.next();
+            assertThat(List.of(opened.wrId(), opened.status(), opened.opcode()))
+                    .isEqualTo(List.of(OPENING, CompletionQueue.STATUS_SUCCESS, CompletionQueue.OPCODE_KEY_OPENED));
+            return opened.length();
+        }
         assertThat(key).isBetween(0L, 0xffffffffL);
         return (int) key;
     }
@@ -226,6 +240,11 @@ public final class VerbsEnd {
         @Override
         public void onQueuePairEvent(CmId id, AsyncEvent event) {
             queuePairEvents.add(event);
+        }
+
+        @Override
+        public void onQueuePairRefused(CmId id, int errno) {
+            refusals.add(errno);
         }
     }
 }

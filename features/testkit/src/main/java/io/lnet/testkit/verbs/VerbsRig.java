@@ -91,8 +91,15 @@ public final class VerbsRig implements AutoCloseable {
         return end;
     }
 
-    /** Zeroed memory that the device learns of on first use. */
+    /** Zeroed memory that the device learns of ahead of time. */
     public Slab slab(int bytes) {
+        Slab slab = await(platform.memory().allocateForPayloads(bytes));
+        slabs.add(slab);
+        return slab;
+    }
+
+    /** Zeroed memory that the device learns of on first use. */
+    public Slab unannouncedSlab(int bytes) {
         Slab slab = platform.memory().allocate(bytes);
         slabs.add(slab);
         return slab;
@@ -100,8 +107,7 @@ public final class VerbsRig implements AutoCloseable {
 
     /** Seeded random memory that the device learns of ahead of time. */
     public Slab payload(int bytes) {
-        Slab slab = await(platform.memory().allocateForPayloads(bytes));
-        slabs.add(slab);
+        Slab slab = slab(bytes);
         slab.memory().copyFrom(MemorySegment.ofArray(Bytes.pattern(bytes)));
         return slab;
     }

@@ -77,6 +77,9 @@ final class Acceptor implements EventHandler {
             adapter.removed();
         } else {
             adapter.counters.countIgnored(event.type());
+            if (action == CmTable.Action.FOLLOW) {
+                adapter.followAddress();
+            }
             if (action != CmTable.Action.QUIET) {
                 adapter.log.warn("ignored {} in state {}", event, ConnectionState.LISTENING);
             }
@@ -88,6 +91,10 @@ final class Acceptor implements EventHandler {
         adapter.counters.count(event);
         adapter.log.warn("ignored {} in state {}", event, ConnectionState.LISTENING);
     }
+
+    /** The lanes make the queue pairs. */
+    @Override
+    public void onQueuePairRefused(CmId id, int errno) {}
 
     private void screen(CmEvent event) {
         CmId id = event.id();

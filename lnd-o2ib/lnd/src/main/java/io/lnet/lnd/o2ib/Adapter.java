@@ -200,10 +200,20 @@ final class Adapter {
             case PORT_ACTIVE -> setFatal(false);
             default -> {}
         }
+        followAddress();
+    }
+
+    /** Has the NIs start again if their address is now on another device or port, as after a bond's failover. */
+    void followAddress() {
+        if (lostBecause == null && isListening() && device.hasLostAddress()) {
+            lose(address.getAddress().getHostAddress() + " has moved from "
+                    + device.attributes().name() + " to another device or port; the NI starts again there");
+        }
     }
 
     private void checkPort() {
         acceptor.refreshLimit();
+        followAddress();
         portLoss.start();
         boolean down = !device.isPortActive();
         if (down != fatal) {

@@ -35,6 +35,8 @@ final class CmTable {
         CLOSE,
         /** Release the device, and wait for its return. */
         REMOVE,
+        /** Start again if the address is now on another device or port; otherwise as {@link #LOG}. */
+        FOLLOW,
         /** Count it and log it with the state; nothing changes. */
         LOG,
         /** Only count it. */
@@ -57,7 +59,7 @@ final class CmTable {
             DEVICE_REMOVAL    REMOVE     REMOVE   REMOVE   REMOVE    REMOVE    REMOVE       REMOVE   REMOVE
             MULTICAST_JOIN    LOG        LOG      LOG      LOG       LOG       LOG          LOG      LOG
             MULTICAST_ERROR   LOG        LOG      LOG      LOG       LOG       LOG          LOG      LOG
-            ADDR_CHANGE       LOG        LOG      LOG      LOG       LOG       LOG          LOG      LOG
+            ADDR_CHANGE       FOLLOW     LOG      LOG      LOG       LOG       LOG          LOG      LOG
             TIMEWAIT_EXIT     QUIET      QUIET    QUIET    QUIET     QUIET     QUIET        QUIET    QUIET
             """;
 

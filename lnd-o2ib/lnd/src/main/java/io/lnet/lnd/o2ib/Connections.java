@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** A lane's connections: their queue pairs, their deadlines, and the one way in which they close and are released. */
 final class Connections {
     private static final int MIN_QUEUE_DEPTH = 2;
+    private static final int SPARE_SLOTS = 8;
+
+    /** A key may take 10 ms to die, in which 100 Gb/s bring this many MiB. */
+    private static final int KEYS_ON_AN_ADAPTER = 128;
 
     /** After this, destroying the queue pair stands in for a flush that the device never reported. */
     private static final long FLUSH_TIMEOUT_NS = TimeUnit.SECONDS.toNanos(5);
@@ -94,16 +98,13 @@ final class Connections {
 
     /** Creates the queue pair, as deep as the device allows, and posts its receives. */
     void createQueuePair(Connection connection, int wantedDepth, int maxFragments) throws IOException {
-        Adapter adapter = lane.ni.adapter;
-        int firstDepth = Math.min(wantedDepth, adapter.depthLimit());
-        int depth = firstDepth;
-        while (!tryDepth(connection, depth)) {
-            depth = Math.max(MIN_QUEUE_DEPTH, depth * 3 / 4);
-        }
-        if (depth < firstDepth) {
-            adapter.lowerDepthLimit(depth);
-            lane.counters.add(Counter.DEPTH_REDUCTIONS, 1);
-            lane.handshakeLog.warn("the device refuses a queue depth of {}; using {} from now on", firstDepth, depth);
+        int depth = Math.min(wantedDepth, lane.ni.adapter.depthLimit());
+        while (connection.id.getQp() == null) {
+            try {
+                createAtDepth(connection, depth);
+            } catch (ErrnoException e) {
+                depth = depthAfterRefusal(connection, depth, e.errno());
+            }
         }
         connection.limits = Limits.of(depth, maxFragments);
         int count = ReceiveBuffers.countFor(depth);
@@ -134,25 +135,46 @@ final class Connections {
         spare = Slab.EMPTY;
     }
 
-    /** The send queue holds a write for each SEND, and besides them one transfer of the most fragments. */
-    private boolean tryDepth(Connection connection, int depth) throws IOException {
-        Adapter adapter = lane.ni.adapter;
-        connection.maxSlots = Math.min(
-                2 * lane.tunables.concurrentSendsAt(depth) + Frame.MAX_FRAGMENTS,
-                adapter.device.attributes().maxQueueDepth());
-        connection.maxKeys = 2 * depth;
-        QpInitAttr attributes = new QpInitAttr(
-                lane.completions, connection.maxSlots, ReceiveBuffers.countFor(depth), connection.maxKeys);
-        attributes.cap().setMax_inline_data(Transmit.FRAME_BYTES);
-        try {
-            connection.id.createQP(adapter.domain, attributes);
-            return true;
-        } catch (ErrnoException e) {
-            if (depth <= MIN_QUEUE_DEPTH || (e.errno() != Errno.EINVAL && e.errno() != Errno.ENOMEM)) {
-                throw e;
-            }
-            return false;
+    /** Replaces a queue pair that the device has refused after it was asked for. */
+    void recreateQueuePair(Connection connection, int errno) throws IOException {
+        int depth = depthAfterRefusal(connection, connection.limits.queueDepth(), errno);
+        connection.id.destroyQP();
+        lane.memory.free(connection.receives.slab);
+        connection.receives = ReceiveBuffers.NONE;
+        createQueuePair(connection, depth, connection.limits.maxFragments());
+    }
+
+    /** A limit of the device holds for every later connection, but a shortage of memory may pass. */
+    private int depthAfterRefusal(Connection connection, int depth, int errno) throws ErrnoException {
+        if (depth <= MIN_QUEUE_DEPTH || (errno != Errno.EINVAL && errno != Errno.ENOMEM)) {
+            throw new ErrnoException("create a queue pair", errno);
         }
+        int lower = Math.max(MIN_QUEUE_DEPTH, depth * 3 / 4);
+        if (errno == Errno.EINVAL) {
+            lane.ni.adapter.lowerDepthLimit(lower);
+        }
+        lane.counters.add(Counter.DEPTH_REDUCTIONS, 1);
+        lane.handshakeLog.warn(
+                "the device refuses a queue depth of {} for {} ({}); trying {}",
+                depth,
+                connection.peer.nid,
+                Errno.describe(errno),
+                lower);
+        return lower;
+    }
+
+    /** There is a slot for a write with each SEND, and besides them for one transfer of the most fragments. */
+    private void createAtDepth(Connection connection, int depth) throws IOException {
+        Adapter adapter = lane.ni.adapter;
+        int usualSlots = 2 * lane.tunables.concurrentSendsAt(depth);
+        connection.maxSlots = Math.min(
+                usualSlots + Frame.MAX_FRAGMENTS, adapter.device.attributes().maxQueueDepth());
+        connection.maxKeys = Math.max(2 * depth, adapter.device.countsPlacedBytes() ? 0 : KEYS_ON_AN_ADAPTER);
+        QpInitAttr attributes = new QpInitAttr(
+                        lane.completions, connection.maxSlots, ReceiveBuffers.countFor(depth), connection.maxKeys)
+                .usually(usualSlots + SPARE_SLOTS, 2 * depth);
+        attributes.cap().setMax_inline_data(Transmit.FRAME_BYTES);
+        connection.id.createQP(adapter.domain, attributes);
     }
 
     void onTimer(Connection connection) {
@@ -312,7 +334,7 @@ final class Connections {
 
     /** No answer can come now. An incomplete SEND or revocation is left to its completion, which tells how it went. */
     private void cutShort(Transmit transmit) {
-        if (!transmit.isSending() && !transmit.isRevoking()) {
+        if (!transmit.isSending() && !transmit.awaitsKeyWork()) {
             lane.transmits.fail(transmit, Errno.ECONNABORTED, HealthStatus.NONE);
         }
     }
@@ -349,6 +371,10 @@ final class Connections {
         lane.transmits.flushed(connection);
         freeSpare();
         spare = connection.receives.slab;
+        if (!connection.id.isQuiet()) {
+            // Freeing it ends the device's access, and using it again would not.
+            freeSpare();
+        }
         bySlot[connection.slot] = null;
         usedSlots.clear(connection.slot);
         lane.counters.add(Counter.CONNECTIONS, -1);

@@ -252,10 +252,33 @@ final class Handshakes {
                     Math.min(request.limits().maxFragments(), Frame.MAX_FRAGMENTS));
             connection.id.accept(hello(FrameType.CONNACK, connection));
         } catch (IOException e) {
-            lane.handshakeLog.warn("cannot accept a connection from {}: {}", connection.peer.nid, e.getMessage());
-            refuse(connection.id, Reject.Reason.NO_RESOURCES);
-            lane.connections.forget(connection);
+            cannotAccept(connection, e);
         }
+    }
+
+    /** The device has refused the queue pair, so the request or its answer has not left. */
+    void retryWithLowerDepth(Connection connection, int errno) {
+        try {
+            lane.connections.recreateQueuePair(connection, errno);
+            if (connection.dialled) {
+                connection.id.connect(hello(FrameType.CONNREQ, connection));
+            } else {
+                connection.id.accept(hello(FrameType.CONNACK, connection));
+            }
+        } catch (IOException e) {
+            if (connection.dialled) {
+                fail(connection, Handles.errnoOf(e), e.getMessage());
+            } else {
+                cannotAccept(connection, e);
+                lane.peers.review(connection.peer);
+            }
+        }
+    }
+
+    private void cannotAccept(Connection connection, IOException cause) {
+        lane.handshakeLog.warn("cannot accept a connection from {}: {}", connection.peer.nid, cause.getMessage());
+        refuse(connection.id, Reject.Reason.NO_RESOURCES);
+        lane.connections.forget(connection);
     }
 
     private void refuse(CmId id, Reject.Reason reason) {

@@ -257,7 +257,7 @@ final class O2ibLane implements Lane, EventHandler {
             case RESET -> handshakes.fail(connection, Errno.ECONNRESET, event);
             case CLOSE -> connections.close(connection, 0);
             case REMOVE -> ni.adapter.removed();
-            case SCREEN, LOG, QUIET -> ignore(event, connection.state, connection.peer.nid);
+            case SCREEN, FOLLOW, LOG, QUIET -> ignore(event, connection.state, connection.peer.nid);
         }
     }
 
@@ -278,6 +278,14 @@ final class O2ibLane implements Lane, EventHandler {
             handshakes.notifyEstablished(connection);
         } else {
             log.warn("asynchronous event {} for {} in state {}", event, connection.peer.nid, connection.state);
+        }
+    }
+
+    @Override
+    public void onQueuePairRefused(CmId id, int errno) {
+        Connection connection = connections.of(id);
+        if (connection != null) {
+            handshakes.retryWithLowerDepth(connection, errno);
         }
     }
 
@@ -338,6 +346,7 @@ final class O2ibLane implements Lane, EventHandler {
             case WorkIds.RECEIVE -> receiver.completed(id, status, bytes);
             case WorkIds.SEND -> sender.sendCompleted(id, status, bytes);
             case WorkIds.WRITE -> sender.writeCompleted(id, status);
+            case WorkIds.OPEN_KEY -> transfers.keyOpened(id, status, bytes);
             case WorkIds.REVOKE -> transfers.keyRevoked(id, status, bytes);
             case WorkIds.DRAIN -> connections.drained(id);
             default -> false;

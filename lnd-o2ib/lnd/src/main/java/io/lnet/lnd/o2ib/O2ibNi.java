@@ -110,6 +110,7 @@ final class O2ibNi implements NiDriver {
         adapter.counters.addTo(sums);
         lanes.forEach(lane -> lane.counters.addTo(sums));
         sums.merge("handshakes_over_limit", adapter.handles.listener().handshakesOverLimit(), Long::sum);
+        sums.put("memory_windows", adapter.device.usesMemoryWindows() ? 1L : 0L);
         return sums;
     }
 

@@ -83,8 +83,10 @@ final class Peers {
         for (Connection connection : peer.connections) {
             lane.transmits.failAll(connection.unreserved, Errno.EAGAIN, HealthStatus.NONE);
             for (Transmit request : connection.credited.toList()) {
-                connection.reserved += request.type == FrameType.IMMEDIATE ? 0 : 1;
-                lane.transmits.fail(request, Errno.EAGAIN, HealthStatus.NONE);
+                if (!request.keyOpen) {
+                    connection.reserved += request.type == FrameType.IMMEDIATE ? 0 : 1;
+                    lane.transmits.fail(request, Errno.EAGAIN, HealthStatus.NONE);
+                }
             }
         }
         review(peer);

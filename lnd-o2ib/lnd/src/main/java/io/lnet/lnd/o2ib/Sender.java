@@ -89,7 +89,7 @@ final class Sender {
         }
         if (next != null
                 && connection.slots + next.fragments < connection.maxSlots
-                && (!next.type.hasDescriptor() || connection.keys < connection.maxKeys)) {
+                && (!next.needsKey() || connection.keys < connection.maxKeys)) {
             return next;
         }
         if ((connection.noopDue || connection.outstanding >= connection.highWater)
@@ -103,7 +103,7 @@ final class Sender {
     }
 
     private void post(Connection connection, Transmit transmit) {
-        if (transmit.type.hasDescriptor() && !lane.transfers.openSink(transmit)) {
+        if (transmit.needsKey() && !lane.transfers.openSink(transmit)) {
             return;
         }
         connection.active.add(transmit);

@@ -90,22 +90,63 @@ final class Transfers {
                 Errno.describe(errno));
     }
 
-    /** Opens the key of a PUT_ACK or GET_REQ that is about to be posted, or ends the transmit and returns false. */
+    /**
+     * Opens the key of a PUT_ACK or GET_REQ that is about to be posted. Returns false if the transmit has ended instead, or
+     * will be queued again when its key is open.
+     */
     boolean openSink(Transmit transmit) {
         Connection connection = transmit.connection();
         Message message = transmit.message();
-        if (lane.tunables.scrubBuffers()) {
+        lane.counters.add(Counter.SINK_BYTES, message.length());
+        if (lane.tunables.scrubBuffers() && !lane.ni.adapter.device.countsPlacedBytes()) {
             // An adapter cannot tell what the peer leaves unwritten, which would still hold an earlier message.
-            message.slab().zero(message.offset(), message.length());
+            lane.counters.add(Counter.SCRUBBED_BYTES, message.scrub());
         }
-        long key = connection.queuePair().openKey(message.slab(), message.offset(), message.length());
-        if (key >= 0) {
-            transmit.key = (int) key;
-            transmit.keyOpen = true;
-            connection.keys++;
+        long id = lane.ids.next(WorkIds.OPEN_KEY, transmit.index);
+        long key = connection.queuePair().openKey(id, message.slab(), message.offset(), message.length());
+        if (key < 0) {
+            endWithoutSink(transmit, (int) -key);
+            return false;
+        }
+        transmit.keyOpen = true;
+        connection.keys++;
+        if (key == QueuePair.KEY_PENDING) {
+            transmit.keyWorkId = id;
+            connection.active.add(transmit);
+            return false;
+        }
+        transmit.key = (int) key;
+        return true;
+    }
+
+    /** Returns whether the completion matched. */
+    boolean keyOpened(long id, int status, int key) {
+        Transmit transmit = lane.transmits.at(id);
+        if (transmit == null || transmit.keyWorkId != id) {
+            return false;
+        }
+        Connection connection = transmit.connection();
+        transmit.keyWorkId = WorkIds.NONE;
+        if (connection.awaitingFlush.equals(transmit.list)) {
             return true;
         }
-        int errno = (int) -key;
+        if (!connection.isEstablished() || status == CompletionQueue.STATUS_FLUSHED) {
+            lane.transmits.fail(transmit, Errno.ECONNABORTED, HealthStatus.NONE);
+            lane.connections.close(connection, 0);
+        } else if (status == CompletionQueue.STATUS_SUCCESS) {
+            transmit.key = key;
+            (transmit.spendsCredit() ? connection.credited : connection.uncredited).add(transmit);
+            lane.sender.wake(connection);
+        } else {
+            transmit.keyOpen = false;
+            connection.keys--;
+            endWithoutSink(transmit, Errno.ENOMEM);
+        }
+        return true;
+    }
+
+    private void endWithoutSink(Transmit transmit, int errno) {
+        Connection connection = transmit.connection();
         spoil(transmit, errno, HealthStatus.LOCAL_ERROR, "the device cannot open a sink");
         if (transmit.type == FrameType.PUT_ACK) {
             connection.outstanding++;
@@ -115,7 +156,6 @@ final class Transfers {
             lane.sender.wake(connection);
         }
         lane.transmits.end(transmit);
-        return false;
     }
 
     /** Takes a PUT_ACK, PUT_NAK, PUT_DONE or GET_DONE. */
@@ -130,6 +170,9 @@ final class Transfers {
             takeStatus(transmit, answer.status());
         }
         if (transmit.keyOpen) {
+            if (transmit.type == FrameType.PUT_ACK) {
+                lane.host.landed(transmit.message());
+            }
             revokeKey(transmit);
         } else {
             advance(transmit);
@@ -173,18 +216,18 @@ final class Transfers {
             lane.transmits.fail(transmit, -result, HealthStatus.NONE);
             lane.connections.abort(connection, Errno.EIO, "cannot revoke a key: " + Errno.describe(-result));
         } else {
-            transmit.revokeId = id;
+            transmit.keyWorkId = id;
         }
     }
 
     /** Returns whether the completion matched. */
     boolean keyRevoked(long id, int status, int placedBytes) {
         Transmit transmit = lane.transmits.at(id);
-        if (transmit == null || transmit.revokeId != id) {
+        if (transmit == null || transmit.keyWorkId != id) {
             return false;
         }
         Connection connection = transmit.connection();
-        transmit.revokeId = WorkIds.NONE;
+        transmit.keyWorkId = WorkIds.NONE;
         if (connection.awaitingFlush.equals(transmit.list)) {
             return true;
         }
@@ -206,7 +249,7 @@ final class Transfers {
 
     /** Takes the next step once the device has finished with the transmit; an answer may overtake a completion. */
     void advance(Transmit transmit) {
-        if (transmit.isSending() || transmit.isRevoking()) {
+        if (transmit.isSending() || transmit.awaitsKeyWork()) {
             return;
         }
         Connection connection = transmit.connection();

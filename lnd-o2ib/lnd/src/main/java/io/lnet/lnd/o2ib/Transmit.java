@@ -68,7 +68,9 @@ final class Transmit {
     boolean keyOpen;
 
     int key;
-    long revokeId = WorkIds.NONE;
+
+    /** The id under which the device is opening or revoking the key. */
+    long keyWorkId = WorkIds.NONE;
 
     /** A post failed, which does not prove that the device left it alone. */
     boolean postFailed;
@@ -98,6 +100,10 @@ final class Transmit {
         return Objects.requireNonNull(message);
     }
 
+    boolean needsKey() {
+        return type.hasDescriptor() && !keyOpen;
+    }
+
     boolean isSending() {
         return sendId != WorkIds.NONE;
     }
@@ -106,8 +112,8 @@ final class Transmit {
         return awaitedCookie != WorkIds.NONE;
     }
 
-    boolean isRevoking() {
-        return revokeId != WorkIds.NONE;
+    boolean awaitsKeyWork() {
+        return keyWorkId != WorkIds.NONE;
     }
 
     /** Whether the device, or the peer through it, may still touch its frame or its message's memory. */
@@ -168,7 +174,7 @@ final class Transmit {
         health = HealthStatus.OK;
         sendId = WorkIds.NONE;
         awaitedCookie = WorkIds.NONE;
-        revokeId = WorkIds.NONE;
+        keyWorkId = WorkIds.NONE;
         owesPutDone = false;
         keyOpen = false;
         postFailed = false;

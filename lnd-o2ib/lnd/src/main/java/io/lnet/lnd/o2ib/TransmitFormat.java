@@ -48,7 +48,7 @@ final class TransmitFormat {
                 .put("owesPutDone", transmit.owesPutDone)
                 .put("keyOpen", transmit.keyOpen)
                 .put("key", transmit.key)
-                .put("revokeId", transmit.revokeId)
+                .put("revokeId", transmit.keyWorkId)
                 .put("postFailed", transmit.postFailed)
                 .put("remoteKey", transmit.remoteKey)
                 .put("fragmentAddresses", Arrays.copyOf(transmit.fragmentAddresses, transmit.fragments))
@@ -71,7 +71,7 @@ final class TransmitFormat {
         transmit.owesPutDone = saved.getFlag("owesPutDone");
         transmit.keyOpen = saved.getFlag("keyOpen");
         transmit.key = saved.getInt("key");
-        transmit.revokeId = saved.getLong("revokeId");
+        transmit.keyWorkId = saved.getLong("revokeId");
         transmit.postFailed = saved.getFlag("postFailed");
         transmit.remoteKey = saved.getInt("remoteKey");
         long[] addresses = saved.getLongs("fragmentAddresses");

@@ -112,7 +112,7 @@ final class Transmits {
             release(transmit);
             if (hold != null) {
                 lane.counters.add(Counter.BUFFERS_AWAITING_FLUSH, -1);
-                hold.run();
+                connection.id.whenQuiet(hold);
             }
         }
     }

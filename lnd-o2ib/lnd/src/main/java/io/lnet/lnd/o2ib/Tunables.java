@@ -82,7 +82,7 @@ record Tunables(
         int retryCount = reader.integer("retry_count", 5, 0, 7);
         int rnrRetryCount = reader.integer("rnr_retry_count", 6, 0, 7);
         boolean checksums = reader.flag("cksum", false);
-        boolean scrubBuffers = reader.flag("scrub_buffers", false);
+        boolean scrubBuffers = reader.flag("scrub_buffers", true);
         boolean usePrivilegedPort = reader.flag("use_privileged_port", true);
         boolean requirePrivilegedPort = reader.flag("require_privileged_port", false);
         ConnectBlame blame = ConnectBlame.read(reader);

@@ -17,6 +17,8 @@ final class WorkIds {
     /** Not a post, but a transfer's name on the wire. */
     static final int COOKIE = 5;
 
+    static final int OPEN_KEY = 6;
+
     private static final int SERIAL_BITS = 30;
     private static final int INDEX_BITS = 30;
     private static final int SERIAL_MASK = (1 << SERIAL_BITS) - 1;

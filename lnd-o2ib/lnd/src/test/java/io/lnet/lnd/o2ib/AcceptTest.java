@@ -238,8 +238,18 @@ class AcceptTest extends SceneFixture {
     }
 
     @Test
+    void aShortageOfMemoryLowersTheDepthOfThatConnectionOnly() {
+        node.peerCredits(64).start().faults.limitReceives(2 * 30 + 2, Errno.ENOMEM);
+        assertThat(peer.connect(node.nid, 64).limits().queueDepth()).isEqualTo(27);
+
+        node.faults.limitReceives(Integer.MAX_VALUE, 0);
+
+        assertThat(scene.peer(5).connect(node.nid, 64).limits().queueDepth()).isEqualTo(64);
+    }
+
+    @Test
     void aDepthThatTheDeviceRefusesIsLoweredAndRemembered() {
-        node.peerCredits(64).start().faults.limitReceives(2 * 30 + 2);
+        node.peerCredits(64).start().faults.limitReceives(2 * 30 + 2, Errno.EINVAL);
 
         assertThat(peer.connect(node.nid, 64).limits().queueDepth()).isEqualTo(27);
         long tries = node.faults.calls(Call.CREATE_QP).seen();

@@ -14,6 +14,8 @@ import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmId;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sequences of events that have brought kernel routers down. */
 class FieldFaultTest extends SceneFixture {
@@ -114,5 +116,20 @@ class FieldFaultTest extends SceneFixture {
 
         assertThat(node.fatal).isFalse();
         node.put(other.nid, LARGE).assertOk();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anAddressThatMovesToAnotherPortHasTheNiStartAgain(boolean withEvent) {
+        connect();
+        node.faults.moveAddress();
+
+        if (withEvent) {
+            raise(node.faults.listeners().getFirst(), EventType.RDMA_CM_EVENT_ADDR_CHANGE);
+        } else {
+            scene.pass(5);
+        }
+
+        assertThat(node.losses).singleElement().asString().contains("has moved");
     }
 }

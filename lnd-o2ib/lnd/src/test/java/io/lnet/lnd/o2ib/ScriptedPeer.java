@@ -279,7 +279,7 @@ final class ScriptedPeer implements EventHandler {
 
     /** Describes a sink of those fragments, laid out backwards and with gaps. */
     Consumer<Frame> sink(int... lengths) {
-        int key = network.call(loop, () -> (int) id.getQp().openKey(memory, 0, MEMORY_BYTES));
+        int key = network.call(loop, () -> (int) id.getQp().openKey(0, memory, 0, MEMORY_BYTES));
         long base = network.call(loop, () -> id.getQp().keyAddress(key));
         return frame -> {
             frame.descriptor(key, lengths.length);
@@ -361,4 +361,9 @@ final class ScriptedPeer implements EventHandler {
 
     @Override
     public void onQueuePairEvent(CmId about, AsyncEvent event) {}
+
+    @Override
+    public void onQueuePairRefused(CmId id, int errno) {
+        throw new AssertionError("the scripted peer's queue pair was refused");
+    }
 }

@@ -29,7 +29,7 @@ class StaleMemoryTest extends SceneFixture {
 
     private TestNode nodeOnAnAdapter() {
         TestNode node = scene.node(1);
-        node.faults.stopCountingPlacedBytes();
+        node.faults.poseAsAdapter();
         return node;
     }
 
@@ -39,16 +39,17 @@ class StaleMemoryTest extends SceneFixture {
     }
 
     @Test
-    void onAnAdapterTheEarlierBytesGoOnUnnoticed() {
-        TestMessage arrival = putShort(nodeOnAnAdapter());
+    void aSiteCanChooseToHaveNothingZeroed() {
+        TestNode node = nodeOnAnAdapter().with("scrub_buffers", 0);
 
-        arrival.assertOk();
-        assertThat(Arrays.copyOfRange(arrival.payload(), WRITTEN, OFFERED)).containsOnly(STALE);
+        putShort(node).assertOk();
+
+        assertThat(node.counter("scrubbed_bytes")).isZero();
     }
 
     @Test
-    void withScrubBuffersZerosGoOnInstead() {
-        TestMessage arrival = putShort(nodeOnAnAdapter().with("scrub_buffers", 1));
+    void onAnAdapterZerosGoOnInPlaceOfTheEarlierBytes() {
+        TestMessage arrival = putShort(nodeOnAnAdapter());
 
         arrival.assertOk();
         assertThat(arrival.payload()).isEqualTo(Arrays.copyOf(Bytes.pattern(WRITTEN), OFFERED));

@@ -28,7 +28,7 @@ class StartTest extends SceneFixture {
     void theDefaultsAreLustres() {
         assertThat(scene.node(1).start().tunables().toString())
                 .isEqualTo("{peercredits_hiw=4, concurrent_sends=8, conns_per_peer=1, timeout=50, tos=-1, service=987,"
-                        + " keepalive=100, retry_count=5, rnr_retry_count=6, cksum=0, scrub_buffers=0, use_privileged_port=1,"
+                        + " keepalive=100, retry_count=5, rnr_retry_count=6, cksum=0, scrub_buffers=1, use_privileged_port=1,"
                         + " require_privileged_port=0, connect_failure_blame=refined, provider=iwarp}");
     }
 

@@ -7,6 +7,11 @@ public record BufferCounts(int tiny, int small, int large) {
     /** The most buffers that a pool may be given. */
     public static final int MAX_COUNT = 1 << 20;
 
+    /** What the pools take once they are full. */
+    public long bytes() {
+        return small * 4096L + large * (1L << 20);
+    }
+
     public BufferCounts {
         if (tiny < 1 || small < 1 || large < 1) {
             throw new IllegalArgumentException("every pool needs a buffer");

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A local NI. It names an interface, a NID, or both; with both, the address must be that interface's.
  *
  * @param lndTunables checked by the LND, which alone knows them; but {@code skip_mr_route_setup} is the router's
+ * @param partitions Lustre's {@code CPT}: the NUMA nodes whose loops serve it, or empty for its device's
  */
 public record NiConfig(
         NetId net,
@@ -18,8 +19,20 @@ public record NiConfig(
         @Nullable Nid nid,
         NiTunables tunables,
         List<Setting> lndTunables,
-        Origin origin) {
+        Origin origin,
+        List<Integer> partitions) {
+    public NiConfig(
+            NetId net,
+            @Nullable String interfaceName,
+            @Nullable Nid nid,
+            NiTunables tunables,
+            List<Setting> lndTunables,
+            Origin origin) {
+        this(net, interfaceName, nid, tunables, lndTunables, origin, List.of());
+    }
+
     public NiConfig {
+        partitions = List.copyOf(partitions);
         lndTunables = List.copyOf(lndTunables);
         if (interfaceName == null && nid == null) {
             throw new ConfigException(origin, "local NI(s)", "an NI needs 'interfaces' or a 'nid'");
@@ -49,7 +62,11 @@ public record NiConfig(
     }
 
     public NiConfig withTunables(NiTunables replacement) {
-        return new NiConfig(net, interfaceName, nid, replacement, lndTunables, origin);
+        return new NiConfig(net, interfaceName, nid, replacement, lndTunables, origin, partitions);
+    }
+
+    public NiConfig withPartitions(List<Integer> replacement) {
+        return new NiConfig(net, interfaceName, nid, tunables, lndTunables, origin, replacement);
     }
 
     public NiConfig withLndTunable(String key, String value) {
@@ -61,7 +78,7 @@ public record NiConfig(
         List<Setting> settings = new ArrayList<>(lndTunables);
         settings.removeIf(setting -> setting.key().equals(added.key()));
         settings.add(added);
-        return new NiConfig(net, interfaceName, nid, tunables, settings, origin);
+        return new NiConfig(net, interfaceName, nid, tunables, settings, origin, partitions);
     }
 
     /** Whether the host's routing is to be left alone for it. A bad value draws a {@link ConfigException}. */

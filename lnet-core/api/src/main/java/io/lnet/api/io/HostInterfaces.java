@@ -2,6 +2,7 @@ package io.lnet.api.io;
 
 import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -20,6 +21,11 @@ public interface HostInterfaces {
 
     /** The device that has this address, with that address. Every loopback address belongs to the loopback device. */
     Optional<HostInterface> byAddress(InetAddress address);
+
+    /** The host's NUMA nodes, which stand for Lustre's CPU partitions. */
+    default List<Integer> numaNodes() {
+        return List.of(0);
+    }
 
     /** The distance between two NUMA nodes in the kernel's units, where 10 is local. An unknown node, -1, is local. */
     default int numaDistance(int fromNode, int toNode) {

@@ -13,6 +13,10 @@ public interface Platform {
     /** The loops that move messages; {@code loops().get(i).index() == i}. */
     List<EventLoop> loops();
 
+    default Placement placement() {
+        return Placement.NONE;
+    }
+
     /** The loop for configuration, listeners and handshakes that have not yet named their peer. */
     EventLoop control();
 

@@ -30,6 +30,9 @@ public interface LaneHost {
      */
     Message arriveDirectGet(Nid neighbour, Header header, long token) throws ProtocolViolation;
 
+    /** Reports that an arrival's payload has come, though it cannot end yet. Its sender's next one need not wait for that. */
+    default void landed(Message message) {}
+
     /** Ends an arrival. No peer can write to its memory any more, unless the lane {@linkplain #hold holds} it. */
     void received(Message message, int errno, HealthStatus status);
 

@@ -42,6 +42,15 @@ public interface Message {
     long token();
 
     /**
+     * Makes sure that its memory holds nothing but zeros and what its neighbour has sent before. Call it before the
+     * neighbour may write there unobserved. Returns how many bytes were zeroed.
+     */
+    default int scrub() {
+        slab().zero(offset(), length());
+        return length();
+    }
+
+    /**
      * Where the payload is, if not in the message's memory. Only a lane that {@linkplain io.lnet.api.lnd.Lane#takesPipes
      * takes pipes} meets one.
      */

@@ -1,7 +1,6 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.memory.Buffer;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,11 +10,8 @@ import java.util.List;
 final class BufferCache {
     private final RouterLoop loop;
     private final BufferPool pool;
-    private final ArrayDeque<Buffer> kept = new ArrayDeque<>();
+    private final IdleBuffers kept = new IdleBuffers();
     private boolean keeping;
-
-    /** The pool's loop glances at it. */
-    private int keptCount;
 
     BufferCache(RouterLoop loop, BufferPool pool) {
         this.loop = loop;
@@ -26,9 +22,11 @@ final class BufferCache {
     /** Gives the arrival a buffer, or returns false. It is then resumed later, with a buffer or with an error. */
     boolean take(Transit arrival) {
         arrival.pool = pool;
-        arrival.buffer = kept.pollLast();
+        arrival.buffer = kept.takeFor(arrival.sender().nid());
+        if (arrival.buffer == null && kept.size() >= pool.keptForOtherSenders()) {
+            arrival.buffer = kept.takeAny();
+        }
         if (arrival.buffer != null) {
-            keptCount--;
             return true;
         }
         if (pool.owner != loop) {
@@ -39,10 +37,10 @@ final class BufferCache {
     }
 
     /** Returns false if the message has left to return its buffer. It then comes home to be recycled. */
-    boolean giveBack(Transit message, Buffer buffer) {
+    boolean giveBack(Transit message, PoolBuffer buffer) {
+        buffer.endUse(message.header.payloadLength());
         if (keeping && message.share == null && !message.shed) {
-            kept.addLast(buffer);
-            keptCount++;
+            kept.add(buffer);
         } else if (pool.owner == loop) {
             pool.giveBack(message);
         } else {
@@ -56,26 +54,25 @@ final class BufferCache {
         return keeping;
     }
 
+    /** The pool's loop may glance at it. */
     int keptCount() {
-        return keptCount;
+        return kept.size();
     }
 
     /** Called on the pool's loop, while this one may keep buffers. */
-    void add(List<Buffer> buffers) {
-        loop.events().execute(() -> {
-            kept.addAll(buffers);
-            keptCount += buffers.size();
-        });
+    void add(List<PoolBuffer> buffers) {
+        loop.events().execute(() -> buffers.forEach(kept::add));
     }
 
     /** Called on the pool's loop. */
     void keep(boolean allowed) {
         loop.events().execute(() -> {
             keeping = allowed;
-            if (!allowed && keptCount > 0) {
-                List<Buffer> returned = List.copyOf(kept);
-                kept.clear();
-                keptCount = 0;
+            if (!allowed && kept.size() > 0) {
+                List<PoolBuffer> returned = new ArrayList<>();
+                for (PoolBuffer buffer = kept.takeAny(); buffer != null; buffer = kept.takeAny()) {
+                    returned.add(buffer);
+                }
                 pool.owner.events().execute(() -> pool.takeBack(returned));
             }
         });

@@ -3,7 +3,6 @@ package io.lnet.router.forward;
 import io.lnet.api.Errno;
 import io.lnet.api.NidView;
 import io.lnet.api.admin.Credits;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.Topology;
@@ -23,6 +22,7 @@ final class BufferPool {
     /** Stalled neighbours may keep one part in this many, whoever waits. */
     private static final int STALLED_PART = 4;
 
+    private static final int KEPT_PART = 4;
     private static final int NEARLY_EMPTY_PART = 8;
 
     /** By default 64 MiB, twice what a server has under way to one client. */
@@ -69,14 +69,14 @@ final class BufferPool {
 
     /** Gives the arrival a buffer, or returns false and resumes it later on its home loop. */
     boolean take(Transit arrival) {
-        stock.retry(capacity());
+        stock.retry(capacity(), arrival.home.numaNode);
         updatePlenty();
         if (plentiful && shares.waiting() == 0 && !stock.isEmpty()) {
-            arrival.buffer = stock.take();
+            arrival.buffer = takeFromStock(arrival);
             lent++;
             noteFewest();
             if (arrival.home != owner) {
-                advanceTo(caches.get(arrival.home.events().index()));
+                advanceTo(caches.get(arrival.home.events().index()), arrival);
             }
             return true;
         }
@@ -105,7 +105,7 @@ final class BufferPool {
     }
 
     /** Takes what a loop had kept. */
-    void takeBack(List<Buffer> buffers) {
+    void takeBack(List<PoolBuffer> buffers) {
         buffers.forEach(stock::giveBack);
         lent -= buffers.size();
         serve();
@@ -127,6 +127,11 @@ final class BufferPool {
         noteFewest();
     }
 
+    /** How many buffers a loop may keep for the senders that filled them, before it gives those to others. Any loop may call. */
+    int keptForOtherSenders() {
+        return size.countIn(tables.config().buffers()) / KEPT_PART / caches.size();
+    }
+
     int waiting() {
         return shares.waiting();
     }
@@ -137,12 +142,16 @@ final class BufferPool {
         return new Credits(capacity(), available() + kept, fewestAvailable);
     }
 
-    private void advanceTo(BufferCache cache) {
+    private PoolBuffer takeFromStock(Transit arrival) {
+        return stock.take(arrival.sender().nid(), arrival.home.numaNode, capacity());
+    }
+
+    private void advanceTo(BufferCache cache, Transit arrival) {
         int count = Math.min(size.advance, (unreserved() / 2 - lent) / caches.size() / 2);
         if (count > 0 && !stock.isEmpty()) {
-            List<Buffer> buffers = new ArrayList<>(count);
+            List<PoolBuffer> buffers = new ArrayList<>(count);
             while (buffers.size() < count && !stock.isEmpty()) {
-                buffers.add(stock.take());
+                buffers.add(takeFromStock(arrival));
             }
             lent += buffers.size();
             cache.add(buffers);
@@ -162,7 +171,7 @@ final class BufferPool {
             return false;
         }
         if (stock.isEmpty()) {
-            stock.growTowards(capacity());
+            stock.growTowards(capacity(), Objects.requireNonNull(first.waiting.find(waiter -> true)).home.numaNode);
             if (free() <= 0) {
                 reclaim();
             }
@@ -176,7 +185,7 @@ final class BufferPool {
         DestinationShare share = Objects.requireNonNull(arrival.share);
         share.held++;
         shares.update(share);
-        arrival.buffer = stock.take();
+        arrival.buffer = takeFromStock(arrival);
         arrival.reserve = reserve;
         if (reserve == null) {
             lent++;

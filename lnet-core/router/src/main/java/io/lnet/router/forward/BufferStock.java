@@ -1,18 +1,19 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.LogLimiter;
+import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The idle buffers of one pool. Memory is made on demand, a slab at a time and off the loop, and is kept. The buffer used
- * last is handed out first, while it is still in the cache.
+ * The idle buffers of one pool. Memory is made on demand, a slab at a time and off the loop, on the NUMA node of the loop
+ * that needs it, and is kept.
  */
 final class BufferStock {
     private static final Logger LOG = LoggerFactory.getLogger(BufferStock.class);
@@ -20,13 +21,17 @@ final class BufferStock {
     /** A host that has just refused memory is not pressed for more. */
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(10);
 
+    /** While fewer are idle, the stock grows rather than go on handing one sender's buffers to another. */
+    private static final int ENOUGH_IDLE = 64;
+
     private final BufferSize size;
     private final Memory memory;
     private final EventLoop loop;
     private final Runnable onChange;
-    private final ArrayDeque<Buffer> idle = new ArrayDeque<>();
+    private final List<IdleBuffers> idleByNode = new ArrayList<>();
     private final LogLimiter failureLog = new LogLimiter();
     private int allocated;
+    private int idle;
     private boolean growing;
     private boolean refused;
     private long retryAtNs;
@@ -40,18 +45,42 @@ final class BufferStock {
     }
 
     boolean isEmpty() {
-        return size != BufferSize.TINY && idle.isEmpty();
+        return size != BufferSize.TINY && idle == 0;
     }
 
-    /** It must not be empty. */
-    Buffer take() {
-        return size == BufferSize.TINY ? Buffer.EMPTY : idle.removeLast();
-    }
-
-    void giveBack(Buffer buffer) {
-        if (size != BufferSize.TINY) {
-            idle.addLast(buffer);
+    /** It must not be empty. If it has no buffer that suits, it gives another, and grows towards the wanted size. */
+    PoolBuffer take(Nid sender, int numaNode, int wanted) {
+        if (size == BufferSize.TINY) {
+            return PoolBuffer.EMPTY;
         }
+        idle--;
+        IdleBuffers near = idleOn(numaNode);
+        PoolBuffer buffer = near.takeFor(sender);
+        if (buffer == null && near.size() < ENOUGH_IDLE) {
+            growTowards(wanted, numaNode);
+        }
+        buffer = buffer == null ? near.takeAny() : buffer;
+        for (int i = 0; buffer == null; i++) {
+            IdleBuffers far = idleByNode.get(i);
+            buffer = far.takeFor(sender);
+            buffer = buffer == null ? far.takeAny() : buffer;
+        }
+        return buffer;
+    }
+
+    void giveBack(PoolBuffer buffer) {
+        if (size != BufferSize.TINY) {
+            idle++;
+            idleOn(buffer.numaNode).add(buffer);
+        }
+    }
+
+    private IdleBuffers idleOn(int numaNode) {
+        int index = Math.max(0, numaNode);
+        while (idleByNode.size() <= index) {
+            idleByNode.add(new IdleBuffers());
+        }
+        return idleByNode.get(index);
     }
 
     /** How many of the wanted buffers there can be: once the host has refused memory, only those that it gave. */
@@ -65,31 +94,31 @@ final class BufferStock {
     }
 
     /** Asks again for what the host refused: now and then, or at once if it gave nothing. */
-    void retry(int wanted) {
+    void retry(int wanted, int numaNode) {
         if (refused && (allocated == 0 || loop.nowNs() >= retryAtNs)) {
-            allocate(wanted);
+            allocate(wanted, numaNode);
         }
     }
 
-    void growTowards(int wanted) {
+    void growTowards(int wanted, int numaNode) {
         if (!refused) {
-            allocate(wanted);
+            allocate(wanted, numaNode);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
-    private void allocate(int wanted) {
+    private void allocate(int wanted, int numaNode) {
         if (growing || allocated >= wanted) {
             return;
         }
         growing = true;
         int count = Math.min(size.perSlab, wanted - allocated);
-        memory.allocateForPayloads((long) count * size.bytes)
+        memory.allocateForPayloads((long) count * size.bytes, numaNode)
                 .whenComplete((slab, failure) -> loop.execute(() -> {
                     growing = false;
                     refused = failure != null;
                     if (failure == null) {
-                        grown(slab, count);
+                        grown(slab, count, numaNode);
                     } else {
                         cannotGrow(failure);
                     }
@@ -97,10 +126,10 @@ final class BufferStock {
                 }));
     }
 
-    private void grown(Slab slab, int count) {
+    private void grown(Slab slab, int count, int numaNode) {
         allocated += count;
         for (int i = 0; i < count; i++) {
-            idle.addLast(new Buffer(slab, (long) i * size.bytes, size.bytes));
+            giveBack(new PoolBuffer(slab, (long) i * size.bytes, numaNode));
         }
     }
 

@@ -175,7 +175,7 @@ final class Inbound {
             discard(message, message.errno == Errno.ENOMEM ? DropReason.NO_MEMORY : DropReason.PEER_STALLED);
         } else {
             message.admittedNs = events.nowNs();
-            message.place(message.buffer.slab(), message.buffer.offset(), message.header.payloadLength());
+            message.place(message.buffer.slab, message.buffer.offset, message.header.payloadLength());
             Links.of(message.home, message.sender())
                     .receivingOn(message.arrivalNi())
                     .join(message);

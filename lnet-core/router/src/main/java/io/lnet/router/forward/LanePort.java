@@ -72,6 +72,13 @@ public final class LanePort implements LaneHost {
     }
 
     @Override
+    public void landed(Message message) {
+        if (lent.has((Transit) message)) {
+            ((Transit) message).releaseBufferCredit();
+        }
+    }
+
+    @Override
     public void received(Message message, int errno, HealthStatus status) {
         loop.inbound().received(lent.remove((Transit) message), errno, status);
     }

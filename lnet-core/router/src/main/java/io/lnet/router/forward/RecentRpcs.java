@@ -27,24 +27,30 @@ public final class RecentRpcs {
     private final Ring replies = new Ring();
 
     private static final class Ring {
-        private final long[] ids = new long[KEPT];
-        private final long[] timesNs = new long[KEPT];
+        /** Ids and times in turn. A node that forwards no RPC has none. */
+        private volatile long[] entries = {};
+
         private long count;
 
         void add(Header header, long nowNs) {
+            if (count == 0) {
+                entries = new long[2 * KEPT];
+            }
+            long[] all = entries;
             int slot = (int) (count++ % KEPT);
-            ids[slot] = header.matchBits() >>> PART_BITS;
-            timesNs[slot] = nowNs;
+            all[2 * slot] = header.matchBits() >>> PART_BITS;
+            all[2 * slot + 1] = nowNs;
         }
 
         long completeSinceNs() {
-            return count <= KEPT ? Long.MIN_VALUE : timesNs[(int) (count % KEPT)];
+            return count <= KEPT ? Long.MIN_VALUE : entries[2 * (int) (count % KEPT) + 1];
         }
 
         LongStream idsAfter(long sinceNs) {
-            return IntStream.range(0, (int) Math.min(count, KEPT))
-                    .filter(slot -> timesNs[slot] > sinceNs)
-                    .mapToLong(slot -> ids[slot]);
+            long[] all = entries;
+            return IntStream.range(0, (int) Math.min(count, all.length / 2))
+                    .filter(slot -> all[2 * slot + 1] > sinceNs)
+                    .mapToLong(slot -> all[2 * slot]);
         }
     }
 

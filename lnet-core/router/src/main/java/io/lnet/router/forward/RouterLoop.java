@@ -20,6 +20,10 @@ import java.util.Objects;
 /** The router's state on one event loop, and the life of the messages whose home it is. Only that loop may call. */
 public final class RouterLoop {
     final MessageTimes times = new MessageTimes();
+
+    /** Or -1 if it may run on any. */
+    final int numaNode;
+
     final PipePool pipes;
     final LinkWatch watch;
     final PathWatch pathWatch;
@@ -51,6 +55,7 @@ public final class RouterLoop {
         this.events = events;
         this.tables = parts.tables();
         int index = events.index();
+        numaNode = parts.platform().placement().ofLoop(index).numaNode();
         counters = new LoopCounters(events);
         health = parts.health();
         pools = all.isEmpty() ? new BufferPools(parts, this, all) : all.getFirst().pools;

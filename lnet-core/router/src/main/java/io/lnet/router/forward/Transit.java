@@ -2,7 +2,6 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Nid;
 import io.lnet.api.io.Pipe;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
@@ -10,6 +9,7 @@ import io.lnet.api.message.Message;
 import io.lnet.api.message.MessageType;
 import io.lnet.router.path.Path;
 import io.lnet.router.queue.Waiter;
+import io.lnet.router.queue.Waiter.Precedence;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import java.util.Objects;
@@ -126,7 +126,7 @@ public final class Transit extends Waiter implements Message, Runnable {
     BufferPool pool;
 
     @Nullable
-    Buffer buffer;
+    PoolBuffer buffer;
 
     /** It goes back to the home loop's pool with the buffer, even if the payload has left it. */
     @Nullable
@@ -329,6 +329,11 @@ public final class Transit extends Waiter implements Message, Runnable {
     @Override
     public long token() {
         return token;
+    }
+
+    @Override
+    public int scrub() {
+        return buffer == null ? Message.super.scrub() : buffer.scrubFor(sender().nid(), length);
     }
 
     @Override

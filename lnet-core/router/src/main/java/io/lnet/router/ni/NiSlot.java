@@ -132,7 +132,8 @@ public final class NiSlot {
                         : inForce.entrySet().stream()
                                 .map(each -> new Setting(each.getKey(), each.getValue(), other.origin()))
                                 .toList(),
-                other.origin());
+                other.origin(),
+                other.partitions().containsAll(platform.interfaces().numaNodes()) ? List.of() : other.partitions());
     }
 
     /** Stops it for good. */

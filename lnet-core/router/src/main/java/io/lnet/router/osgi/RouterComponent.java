@@ -4,7 +4,6 @@ import io.lnet.api.admin.Administration;
 import io.lnet.api.admin.LndAdministration;
 import io.lnet.api.admin.Management;
 import io.lnet.api.admin.Timekeeper;
-import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.RouterConfig;
 import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.Platform;
@@ -44,7 +43,6 @@ public final class RouterComponent {
     private static final Logger LOG = LoggerFactory.getLogger(RouterComponent.class);
     private static final int BROKEN_STATUS = 70;
     private static final int STOP_SECONDS = 10;
-    private static final int MAX_DEFAULT_LOOPS = 8;
 
     private final BundleContext context;
     private final NativePlatform platform;
@@ -58,7 +56,7 @@ public final class RouterComponent {
     @Activate
     public RouterComponent(BundleContext context, @Reference RouterConfig config) {
         this.context = context;
-        platform = NativePlatform.start("lnet", loopsFor(config));
+        platform = NativePlatform.start("lnet", config);
         try {
             String data = context.getProperty("lnet.data");
             router = new Router(
@@ -92,12 +90,6 @@ public final class RouterComponent {
                 Runtime.getRuntime().halt(BROKEN_STATUS);
             }
         });
-    }
-
-    /** Half the processors by default: the kernel's network stack needs the rest. */
-    private static int loopsFor(RouterConfig config) {
-        int asked = config.global().get(GlobalKey.EVENT_LOOPS);
-        return asked > 0 ? asked : Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, MAX_DEFAULT_LOOPS);
     }
 
     /**

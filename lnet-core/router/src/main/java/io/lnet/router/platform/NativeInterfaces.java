@@ -7,11 +7,13 @@ import io.lnet.router.platform.Devices.Device;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -26,6 +28,8 @@ final class NativeInterfaces implements HostInterfaces {
     private static final Path DEVICES = Path.of("/sys/class/net");
 
     private final NumaDistances distances = new NumaDistances(Path.of("/sys/devices/system/node"));
+    private final NumaNodes nodes = new NumaNodes(Path.of("/sys"));
+    private final Map<String, Integer> lastNodes = new HashMap<>();
     private final Map<Path, Integer> lastNumbers = new HashMap<>();
     private final Netlink kernel;
     private Devices last;
@@ -83,7 +87,22 @@ final class NativeInterfaces implements HostInterfaces {
                 address,
                 device.hasLink(),
                 Math.max(0, readNumber(directory.resolve("speed"))),
-                readNumber(directory.resolve("device/numa_node")));
+                nodeOf(device.name()));
+    }
+
+    private int nodeOf(String device) {
+        try {
+            lastNodes.put(device, nodes.ofDevice(device));
+        } catch (IOException | DirectoryIteratorException | NumberFormatException e) {
+            LOG.debug("Cannot read the NUMA node of {}", device, e);
+        }
+        return lastNodes.getOrDefault(device, -1);
+    }
+
+    @Override
+    public List<Integer> numaNodes() {
+        List<Integer> online = List.copyOf(nodes.cpusByNode().keySet());
+        return online.isEmpty() ? HostInterfaces.super.numaNodes() : online;
     }
 
     /** Gives -1 if the kernel does not know, as for a virtual device or a link that is down. */

@@ -10,14 +10,15 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 
 /** Two of the kernel's pipes. One keeps the bytes; a socket is fed from the other, which shares the first one's pages. */
 final class NativePipe implements Pipe {
-    /** A pipe has a slot for each 4 KiB of its size, and each piece of a packet takes one, however short it is. */
-    private static final int BYTES_FOR_SMALL_PACKETS = 4 << 20;
+    /** A pipe has a slot for each page of its size, and each piece of a packet takes one, however short it is. */
+    private static final int SLOTS_FOR_SMALL_PACKETS = 1024;
 
-    /** The most that Linux grants an ordinary user by default. */
-    private static final int BYTES = 1 << 20;
+    /** The most that Linux grants an ordinary user by default, with pages of 4 KiB. With fewer, most payloads overflow. */
+    private static final int SLOTS = 256;
 
     private final Ends kept;
     private final Ends feed;
@@ -41,9 +42,7 @@ final class NativePipe implements Pipe {
         try (Arena arena = Arena.ofConfined()) {
             Ends kept = openEnds(arena, opened);
             Ends feed = openEnds(arena, opened);
-            if (resize(kept, feed, BYTES_FOR_SMALL_PACKETS) < 0) {
-                check(resize(kept, feed, BYTES), "enlarge a pipe");
-            }
+            enlarge(PipeCalls.pageBytes(), bytes -> resize(kept, feed, bytes));
             long devNull = arena.allocateFrom("/dev/null").address();
             int sink = check(PipeCalls.openToWrite(state(), devNull), "open /dev/null");
             opened.add(sink);
@@ -52,6 +51,16 @@ final class NativePipe implements Pipe {
         } catch (ErrnoException e) {
             opened.forEach(Syscalls.current()::close);
             throw e;
+        }
+    }
+
+    /** The resizer returns a negated errno if it fails. */
+    static void enlarge(int pageBytes, IntUnaryOperator resizer) throws ErrnoException {
+        if (resizer.applyAsInt(SLOTS_FOR_SMALL_PACKETS * pageBytes) < 0) {
+            check(
+                    resizer.applyAsInt(SLOTS * pageBytes),
+                    "enlarge a pipe to " + SLOTS * pageBytes
+                            + " bytes within fs.pipe-max-size and fs.pipe-user-pages-soft");
         }
     }
 

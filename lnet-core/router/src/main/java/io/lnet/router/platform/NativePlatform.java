@@ -1,17 +1,30 @@
 package io.lnet.router.platform;
 
 import io.lnet.api.ErrnoException;
+import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.HostRouting;
+import io.lnet.api.io.Placement;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.memory.Memory;
+import io.lnet.api.memory.Slab;
+import java.lang.foreign.Arena;
+import java.net.StandardProtocolFamily;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -22,6 +35,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +48,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
     private final String name;
     private final List<NativeLoop> all;
     private final List<EventLoop> loops;
+    private final Placement placement;
     private final ExecutorService backgroundThread;
     private final Executor background;
     private final Memory memory;
@@ -42,7 +58,10 @@ public final class NativePlatform implements Platform, AutoCloseable {
     private final NativeRouting routing = new NativeRouting();
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private NativePlatform(String name, List<NativeLoop> all, Netlink netlink, HostInterfaces interfaces) {
+    @SuppressWarnings("MustBeClosedChecker") // Each slab owns its arena.
+    private NativePlatform(
+            String name, List<NativeLoop> all, Placement placement, Netlink netlink, HostInterfaces interfaces) {
+        this.placement = placement;
         this.netlink = netlink;
         this.interfaces = interfaces;
         this.name = name;
@@ -51,7 +70,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
         backgroundThread = Executors.newSingleThreadExecutor(
                 body -> LoopThread.detachFromCreator(new Thread(null, body, name + "-background", 0, false)));
         background = task -> backgroundThread.execute(() -> runGuarded(task));
-        memory = new Memory(background);
+        memory = new Memory(background, Arena::ofShared, this::allocateOn);
     }
 
     /**
@@ -64,6 +83,55 @@ public final class NativePlatform implements Platform, AutoCloseable {
         if (loops < 1) {
             throw new IllegalArgumentException("a node needs at least one loop, not " + loops);
         }
+        return start(name, host -> new Placement(Collections.nCopies(loops, Placement.Loop.ANYWHERE), Map.of()));
+    }
+
+    /** The same, with as many loops as those NIs need, each near the NIs that it serves. */
+    public static NativePlatform start(String name, RouterConfig config) {
+        return start(name, host -> place(config, host));
+    }
+
+    private static Placement place(RouterConfig config, HostInterfaces host) {
+        LoopPlanner planner = new LoopPlanner(
+                new NumaNodes(Path.of("/sys")).cpusByNodeWithin(CpuAffinity.get()),
+                Runtime.getRuntime().availableProcessors());
+        for (NiConfig ni : config.nis()) {
+            Nid nid = ni.nid();
+            String device = Objects.requireNonNullElse(ni.interfaceName(), "");
+            Optional<HostInterface> found = nid != null && nid.hasIpAddress()
+                    ? host.byAddress(nid.ipAddress())
+                    : host.byName(device, StandardProtocolFamily.INET)
+                            .or(() -> host.byName(device, StandardProtocolFamily.INET6));
+            planner.add(ni, found.orElse(null));
+        }
+        Placement placement = planner.plan(config.global().get(GlobalKey.EVENT_LOOPS));
+        if (placement.ofLoop(0).numaNode() >= 0) {
+            LOG.info(
+                    "The event loops are on the NUMA nodes {}. The nets that have loops of their own are {}",
+                    placement.loops().stream().map(Placement.Loop::numaNode).toList(),
+                    placement.loopsByNet());
+        }
+        return placement;
+    }
+
+    /** Linux takes a page from the node of the thread that first touches it, and a slab is zeroed as it is made. */
+    private Slab allocateOn(int numaNode, Supplier<Slab> allocation) {
+        Optional<Placement.Loop> near = placement.loops().stream()
+                .filter(loop -> numaNode >= 0 && loop.numaNode() == numaNode)
+                .findFirst();
+        if (near.isEmpty()) {
+            return allocation.get();
+        }
+        List<Integer> before = CpuAffinity.get();
+        CpuAffinity.set(near.get().cpus());
+        try {
+            return allocation.get();
+        } finally {
+            CpuAffinity.set(before);
+        }
+    }
+
+    private static NativePlatform start(String name, Function<HostInterfaces, Placement> planner) {
         String host = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         if (!Set.of("Linux on amd64", "Linux on aarch64").contains(host)) {
             throw new IllegalStateException("the router needs Linux on x86-64 or AArch64, not " + host);
@@ -72,12 +140,17 @@ public final class NativePlatform implements Platform, AutoCloseable {
         Netlink netlink = new Netlink();
         try {
             HostInterfaces interfaces = new NativeInterfaces(netlink);
-            for (int index = EventLoop.CONTROL_INDEX; index < loops; index++) {
+            Placement placement = planner.apply(interfaces);
+            for (int index = EventLoop.CONTROL_INDEX; index < placement.loops().size(); index++) {
                 NativeLoop loop = new NativeLoop(name + (index < 0 ? "-control" : "-loop-" + index), index);
                 loop.start();
                 all.add(loop);
+                List<Integer> cpus = placement.ofLoop(index).cpus();
+                if (!cpus.isEmpty()) {
+                    loop.execute(() -> CpuAffinity.set(cpus));
+                }
             }
-            return new NativePlatform(name, all, netlink, interfaces);
+            return new NativePlatform(name, all, placement, netlink, interfaces);
         } catch (ErrnoException e) {
             netlink.close();
             throw new IllegalStateException("the router needs a netlink socket, and cannot " + e.getMessage(), e);
@@ -91,6 +164,11 @@ public final class NativePlatform implements Platform, AutoCloseable {
     @Override
     public List<EventLoop> loops() {
         return loops;
+    }
+
+    @Override
+    public Placement placement() {
+        return placement;
     }
 
     @Override

@@ -25,7 +25,17 @@ final class PipeCalls {
     private static final MethodHandle SPLICE =
             Libc.link("splice", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
 
+    private static final MethodHandle GETPAGESIZE = Libc.linkWithoutErrno("getpagesize", JAVA_INT);
+
     private PipeCalls() {}
+
+    static int pageBytes() {
+        try {
+            return (int) GETPAGESIZE.invokeExact();
+        } catch (Throwable e) {
+            throw Libc.failed(e);
+        }
+    }
 
     /** Leaves the reading and the writing descriptor at that address. */
     static int pipe(MemorySegment state, long ends) {

@@ -4,6 +4,9 @@ import io.lnet.api.Nid;
 import io.lnet.api.NidView;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
+import io.lnet.api.io.Placement;
+import io.netty.util.collection.IntObjectHashMap;
+import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,6 +27,7 @@ public final class PeerTable {
     private static final PeerNi REMOVED = new PeerNi(Nid.ANY, NiTunables.DEFAULT, 0, 0);
 
     private final int loops;
+    private final IntObjectMap<int[]> loopsByNet = new IntObjectHashMap<>();
     private final Udsp udsp;
     private volatile Map<Integer, NiTunables> tunablesByNet = Map.of();
     private volatile AtomicReferenceArray<@Nullable PeerNi> slots = new AtomicReferenceArray<>(FIRST_CAPACITY);
@@ -32,7 +36,11 @@ public final class PeerTable {
     private volatile int size;
     private int usedSlots;
 
-    PeerTable(Udsp udsp, int loops) {
+    PeerTable(Udsp udsp, int loops, Placement placement) {
+        placement
+                .loopsByNet()
+                .forEach((net, own) -> loopsByNet.put(
+                        net.value(), own.stream().mapToInt(Integer::intValue).toArray()));
         this.udsp = udsp;
         this.loops = loops;
     }
@@ -71,7 +79,8 @@ public final class PeerTable {
 
     /** The index of the loop that owns a NID. */
     public int loopOf(NidView nid) {
-        return scale(nid, loops);
+        int[] own = loopsByNet.get(nid.netValue());
+        return own == null ? scale(nid, loops) : own[scale(nid, own.length)];
     }
 
     public @Nullable PeerNi find(NidView nid) {

@@ -5,6 +5,7 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.PeerConfig;
 import io.lnet.api.config.RouteConfig;
 import io.lnet.api.config.RouterConfig;
+import io.lnet.api.io.Placement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,10 +26,14 @@ public final class Tables {
     private volatile Topology topology = new Topology(List.of(), List.of());
 
     public Tables(RouterConfig first, int loops) {
+        this(first, loops, Placement.NONE);
+    }
+
+    public Tables(RouterConfig first, int loops, Placement placement) {
         this.loops = loops;
         this.config = first;
         this.settings = Settings.of(first, first.routing());
-        this.peers = new PeerTable(udsp, loops);
+        this.peers = new PeerTable(udsp, loops, placement);
         reconfigure(first);
     }
 

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.api.io.Placement;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PeerTableTest {
-    private final PeerTable table = new PeerTable(new Udsp(), 4);
+    private final PeerTable table = new PeerTable(new Udsp(), 4, Placement.NONE);
 
     private static Nid nid(int address) {
         return Nid.of(NetId.parse("tcp"), 0x0A00_0000 + address);
