@@ -146,7 +146,6 @@ class DistributionInGuest {
     @Test
     @Order(5)
     void aDeletedDeviceLeavesItsNiPendingUntilItIsAddedAgain() throws Exception {
-        limitMemlock(2048);
         SoftRoce.deleteDevice();
         Shell.await(
                 "the reason", () -> awaitO2ib("pending"), shown -> shown.contains("no RDMA device has the address"));
@@ -178,7 +177,7 @@ class DistributionInGuest {
                 ip address add %s/32 dev roce1
                 rdma link add rxe1 type rxe netdev roce1
                 """.formatted(MOVING_ADDRESS));
-        limitMemlock(540);
+        limitMemlock(512);
 
         lnetctl("net", "add", "--nid", MOVING_ADDRESS + "@o2ib", "--allow-pending", "--skip-mr-route-setup");
 

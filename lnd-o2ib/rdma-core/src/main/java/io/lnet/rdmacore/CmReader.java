@@ -95,7 +95,7 @@ final class CmReader {
     private void readSoon() {
         cancelWatch();
         device.users.join();
-        // Not on the connections' threads, which dead routes may all have blocked.
+        // Not behind the calls of a storm of connections.
         device.workers.keys.execute(() -> Workers.runGuarded(this::readBatch));
     }
 

@@ -2,17 +2,12 @@ package io.lnet.rdmacore;
 
 import io.lnet.api.Errno;
 import io.lnet.api.memory.Slab;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * One remote key: a type 2 memory window, or a registration of just its range. Its loop owns the state. Whatever waits for
  * the device is done by other threads under the key's lock, which no loop takes.
  */
 final class Key {
-    /** Other keys give their pinned memory back within milliseconds. */
-    private static final int[] RETRY_AFTER_MS = {1, 4, 16, 64, 128};
-
     enum State {
         FREE,
         OPENING,
@@ -94,10 +89,6 @@ final class Key {
     private boolean register() {
         int access = Abi.IBV_ACCESS_LOCAL_WRITE | Abi.IBV_ACCESS_REMOTE_WRITE;
         registration = adapter.library.register(domain.pointer, address(), length, access);
-        for (int i = 0; registration == 0 && i < RETRY_AFTER_MS.length; i++) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_AFTER_MS[i]));
-            registration = adapter.library.register(domain.pointer, address(), length, access);
-        }
         value = registration == 0 ? 0 : Native.intAt(registration + Abi.MR_RKEY);
         return registration != 0;
     }

@@ -2,6 +2,7 @@ package io.lnet.rdmacore;
 
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
 import io.lnet.api.memory.Slab;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.QueuePair;
@@ -9,10 +10,14 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The remote keys of one queue pair. Its loop calls, except where a method says otherwise. */
 final class KeyTable {
+    /** For a key that cannot be made. Other keys give their pinned memory back within milliseconds. */
+    private static final int[] RETRY_AFTER_MS = {1, 4, 16, 64, 128};
+
     /** What keys need of their queue pair. Calls that post return 0 or a negated error number. */
     interface Owner {
         int bind(Key key);
@@ -40,8 +45,10 @@ final class KeyTable {
     /** A key with its way to a worker and back. */
     private final class Slot {
         private final Key key;
-        private final Runnable afterWork = () -> workEnded(this);
+        private final Runnable afterWork = this::workEnded;
         private final Workers.Job work = new Workers.Job(this::work);
+        private @Nullable Timer retry;
+        private int retries;
         private boolean succeeded;
 
         Slot(int index) {
@@ -55,6 +62,16 @@ final class KeyTable {
             } finally {
                 Loops.tell(loop, afterWork);
             }
+        }
+
+        private void workEnded() {
+            if (succeeded || key.state != Key.State.OPENING || owner.hasFailed() || retries == RETRY_AFTER_MS.length) {
+                retries = 0;
+                conclude(this);
+                return;
+            }
+            retry = retry == null ? loop.newTimer(() -> device.workers.keys.execute(work)) : retry;
+            retry.scheduleAt(loop.nowNs() + TimeUnit.MILLISECONDS.toNanos(RETRY_AFTER_MS[retries++]));
         }
     }
 
@@ -163,7 +180,7 @@ final class KeyTable {
         device.workers.keys.execute(slot.work);
     }
 
-    private void workEnded(Slot slot) {
+    private void conclude(Slot slot) {
         Key key = slot.key;
         atWorkers--;
         if (key.state == Key.State.KILLING) {

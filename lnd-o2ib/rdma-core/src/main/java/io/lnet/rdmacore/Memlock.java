@@ -46,7 +46,8 @@ final class Memlock {
 
     /** For the last of that many adapters, which must register the payload slabs that exist. */
     void checkRoomForAdapter(int adapters, long payloadBytes, long poolBytes) throws NiUnavailableException {
-        if (!hasRoomFor(payloadBytes + LEAST_BYTES - RESERVE_BYTES)) {
+        // Pools that had grown up to the reserve must fit again when their adapter returns.
+        if (!hasRoomFor(Math.max(payloadBytes - RESERVE_BYTES / 2, LEAST_BYTES - RESERVE_BYTES))) {
             throw NiUnavailableException.hostNotReady(shortage(adapters, poolBytes));
         }
         if (limit() < neededBytes(adapters, poolBytes)) {

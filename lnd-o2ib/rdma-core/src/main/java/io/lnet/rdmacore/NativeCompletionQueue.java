@@ -43,6 +43,7 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
     private volatile @Nullable Runnable task;
     private @Nullable Watch watch;
     private int nextQueue;
+    private boolean failed;
     private boolean scheduled;
     private boolean destroyed;
 
@@ -77,22 +78,32 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
         if (destroyed) {
             return 0;
         }
-        int filled = 0;
-        boolean failed = false;
-        for (int i = 0; i < queues.size() && filled < into.length; i++) {
+        failed = false;
+        // A queue that is never empty must leave room for the completions of keys and drains.
+        int limit = into.length - (withOwnCompletions.isEmpty() ? 0 : into.length / 2);
+        int filled = pollHardware(into, 0, limit);
+        boolean mayHaveMore = filled == limit;
+        for (int i = withOwnCompletions.size(); i > 0 && filled < into.length; i--) {
+            filled = withOwnCompletions.remove().emit(into, filled);
+        }
+        filled = mayHaveMore ? pollHardware(into, filled, into.length) : filled;
+        return failed && filled == 0 ? -Errno.EIO : filled;
+    }
+
+    /** Returns the index after the last that it has filled. */
+    private int pollHardware(IbvWC[] into, int from, int limit) {
+        int filled = from;
+        for (int i = 0; i < queues.size() && filled < limit; i++) {
             // A different queue goes first each time, so that a busy one cannot starve the rest.
             nextQueue = (nextQueue + 1) % queues.size();
             HardwareQueue queue = queues.get(nextQueue);
             do {
-                int count = queue.poll(completions.address(), Math.min(BATCH, into.length - filled));
+                int count = queue.poll(completions.address(), Math.min(BATCH, limit - filled));
                 failed |= count < 0;
                 filled = translate(count, into, filled);
-            } while (!queue.isQuiet() && filled < into.length);
+            } while (!queue.isQuiet() && filled < limit);
         }
-        for (int i = withOwnCompletions.size(); i > 0 && filled < into.length; i--) {
-            filled = withOwnCompletions.remove().emit(into, filled);
-        }
-        return failed && filled == 0 ? -Errno.EIO : filled;
+        return filled;
     }
 
     /** A hardware queue on which this many entries are now reserved. */

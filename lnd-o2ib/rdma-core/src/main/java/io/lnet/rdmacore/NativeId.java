@@ -21,6 +21,7 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code rdma_cm_id}. librdmacm follows null pointers when called out of order, so each call checks the state first. Those that
@@ -120,7 +121,7 @@ final class NativeId extends CmId {
         require("resolve a route for", State.RESOLVED);
         state = State.ROUTING;
         // It asks ibacm, where that runs, and waits for the answer.
-        inTurn(() -> {
+        inTurn(device.workers.dials, () -> {
             int errno = Native.errnoOf(library.resolveRoute, pointer, timeoutMs);
             if (errno != 0) {
                 deliver(EventType.RDMA_CM_EVENT_ROUTE_ERROR, -errno, NO_DATA);
@@ -154,7 +155,8 @@ final class NativeId extends CmId {
         Handshake handshake = new Handshake(param);
         state = State.CONNECTING;
         // Linux's siw waits in this call for TCP to connect, so it must not keep other ids' events waiting.
-        pair.afterItsReceives(() -> inTurn(() -> handshakeEnded(handshake.call(library.connect, pointer))));
+        pair.afterItsReceives(
+                () -> inTurn(device.workers.dials, () -> handshakeEnded(handshake.call(library.connect, pointer))));
     }
 
     void answer(RdmaConnParam param) throws IOException {
@@ -223,7 +225,11 @@ final class NativeId extends CmId {
 
     /** Has a worker make the call, after those that were asked for before. */
     void inTurn(Runnable call) {
-        calls = calls.thenRunAsync(() -> Workers.runGuarded(call), device.workers.connections);
+        inTurn(device.workers.connections, call);
+    }
+
+    private void inTurn(Executor workers, Runnable call) {
+        calls = calls.thenRunAsync(() -> Workers.runGuarded(call), workers);
     }
 
     /** The same, while no event is being read. */

@@ -26,6 +26,9 @@ final class Workers {
 
     final ForkJoinPool connections;
 
+    /** For the calls that may wait for another host, and so could take every thread. */
+    final ForkJoinPool dials;
+
     /** A task that can be submitted again and again, without allocating. */
     @SuppressWarnings("serial") // It is never serialized.
     static final class Job extends ForkJoinTask<@Nullable Void> {
@@ -53,6 +56,7 @@ final class Workers {
     Workers(String device) {
         keys = pool(device + "-keys", KEY_THREADS);
         connections = pool(device + "-connections", CONNECTION_THREADS);
+        dials = pool(device + "-dials", CONNECTION_THREADS);
     }
 
     static void runGuarded(Runnable task) {

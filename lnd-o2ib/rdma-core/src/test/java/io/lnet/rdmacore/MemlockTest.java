@@ -63,6 +63,15 @@ class MemlockTest {
         assertThat(new Memlock(process).hasRoomFor(9 * MIB)).isFalse();
     }
 
+    @Test
+    void anAdapterThatReturnsHasRoomForThePoolsThatItLetGrow() throws IOException {
+        describe("1073741824", "0000000000000000", "0 0 4294967295");
+        pin(1);
+
+        assertThatCode(() -> new Memlock(process).checkRoomForAdapter(1, 768 * MIB, POOLS))
+                .doesNotThrowAnyException();
+    }
+
     private void pin(int mebibytes) throws IOException {
         Files.writeString(
                 process.resolve("status"), "VmPin:\t  " + mebibytes * 1024 + " kB\nCapEff:\t0000000000000000\n");

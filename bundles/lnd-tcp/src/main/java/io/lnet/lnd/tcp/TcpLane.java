@@ -240,7 +240,7 @@ final class TcpLane implements Lane {
     boolean isCrowded() {
         return peers.size()
                 > router.global().get(GlobalKey.MAX_PEER_NIDS)
-                        / router.platform().loops().size();
+                        / router.platform().loopsServing(nid.net());
     }
 
     void forget(Peer peer) {

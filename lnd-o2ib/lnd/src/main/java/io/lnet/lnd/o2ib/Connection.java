@@ -74,6 +74,9 @@ final class Connection {
     /** The router had it closed. A handover forgets this, which only changes how its flushed sends end. */
     boolean leftOnRequest;
 
+    /** It is the device's only if the connection comes about, since a request that was given up draws the same error. */
+    int suspectedDepthLimit = Integer.MAX_VALUE;
+
     long lastSendNs;
     long lastHeardNs;
 

@@ -150,9 +150,7 @@ final class Connections {
             throw new ErrnoException("create a queue pair", errno);
         }
         int lower = Math.max(MIN_QUEUE_DEPTH, depth * 3 / 4);
-        if (errno == Errno.EINVAL) {
-            lane.ni.adapter.lowerDepthLimit(lower);
-        }
+        connection.suspectedDepthLimit = errno == Errno.EINVAL ? lower : Integer.MAX_VALUE;
         lane.counters.add(Counter.DEPTH_REDUCTIONS, 1);
         lane.handshakeLog.warn(
                 "the device refuses a queue depth of {} for {} ({}); trying {}",

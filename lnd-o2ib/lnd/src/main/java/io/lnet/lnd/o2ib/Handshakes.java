@@ -307,6 +307,7 @@ final class Handshakes {
         }
         lane.counters.add(Counter.HANDSHAKES, connection.dialled ? 0 : -1);
         long nowNs = lane.loop.nowNs();
+        ni.adapter.lowerDepthLimit(connection.suspectedDepthLimit);
         int depth = connection.limits.queueDepth();
         connection.credits = depth;
         connection.reserved = depth;

@@ -88,7 +88,7 @@ final class O2ibLane implements Lane, EventHandler {
                 transmits.all,
                 loop,
                 ni.local.device().speedMbps(),
-                ni.tunables.host().platform().loops().size());
+                ni.tunables.host().platform().loopsServing(ni.nid.net()));
         pathReport = new PathReport(loop, progress, ni.adapter.portLoss);
     }
 

@@ -248,6 +248,17 @@ class AcceptTest extends SceneFixture {
     }
 
     @Test
+    void aRequestForWhichNoDepthWorksLeavesTheNextOneItsOwn() {
+        node.peerCredits(64).start().faults.limitReceives(0, Errno.EINVAL);
+        node.put(scene.peer(6).listen().nid, 1);
+
+        node.faults.limitReceives(Integer.MAX_VALUE, 0);
+
+        assertThat(node.counter("depth_reductions")).isPositive();
+        assertThat(peer.connect(node.nid, 64).limits().queueDepth()).isEqualTo(64);
+    }
+
+    @Test
     void aDepthThatTheDeviceRefusesIsLoweredAndRemembered() {
         node.peerCredits(64).start().faults.limitReceives(2 * 30 + 2, Errno.EINVAL);
 

@@ -1,5 +1,6 @@
 package io.lnet.api.io;
 
+import io.lnet.api.NetId;
 import io.lnet.api.memory.Memory;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -15,6 +16,12 @@ public interface Platform {
 
     default Placement placement() {
         return Placement.NONE;
+    }
+
+    /** How many loops share the peers of that net. */
+    default int loopsServing(NetId net) {
+        List<Integer> own = placement().loopsByNet().get(net);
+        return own == null ? loops().size() : own.size();
     }
 
     /** The loop for configuration, listeners and handshakes that have not yet named their peer. */
