@@ -16,13 +16,14 @@
     <module>selection-policy</module>
     <module>bundles</module>
     <module>features</module>
+    <module>tests</module>
   </modules>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <karaf.version>4.4.10</karaf.version>
-    <netty.version>4.2.21.Final</netty.version>
+    <jctools.version>4.0.7</jctools.version>
     <picocli.version>4.7.7</picocli.version>
     <snakeyaml.version>3.2</snakeyaml.version>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
@@ -34,6 +35,11 @@
       <dependency>
         <groupId>io.lnet</groupId>
         <artifactId>lnet-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
+        <artifactId>lnet-internal-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -127,13 +133,6 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
-        <groupId>io.netty</groupId>
-        <artifactId>netty-bom</artifactId>
-        <version>${netty.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.13.4</version>
@@ -191,7 +190,7 @@
       <dependency>
         <groupId>org.jctools</groupId>
         <artifactId>jctools-core</artifactId>
-        <version>4.0.7</version>
+        <version>${jctools.version}</version>
       </dependency>
       <dependency>
         <groupId>org.snakeyaml</groupId>
@@ -432,41 +431,6 @@
                 <phase>process-sources</phase>
                 <goals>
                   <goal>check</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <!-- -Dbaseline=VERSION holds the versions of exported packages to their changes since that release. -->
-      <id>baseline</id>
-      <activation>
-        <property>
-          <name>baseline</name>
-        </property>
-        <file>
-          <exists>src/main/java</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>biz.aQute.bnd</groupId>
-            <artifactId>bnd-baseline-maven-plugin</artifactId>
-            <version>7.3.0</version>
-            <configuration>
-              <base>
-                <version>${baseline}</version>
-              </base>
-              <!-- A module may be newer than the release. -->
-              <failOnMissing>false</failOnMissing>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>baseline</goal>
                 </goals>
               </execution>
             </executions>

@@ -11,17 +11,10 @@
 
   <artifactId>lnet-features-parent</artifactId>
   <packaging>pom</packaging>
-  <name>LNet packaging and system tests</name>
+  <name>LNet packaging</name>
 
   <modules>
-    <module>testkit</module>
     <module>karaf-features</module>
     <module>distribution</module>
-    <module>network-tests</module>
-    <module>simulation</module>
-    <module>fuzz-tests</module>
-    <module>benchmarks</module>
-    <module>osgi-tests</module>
-    <module>guest-tests</module>
   </modules>
 </project>

@@ -15,6 +15,7 @@
 
   <modules>
     <module>api</module>
+    <module>internal-api</module>
     <module>router</module>
   </modules>
 </project>

@@ -18,6 +18,20 @@
       <artifactId>lnet-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-lnd-o2ib</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-lnd-tcp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-internal-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>

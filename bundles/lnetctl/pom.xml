@@ -18,6 +18,10 @@
       <artifactId>lnet-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-internal-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -51,6 +55,11 @@
     <dependency>
       <groupId>io.lnet</groupId>
       <artifactId>lnet-lnd-tcp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-lnd-o2ib</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

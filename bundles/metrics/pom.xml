@@ -18,6 +18,10 @@
       <artifactId>lnet-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-internal-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
       <version>1.10.0</version>

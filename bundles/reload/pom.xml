@@ -18,6 +18,10 @@
       <artifactId>lnet-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-internal-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component</artifactId>
       <scope>provided</scope>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-internal-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-verbs</artifactId>
     </dependency>
     <dependency>

@@ -20,8 +20,9 @@
 
   <feature name="lnet-core" version="${project.version}" description="The API and the router">
     <feature>scr</feature>
-    <bundle start-level="50">mvn:io.netty/netty-common/${netty.version}</bundle>
+    <bundle start-level="50">mvn:org.jctools/jctools-core/${jctools.version}</bundle>
     <bundle start-level="50">mvn:io.lnet/lnet-api/${project.version}</bundle>
+    <bundle start-level="50">mvn:io.lnet/lnet-internal-api/${project.version}</bundle>
     <bundle start-level="60">mvn:io.lnet/lnet-router/${project.version}</bundle>
     <bundle start-level="60">mvn:io.lnet/lnet-reload/${project.version}</bundle>
   </feature>

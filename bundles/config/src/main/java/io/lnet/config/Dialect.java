@@ -1,5 +1,11 @@
 package io.lnet.config;
 
+import io.lnet.config.model.Fragment;
+import io.lnet.config.model.Reading;
+import io.lnet.config.modprobe.ModuleDialect;
+import io.lnet.config.text.ConfigText;
+import io.lnet.config.yaml.RoutesDialect;
+import io.lnet.config.yaml.YamlDialect;
 import java.util.List;
 import java.util.regex.Pattern;
 

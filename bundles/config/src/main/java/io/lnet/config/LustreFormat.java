@@ -1,13 +1,24 @@
 package io.lnet.config;
 
-import io.lnet.api.NetType;
-import io.lnet.api.config.ConfigChange;
-import io.lnet.api.config.ConfigFormat;
-import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
-import io.lnet.api.config.ParsedConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.api.lnd.tunables.TunableTable;
+import io.lnet.config.model.Assembly;
+import io.lnet.config.model.Deletion;
+import io.lnet.config.model.Fragment;
+import io.lnet.config.model.HostAddress;
+import io.lnet.config.model.HostCheck;
+import io.lnet.config.model.InstalledLnds;
+import io.lnet.config.model.Reading;
+import io.lnet.config.modprobe.ModuleDialect;
+import io.lnet.config.text.ConfigText;
+import io.lnet.config.text.Warnings;
+import io.lnet.config.yaml.BackupWriter;
+import io.lnet.internal.config.ConfigChange;
+import io.lnet.internal.config.ConfigFormat;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.ParsedConfig;
+import io.lnet.internal.config.RouterConfig;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,6 +31,7 @@ public final class LustreFormat implements ConfigFormat {
     private final List<String> startupFiles;
     private final Supplier<List<HostAddress>> host;
     private final Path sys;
+    private final Supplier<InstalledLnds> lnds;
 
     public LustreFormat() {
         this(List.of());
@@ -29,11 +41,22 @@ public final class LustreFormat implements ConfigFormat {
         this(startupFiles, HostAddress::ofThisHost);
     }
 
+    /** The LNDs are looked up for each reading, since they come and go. */
+    public static LustreFormat withLnds(List<String> startupFiles, Supplier<InstalledLnds> lnds) {
+        return new LustreFormat(startupFiles, HostAddress::ofThisHost, Path.of("/sys"), lnds);
+    }
+
     LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host) {
         this(startupFiles, host, Path.of("/sys"));
     }
 
     LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host, Path sys) {
+        this(startupFiles, host, sys, InstalledLnds::outsideAContainer);
+    }
+
+    private LustreFormat(
+            List<String> startupFiles, Supplier<List<HostAddress>> host, Path sys, Supplier<InstalledLnds> lnds) {
+        this.lnds = lnds;
         this.sys = sys;
         this.startupFiles = List.copyOf(startupFiles);
         this.host = host;
@@ -42,6 +65,16 @@ public final class LustreFormat implements ConfigFormat {
     @Override
     public ConfigSource read(String file) {
         return new ConfigSource(file, ConfigText.read(file).text());
+    }
+
+    @Override
+    public ConfigSource decode(String name, byte[] bytes) {
+        return new ConfigSource(name, ConfigText.decode(bytes));
+    }
+
+    @Override
+    public List<TunableTable> lnds() {
+        return lnds.get().tables();
     }
 
     /** Reads and combines files of this host. */
@@ -54,7 +87,7 @@ public final class LustreFormat implements ConfigFormat {
         Map<Dialect, List<ConfigText>> byDialect = sources.stream()
                 .map(LustreFormat::textOf)
                 .collect(Collectors.groupingBy(Dialect::of, () -> new EnumMap<>(Dialect.class), Collectors.toList()));
-        Reading reading = new Reading(host, sys);
+        Reading reading = new Reading(host, sys, lnds.get());
         Warnings warnings = reading.warnings();
         Assembly assembly = new Assembly(reading::host, warnings);
         byDialect.forEach((dialect, texts) -> {
@@ -78,16 +111,17 @@ public final class LustreFormat implements ConfigFormat {
                             + (byDialect.containsKey(Dialect.YAML) ? "'routing: {enable: 1}'" : "forwarding=enabled"));
         }
         for (NiConfig ni : config.nis()) {
-            if (ni.net().type() != NetType.TCP && ni.net().type() != NetType.O2IB) {
-                warnings.add(ni.origin(), ni.net().toString(), "stays pending: only tcp and o2ib have an LND");
+            if (reading.lnds().tableOf(ni.net().type()) == null) {
+                warnings.add(ni.origin(), ni.net().toString(), "stays pending: no LND for it is installed");
             }
         }
+        reading.lnds().warnOfFaults(files, warnings);
         return new ParsedConfig(config, warnings.lines());
     }
 
     @Override
     public ConfigChange addition(ConfigSource source) {
-        Reading reading = new Reading(host, sys);
+        Reading reading = new Reading(host, sys, lnds.get());
         Fragment fragment = fragmentOf(source, reading);
         List<HostAddress> addresses = fragment.siteRoutes.isEmpty() ? List.of() : reading.host();
         return new ConfigChange(
@@ -101,7 +135,8 @@ public final class LustreFormat implements ConfigFormat {
     @Override
     public ConfigChange deletion(ConfigSource source) {
         return new ConfigChange(
-                new Deletion(fragmentOf(source, new Reading(host, sys)), new Origin(source.name(), 0)), List.of());
+                new Deletion(fragmentOf(source, new Reading(host, sys, lnds.get())), new Origin(source.name(), 0)),
+                List.of());
     }
 
     @Override

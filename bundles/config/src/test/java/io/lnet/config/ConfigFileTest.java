@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 
+import io.lnet.config.text.ConfigText;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -4,12 +4,12 @@ import static io.lnet.config.Samples.combine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
-import io.lnet.api.config.ParsedConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.ParsedConfig;
+import io.lnet.internal.config.RouterConfig;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -2,7 +2,8 @@ package io.lnet.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.config.ConfigSource;
+import io.lnet.config.model.HostAddress;
+import io.lnet.internal.config.ConfigSource;
 import java.net.InetAddress;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,10 +3,10 @@ package io.lnet.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.ParsedConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.ParsedConfig;
+import io.lnet.internal.config.RouterConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.config.ConfigException;
-import io.lnet.api.config.ConfigSource;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.config.model.HostAddress;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.RouterConfig;
 import java.net.InetAddress;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,9 +1,10 @@
 package io.lnet.config;
 
-import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.ParsedConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.config.model.HostAddress;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.ParsedConfig;
+import io.lnet.internal.config.RouterConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,10 +15,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-final class Samples {
+public final class Samples {
     private Samples() {}
 
-    static String text(String name) {
+    public static String text(String name) {
         try (InputStream in = Samples.class.getResourceAsStream(name.contains("router.") ? name : name + ".yaml")) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

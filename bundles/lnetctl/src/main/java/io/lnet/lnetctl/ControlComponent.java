@@ -1,13 +1,13 @@
 package io.lnet.lnetctl;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.LndReloader;
-import io.lnet.api.admin.Management;
-import io.lnet.api.config.ConfigFormat;
-import io.lnet.api.io.Platform;
-import io.lnet.api.selftest.AdapterSelftest;
-import io.lnet.api.selftest.Selftest;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.LndReloader;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.ConfigFormat;
+import io.lnet.internal.host.RouterPlatform;
+import io.lnet.internal.selftest.AdapterSelftest;
+import io.lnet.internal.selftest.Selftest;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class ControlComponent implements Services {
             @Reference Administration router,
             @Reference Management management,
             @Reference LndAdministration lnds,
-            @Reference Platform platform) {
+            @Reference RouterPlatform platform) {
         fixed = Services.of(router, management, lnds, platform.routing(), platform.interfaces());
         String directory = context.getProperty("lnet.data");
         if (directory == null) {

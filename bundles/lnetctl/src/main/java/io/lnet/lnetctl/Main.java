@@ -44,7 +44,9 @@ public final class Main {
             return HostSetup.run(arguments, console, words -> callRouter(words, console));
         }
         Reply reply = callRouter(arguments, console);
-        return reply.status() == Reply.UNREACHED && wantsHelp(arguments) ? Offline.run(arguments, console) : reply;
+        return reply.status() == Reply.UNREACHED && (wantsHelp(arguments) || listsTunables(arguments))
+                ? Offline.run(arguments, console)
+                : reply;
     }
 
     private static Reply callRouter(List<String> arguments, ProcessConsole console) throws InterruptedException {
@@ -52,6 +54,10 @@ public final class Main {
         return directory == null
                 ? Reply.failure("no instance directory is given; run java with -Dlnet.data=DIR")
                 : Client.call(directory, JarArgument.absolute(arguments), console, PATIENCE);
+    }
+
+    private static boolean listsTunables(List<String> arguments) {
+        return arguments.size() > 1 && "lnd".startsWith(arguments.get(0)) && "tunables".startsWith(arguments.get(1));
     }
 
     private static boolean wantsHelp(List<String> arguments) {

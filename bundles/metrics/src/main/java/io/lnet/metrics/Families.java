@@ -1,6 +1,6 @@
 package io.lnet.metrics;
 
-import io.lnet.api.admin.Timings;
+import io.lnet.internal.admin.Timings;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;

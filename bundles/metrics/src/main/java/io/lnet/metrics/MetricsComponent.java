@@ -1,9 +1,9 @@
 package io.lnet.metrics;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.admin.Timekeeper;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.Timekeeper;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;

@@ -1,17 +1,17 @@
 package io.lnet.metrics;
 
 import io.lnet.api.NetType;
-import io.lnet.api.admin.Credits;
-import io.lnet.api.admin.DropReason;
-import io.lnet.api.admin.ForwardingStatus;
-import io.lnet.api.admin.LndStatus;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.admin.Reload;
-import io.lnet.api.admin.RoutingStatus;
-import io.lnet.api.admin.Statistics;
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.admin.Credits;
+import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.ForwardingStatus;
+import io.lnet.internal.admin.LndStatus;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.Reload;
+import io.lnet.internal.admin.RoutingStatus;
+import io.lnet.internal.admin.Statistics;
+import io.lnet.internal.config.RouterConfig;
 import java.util.List;
 
 /** The metrics of the node as a whole. Those that begin with {@code lustre_} are named as Lustre's exporters name them. */

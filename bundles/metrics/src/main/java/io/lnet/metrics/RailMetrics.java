@@ -1,11 +1,11 @@
 package io.lnet.metrics;
 
-import io.lnet.api.admin.Health;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.admin.PeerNiStatus;
-import io.lnet.api.admin.PeerStatus;
-import io.lnet.api.admin.RouteStatus;
-import io.lnet.api.admin.Traffic;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PeerNiStatus;
+import io.lnet.internal.admin.PeerStatus;
+import io.lnet.internal.admin.RouteStatus;
+import io.lnet.internal.admin.Traffic;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

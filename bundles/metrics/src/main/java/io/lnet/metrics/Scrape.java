@@ -1,10 +1,10 @@
 package io.lnet.metrics;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.admin.Timekeeper;
-import io.lnet.api.admin.Timings;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.Timekeeper;
+import io.lnet.internal.admin.Timings;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
-import io.lnet.api.config.PeerConfig;
+import io.lnet.internal.config.BufferCounts;
+import io.lnet.internal.config.PeerConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

@@ -1,11 +1,11 @@
 package io.lnet.reload;
 
 import io.lnet.api.NetType;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.LndReloader;
-import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.LndReloader;
+import io.lnet.internal.admin.Reload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
@@ -20,7 +20,6 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.BundleListener;
-import org.osgi.framework.Constants;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -133,8 +132,6 @@ public final class ReloadComponent implements LndReloader {
             later(() -> reloader.updated(bundleId));
         } else if (event.getType() == BundleEvent.STARTED) {
             later(() -> reloader.started(bundleId));
-        } else if (event.getType() == BundleEvent.UNINSTALLED) {
-            later(() -> Residue.remove(event.getBundle(), context.getBundle(Constants.SYSTEM_BUNDLE_ID)));
         }
     }
 

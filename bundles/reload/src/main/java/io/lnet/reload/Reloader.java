@@ -1,10 +1,10 @@
 package io.lnet.reload;
 
 import io.lnet.api.NetType;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Reload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -84,7 +84,7 @@ final class Reloader {
                 .distinct()
                 .toList();
         String location = store.addOnTrial(jar, origin(predecessors));
-        Candidate candidate = new Candidate(context, components, jar, location);
+        IncomingBundle candidate = new IncomingBundle(context, components, jar, location);
         Reload reload;
         try {
             candidate.install(predecessors);

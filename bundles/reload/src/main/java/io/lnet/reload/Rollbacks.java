@@ -1,9 +1,9 @@
 package io.lnet.reload;
 
 import io.lnet.api.NetType;
-import io.lnet.api.admin.LndReloader;
-import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
+import io.lnet.internal.admin.LndReloader;
+import io.lnet.internal.admin.Reload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

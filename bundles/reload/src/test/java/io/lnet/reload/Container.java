@@ -1,13 +1,13 @@
 package io.lnet.reload;
 
 import io.lnet.api.NetType;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.LndStatus;
-import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.LndStatus;
+import io.lnet.internal.admin.Reload;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;

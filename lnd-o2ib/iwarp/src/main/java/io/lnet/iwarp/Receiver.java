@@ -33,7 +33,7 @@ final class Receiver {
     private final IwarpQueuePair qp;
     private final StreamSocket socket;
     private final Workspace workspace;
-    private final Placement placement;
+    private final SegmentPlacer placement;
     private final @Nullable CRC32C crc;
     private final byte[] header = new byte[Fpdu.UNTAGGED_HEADER_BYTES];
     private final Runnable resumption;
@@ -51,7 +51,7 @@ final class Receiver {
         this.qp = qp;
         this.socket = socket;
         this.workspace = workspace;
-        placement = new Placement(qp, expectsReadySend);
+        placement = new SegmentPlacer(qp, expectsReadySend);
         crc = withCrc ? new CRC32C() : null;
         resumption = qp::onReadable;
     }

@@ -44,7 +44,7 @@ final class Adapter {
     final MemorySegment allocMw;
     final MemorySegment deallocMw;
 
-    private final Anchor anchor;
+    private final AddressBinding anchor;
     private final @Nullable Path verbsEntry;
     private final List<NativeDevice> devices = new CopyOnWriteArrayList<>();
     private final Map<Long, Consumer<AsyncEvent>> subjects = new ConcurrentHashMap<>();
@@ -53,7 +53,7 @@ final class Adapter {
     private volatile String whyWindows = "the probe has not ended";
     private volatile WindowProbe.Verdict windows = WindowProbe.Verdict.UNKNOWN;
 
-    private Adapter(Anchor anchor) throws ErrnoException {
+    private Adapter(AddressBinding anchor) throws ErrnoException {
         this.anchor = anchor;
         library = anchor.library();
         context = anchor.context();
@@ -86,7 +86,7 @@ final class Adapter {
     }
 
     /** The adapter of a bound anchor, which passes to this class. The caller releases the result. */
-    static Adapter acquire(Anchor anchor) throws ErrnoException {
+    static Adapter acquire(AddressBinding anchor) throws ErrnoException {
         synchronized (BY_CONTEXT) {
             Adapter adapter = BY_CONTEXT.get(anchor.context());
             if (adapter != null) {

@@ -133,7 +133,7 @@ final class NativeDevice extends Device {
     @Override
     public boolean hasLostAddress() {
         try {
-            Anchor anchor = Anchor.create(adapter.library);
+            AddressBinding anchor = AddressBinding.create(adapter.library);
             try {
                 anchor.bind(address);
                 return anchor.context() != adapter.context || anchor.port() != port;

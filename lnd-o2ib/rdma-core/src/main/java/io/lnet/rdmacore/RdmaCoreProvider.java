@@ -43,7 +43,7 @@ public final class RdmaCoreProvider implements VerbsProvider {
     public Device open(Platform platform, Inet4Address address) throws NiUnavailableException {
         Loops.check(platform.control());
         try {
-            Anchor anchor = Anchor.create(library());
+            AddressBinding anchor = AddressBinding.create(library());
             try {
                 // Binding makes librdmacm open the device for good, so the limit is checked before.
                 Memlock.OF_THIS_PROCESS.checkLimit(platform.memory().poolBytes());

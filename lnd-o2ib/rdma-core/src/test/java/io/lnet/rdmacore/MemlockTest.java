@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.internal.config.BufferCounts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,17 +1,18 @@
 package io.lnet.router;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.host.RouterPlatform;
 import io.lnet.router.admin.Drain;
-import io.lnet.router.admin.Farewell;
+import io.lnet.router.admin.GracefulStop;
 import io.lnet.router.admin.Reconfiguration;
 import io.lnet.router.admin.RouterAdministration;
 import io.lnet.router.admin.RouterManagement;
@@ -68,7 +69,7 @@ public final class Router {
     private final InternalErrors errors;
     private final LocalNis nis;
     private final Drain drain;
-    private final Farewell farewell;
+    private final GracefulStop gracefulStop;
     private final Neighbours neighbours;
     private final RouterAdministration administration;
     private final Management management;
@@ -77,13 +78,13 @@ public final class Router {
     private boolean closed;
 
     /** One that keeps nothing across a restart. */
-    public Router(Platform platform, RouterConfig config) {
+    public Router(RouterPlatform platform, RouterConfig config) {
         this(platform, config, null, false);
     }
 
     /** It keeps its drain and its neighbours in that directory. It starts drained if it was, or is told to. */
     @SuppressWarnings("FutureReturnValueIgnored") // A failure to start or to save is reported elsewhere.
-    public Router(Platform platform, RouterConfig config, @Nullable Path stateDirectory, boolean drained) {
+    public Router(RouterPlatform platform, RouterConfig config, @Nullable Path stateDirectory, boolean drained) {
         SavedState saved = new SavedState(platform, stateDirectory);
         control = platform.control();
         tables = new Tables(config, platform.loops().size(), platform.placement());
@@ -107,7 +108,7 @@ public final class Router {
         administration = new RouterAdministration(
                 control, loops, tables, nis, responses, pings, errors, new RouterSelection(platform, tables, policies));
         drain = new Drain(control, tables, loops, discovery, saved);
-        farewell = new Farewell(control, tables, discovery, drain);
+        gracefulStop = new GracefulStop(control, tables, discovery, drain);
         neighbours = new Neighbours(control, tables, discovery, saved);
         Reconfiguration changes = new Reconfiguration(tables, nis, policies, loops);
         changes.watchers()
@@ -177,7 +178,7 @@ public final class Router {
 
     /** Tells the neighbours that routing is off, and completes within seconds, when it does no more good to stay. */
     public CompletableFuture<Void> prepareToStop() {
-        return CompletableFuture.allOf().thenComposeAsync(now -> farewell.begin(neighbours.save()), control);
+        return CompletableFuture.allOf().thenComposeAsync(now -> gracefulStop.begin(neighbours.save()), control);
     }
 
     /** Closes every NI and ends every message. The platform stays its caller's to close. */

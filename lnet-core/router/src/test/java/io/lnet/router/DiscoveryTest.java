@@ -3,12 +3,12 @@ package io.lnet.router;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PeerNiStatus;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
-import io.lnet.api.config.PeerConfig;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.PeerNiStatus;
+import io.lnet.internal.config.PeerConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -3,7 +3,7 @@ package io.lnet.router;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.NiStatus;
+import io.lnet.internal.admin.NiStatus;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

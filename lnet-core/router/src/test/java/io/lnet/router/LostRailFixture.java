@@ -1,9 +1,9 @@
 package io.lnet.router;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.PingInfo;
+import io.lnet.internal.config.RouterConfig;
 import java.util.List;
 
 /** A router with two rails on each net, and a client and a server that have talked through it. */

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Explanation;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.policy.Choice;
+import io.lnet.internal.admin.Explanation;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
 import java.time.Duration;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.admin.SelectionException;
-import io.lnet.api.config.SelectionConfig;
 import io.lnet.api.policy.Candidates;
 import io.lnet.api.policy.PolicyNames;
 import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.SelectionException;
+import io.lnet.internal.config.SelectionConfig;
 import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

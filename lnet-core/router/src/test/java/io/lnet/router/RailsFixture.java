@@ -2,10 +2,10 @@ package io.lnet.router;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.admin.Selection;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.Selection;
+import io.lnet.internal.config.RouterConfig;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.endpoint.Target;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.ForwardingStatus;
+import io.lnet.internal.endpoint.Target;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package io.lnet.router;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NidPattern;
-import io.lnet.api.admin.FaultRule;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.FaultRule;
 import java.time.Duration;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

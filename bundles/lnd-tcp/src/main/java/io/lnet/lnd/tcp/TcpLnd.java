@@ -26,7 +26,9 @@ public final class TcpLnd implements Lnd {
     }
 
     @Override
-    public LndDriver inherit(LndHost host, Handover driver) {
-        return DriverFormat.inherit(host, driver);
+    public LndDriver inherit(LndHost host, Handover handover) {
+        TcpDriver driver = new TcpDriver(host);
+        driver.declare(TcpLane.FORMAT.read(host.platform().control().nowNs(), handover));
+        return driver;
     }
 }

@@ -6,18 +6,28 @@ import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverFields;
+import io.lnet.api.lnd.HandoverKey;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
-import io.lnet.api.memory.Memory;
-import io.lnet.api.memory.Slab;
+import io.lnet.lnd.tcp.connect.AcceptingNi;
+import io.lnet.lnd.tcp.connect.Acceptor;
+import io.lnet.lnd.tcp.connect.Acceptors;
+import io.lnet.lnd.tcp.state.Counter;
+import io.lnet.lnd.tcp.state.LaneContext;
+import io.lnet.lnd.tcp.state.Tunables;
+import io.lnet.lnd.tcp.transfer.Workspace;
+import io.lnet.lnd.tcp.wire.Hello;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A started tcp NI. */
-final class TcpNi implements NiDriver {
-    private final TcpDriver driver;
+final class TcpNi implements NiDriver, AcceptingNi {
+    static final HandoverKey<Long> INCARNATION = new HandoverKey<>("incarnation", Long.class);
+
+    private final Acceptors acceptors;
     private final LndHost host;
     private final Nid nid;
     private final LocalNi ni;
@@ -28,8 +38,8 @@ final class TcpNi implements NiDriver {
 
     private Tunables tunables;
 
-    TcpNi(TcpDriver driver, LndHost host, LocalNi ni, Tunables tunables, long incarnation, Acceptor acceptor) {
-        this.driver = driver;
+    TcpNi(Acceptors acceptors, LndHost host, LocalNi ni, Tunables tunables, long incarnation, Acceptor acceptor) {
+        this.acceptors = acceptors;
         this.host = host;
         this.nid = ni.nid();
         this.tunables = tunables;
@@ -40,25 +50,29 @@ final class TcpNi implements NiDriver {
     }
 
     void openLanes() {
-        Memory memory = host.platform().memory();
+
         for (int index = 0; index < lanes.length; index++) {
-            newLane(index, new HandshakeIo(memory), memory.allocate(Sender.SCRATCH_BYTES));
+            newLane(index, new Workspace(host.platform().memory()));
         }
     }
 
-    TcpLane newLane(int index, HandshakeIo io, Slab headerScratch) {
-        lanes[index] = new TcpLane(host, ni.laneHost(index), nid, incarnation, tunables, io, headerScratch);
+    private TcpLane newLane(int index, Workspace workspace) {
+        lanes[index] = new TcpLane(new LaneContext(host, ni.laneHost(index), nid, incarnation, tunables), workspace);
         return lanes[index];
     }
 
     @Override
-    public Lane inherit(int loopIndex, Handover lane) {
-        return LaneFormat.inherit(this, host.platform().memory(), loopIndex, lane);
+    public Lane inherit(int loopIndex, Handover handover) {
+        HandoverFields saved = TcpLane.FORMAT.read(ni.laneHost(loopIndex).loop().nowNs(), handover);
+        TcpLane lane = newLane(loopIndex, new Workspace(host.platform().memory(), saved));
+        lane.declare(saved);
+        return lane;
     }
 
     @Override
     public Handover suspend() {
-        return Handover.ofVersion(DriverFormat.VERSION).put("incarnation", incarnation);
+        return TcpLane.FORMAT.write(
+                host.platform().control().nowNs(), fields -> fields.fixed(INCARNATION, incarnation));
     }
 
     @Override
@@ -72,31 +86,33 @@ final class TcpNi implements NiDriver {
         return () -> {
             tunables = next;
             for (TcpLane lane : lanes) {
-                lane.loop.execute(() -> lane.retune(next));
+                lane.loop().execute(() -> lane.retune(next));
             }
         };
     }
 
-    Nid nid() {
+    @Override
+    public Nid nid() {
         return nid;
     }
 
-    long incarnation() {
+    @Override
+    public long incarnation() {
         return incarnation;
     }
 
-    /** Moves a detached socket to the loop of the peer that its HELLO names, which answers it. */
-    void handToLane(StreamSocket socket, Hello hello) {
+    @Override
+    public void handToLane(StreamSocket socket, Hello hello) {
         EventLoop loop = host.loopOf(hello.source());
         TcpLane lane = lanes[loop.index()];
-        loop.execute(() -> lane.accept(socket, hello, this));
+        loop.execute(() -> lane.accept(socket, hello, isFull()));
     }
 
     /** Any loop may call. Loops that ask at the same moment may each let one more in. */
-    boolean isFull() {
+    private boolean isFull() {
         long open = 0;
         for (TcpLane lane : lanes) {
-            open += lane.counted(Counter.CONNECTIONS);
+            open += lane.counters().get(Counter.CONNECTIONS);
         }
         return open >= host.global().get(GlobalKey.MAX_CONNECTIONS);
     }
@@ -119,28 +135,23 @@ final class TcpNi implements NiDriver {
     @Override
     public Map<String, Long> counters() {
         Map<String, Long> sums = new LinkedHashMap<>();
-        for (Counter counter : Counter.values()) {
-            long sum = 0;
-            for (TcpLane lane : lanes) {
-                sum += lane.counted(counter);
-            }
-            sums.put(counter.key(), sum);
+        for (TcpLane lane : lanes) {
+            lane.counters().addTo(sums);
         }
-        sums.put("handshakes_rejected", acceptor.rejected);
-        sums.put("handshakes_over_limit", acceptor.overLimit);
+        acceptor.addCountersTo(sums);
         return sums;
     }
 
     @Override
     public void stopListening() {
-        driver.stopListening(this, acceptor);
+        acceptors.stopListening(this, acceptor);
     }
 
     @Override
     public void close() {
         for (TcpLane lane : lanes) {
             if (lane.isLive()) {
-                lane.loop.execute(() -> lane.close(() -> {}));
+                lane.loop().execute(() -> lane.close(() -> {}));
             }
         }
     }

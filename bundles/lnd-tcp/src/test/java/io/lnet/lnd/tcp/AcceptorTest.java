@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.lnd.NiDriver;
+import io.lnet.lnd.tcp.state.Tunables;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.support.Bytes;
 import java.nio.ByteBuffer;
@@ -45,8 +47,8 @@ class AcceptorTest extends ProtocolFixture {
         node.start(SELF);
         Wire peer = HIGHER.bigEndian();
         RawPeer link = open(peer, Wire.BULK_OUT).send(peer.put(300, 9, 0));
-        assertThat(node.arrivals).singleElement().matches(Transfer::isIntact);
-        assertThat(node.arrivals.getFirst().neighbour()).isEqualTo(HIGHER.nid());
+        assertThat(node.arrivals).singleElement().matches(RecordedMessage::isIntact);
+        assertThat(node.arrivals.getFirst().neighbour).isEqualTo(HIGHER.nid());
         assertThat(link.readAvailable()).isEqualTo(HIGHER.noop(0, 9));
     }
 
@@ -57,7 +59,7 @@ class AcceptorTest extends ProtocolFixture {
         Arrays.fill(addresses, (byte) 1);
         byte[] hello = HIGHER.with(HIGHER.hello(Wire.CONTROL), 52, 16);
         connect(HIGHER).send(Bytes.join(HIGHER.request(SELF), hello, addresses, HIGHER.put(10)));
-        assertThat(node.arrivals).singleElement().matches(Transfer::isIntact);
+        assertThat(node.arrivals).singleElement().matches(RecordedMessage::isIntact);
     }
 
     @Test
@@ -65,7 +67,7 @@ class AcceptorTest extends ProtocolFixture {
         network.socketBufferBytes(1);
         node.start(SELF);
         RawPeer link = offer(HIGHER, Wire.CONTROL);
-        node.send(HIGHER.nid(), 10);
+        node.put(HIGHER.nid(), 10);
         assertThat(answerType(link)).isEqualTo(Wire.CONTROL);
         assertThat(link.read(106)).endsWith(Bytes.pattern(10));
     }
@@ -154,7 +156,7 @@ class AcceptorTest extends ProtocolFixture {
         node.global = node.global.with(GlobalKey.TRUST_HIGH_PORTS, 1);
         node.start(SELF);
         connect(HIGHER, 40_000).send(Bytes.join(HIGHER.request(SELF), HIGHER.hello(Wire.CONTROL), HIGHER.put(1)));
-        assertThat(node.arrivals.getFirst().neighbour()).isEqualTo(HIGHER.nid());
+        assertThat(node.arrivals.getFirst().neighbour).isEqualTo(HIGHER.nid());
     }
 
     @Test
@@ -211,7 +213,7 @@ class AcceptorTest extends ProtocolFixture {
         Wire peer = Wire.of("127.0.1.10@tcp1");
         NiDriver first = node.start(SELF);
         NiDriver other = node.start(second);
-        assertThat(node.host.openListeners()).isOne();
+        assertThat(node.platform.openListeners()).isOne();
         RawPeer halfOpen = connect(HIGHER).send(HIGHER.request(SELF));
         RawPeer link = connect(peer).send(peer.request(second));
 
@@ -220,7 +222,7 @@ class AcceptorTest extends ProtocolFixture {
         assertThat(Wire.fields(link.send(peer.hello(Wire.CONTROL)).read(56)).getLong(8))
                 .isEqualTo(second.value());
         node.stop(other);
-        assertThat(node.host.openListeners()).isZero();
+        assertThat(node.platform.openListeners()).isZero();
     }
 
     @Test

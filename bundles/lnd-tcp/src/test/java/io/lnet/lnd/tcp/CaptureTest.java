@@ -3,8 +3,14 @@ package io.lnet.lnd.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
+import io.lnet.lnd.tcp.transfer.Frames;
+import io.lnet.lnd.tcp.wire.ConnectionRequest;
+import io.lnet.lnd.tcp.wire.ConnectionType;
+import io.lnet.lnd.tcp.wire.Cookies;
+import io.lnet.lnd.tcp.wire.Frame;
+import io.lnet.lnd.tcp.wire.Hello;
+import io.lnet.testkit.lnd.RecordedMessage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
@@ -48,21 +54,19 @@ class CaptureTest {
         Set<String> kinds = new LinkedHashSet<>();
         for (byte[] captured : captured("frame")) {
             MemorySegment in = MemorySegment.ofArray(captured);
-            Transmit frame = new Transmit();
-            frame.checksum = Frame.checksum(in, 0, false);
-            frame.cookie0 = Frame.cookie0(in, 0, false);
-            frame.cookie1 = Frame.cookie1(in, 0, false);
+            long cookie0 = Frame.cookie0(in, 0, false);
+            long cookie1 = Frame.cookie1(in, 0, false);
+            RecordedMessage message = null;
             if (Frame.type(in, 0, false) == Frame.LNET) {
                 Header header = new Header().readFrom(in, Frame.NOOP_BYTES);
                 header.validate();
-                frame.message = new Transfer(rebuilt(header), ROUTER, Buffer.EMPTY, 0);
-                kinds.add(frame.cookie0 == 0 ? header.type().name() : "zero-copy request");
+                message = new RecordedMessage(rebuilt(header), ROUTER);
+                kinds.add(cookie0 == 0 ? header.type().name() : "zero-copy request");
             } else {
-                kinds.add(frame.cookie1 == Cookies.KEEPALIVE ? "keepalive" : "zero-copy ACK");
+                kinds.add(cookie1 == Cookies.KEEPALIVE ? "keepalive" : "zero-copy ACK");
             }
-            byte[] out = new byte[frame.headerBytes()];
-            frame.writeHeaders(MemorySegment.ofArray(out), 0);
-            assertThat(out).isEqualTo(captured);
+            assertThat(Frames.headersOf(message, Frame.checksum(in, 0, false), cookie0, cookie1))
+                    .isEqualTo(captured);
         }
         assertThat(kinds)
                 .containsExactlyInAnyOrder(

@@ -3,12 +3,14 @@ package io.lnet.lnd.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
+import io.lnet.lnd.tcp.wire.Checksum;
+import io.lnet.lnd.tcp.wire.ConnectionRequest;
+import io.lnet.lnd.tcp.wire.ConnectionType;
+import io.lnet.lnd.tcp.wire.Frame;
+import io.lnet.lnd.tcp.wire.Hello;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -63,29 +65,5 @@ class CodecTest {
         int sum = Checksum.update(Checksum.ofHeaders(memory, 0, 24), memory, 24, frame.length - 24);
         assertThat(sum)
                 .isEqualTo(Wire.fields(Wire.of("127.0.0.1").checksummed(frame)).getInt(4));
-    }
-
-    @Property(seed = "988")
-    void foldedAcksNameEachCookieExactlyOnce(
-            @ForAll @Size(max = 20) List<@IntRange(max = 20) Integer> steps, @ForAll boolean acrossTheSignBit) {
-        long base = acrossTheSignBit ? Long.MAX_VALUE - 10 : Cookies.FIRST;
-        List<Transmit> noops = new ArrayList<>(List.of(new Transmit()));
-        noops.getFirst().cookie1 = Cookies.KEEPALIVE;
-        for (int step : new LinkedHashSet<>(steps)) {
-            if (!Cookies.merge(noops.getLast(), base + step)) {
-                noops.add(new Transmit());
-                noops.getLast().cookie1 = base + step;
-            }
-        }
-        for (int step = 0; step <= 21; step++) {
-            long cookie = base + step;
-            assertThat(noops)
-                    .filteredOn(noop -> Cookies.covers(noop.cookie0, noop.cookie1, cookie))
-                    .hasSize(steps.contains(step) ? 1 : 0);
-        }
-        assertThat(noops.stream()
-                        .mapToLong(noop -> Cookies.count(noop.cookie0, noop.cookie1))
-                        .sum())
-                .isEqualTo(Math.max(1, steps.stream().distinct().count()));
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Errno;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.tcp.state.Counter;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import java.net.InetSocketAddress;
@@ -22,7 +24,7 @@ class DiallerTest extends ProtocolFixture {
     void sendsItsRequestAndHelloWithoutWaiting() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         RawPeer link = listener.accept();
         assertThat(link.remoteAddress()).isEqualTo(new InetSocketAddress(SELF.ipAddress(), 1023));
         assertThat(link.read(16)).isEqualTo(HIGHER.request(HIGHER.nid()));
@@ -37,7 +39,7 @@ class DiallerTest extends ProtocolFixture {
     void opensControlAndThenTheBulkTypesInTurnFromFallingPorts() {
         node.start(SELF, "conns_per_peer=2");
         RawListener listener = listen(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), 8);
+        RecordedMessage send = node.put(HIGHER.nid(), 8);
         int port = 1023;
         for (int type : new int[] {Wire.CONTROL, Wire.BULK_IN, Wire.BULK_OUT, Wire.BULK_IN, Wire.BULK_OUT}) {
             RawPeer link = expectDial(listener, type);
@@ -54,13 +56,13 @@ class DiallerTest extends ProtocolFixture {
     @Test
     void withoutTheRightToAPrivilegedPortItFailsUnlessHighPortsAreTrusted() {
         node.start(SELF);
-        node.host.privileged(false);
+        node.platform.privileged(false);
         RawListener listener = listen(LOWER);
-        assertEnded(node.send(HIGHER.nid(), 0), Errno.EACCES, HealthStatus.LOCAL_ERROR);
+        assertEnded(node.put(HIGHER.nid(), 0), Errno.EACCES, HealthStatus.LOCAL_ERROR);
         assertThat(logLines()).singleElement().asString().contains("CAP_NET_BIND_SERVICE", "trust_high_ports");
 
         node.global = node.global.with(GlobalKey.TRUST_HIGH_PORTS, 1);
-        node.send(LOWER.nid(), 0);
+        node.put(LOWER.nid(), 0);
         assertThat(listener.accept().remoteAddress().getPort()).isGreaterThan(1023);
     }
 
@@ -69,7 +71,7 @@ class DiallerTest extends ProtocolFixture {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
         open(HIGHER, Wire.CONTROL);
-        assertEnded(node.send(HIGHER.nid(), 5000), 0, HealthStatus.OK);
+        assertEnded(node.put(HIGHER.nid(), 5000), 0, HealthStatus.OK);
         passSeconds(20);
         assertThat(listener.pending()).isZero();
     }
@@ -79,7 +81,7 @@ class DiallerTest extends ProtocolFixture {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
         open(HIGHER, Wire.BULK_OUT);
-        Transfer send = node.send(HIGHER.nid(), 0);
+        RecordedMessage send = node.put(HIGHER.nid(), 0);
         assertThat(listener.pending()).isZero();
         passSeconds(1);
         assertThat(send.status).isNull();
@@ -91,7 +93,7 @@ class DiallerTest extends ProtocolFixture {
     void winsARaceAgainstALowerNid() {
         node.start(SELF);
         RawListener listener = listen(LOWER);
-        Transfer send = node.send(LOWER.nid(), 0);
+        RecordedMessage send = node.put(LOWER.nid(), 0);
         assertRefused(offer(LOWER, Wire.CONTROL));
         answerAll(listener, LOWER);
         assertEnded(send, 0, HealthStatus.OK);
@@ -101,7 +103,7 @@ class DiallerTest extends ProtocolFixture {
     void refusesALowerNidsHelloThatCrossedItsOwnAndLaterTakesMoreConnections() {
         node.start(SELF);
         RawListener listener = listen(LOWER);
-        node.send(LOWER.nid(), 0);
+        node.put(LOWER.nid(), 0);
         answerAll(listener, LOWER);
 
         assertRefused(offer(LOWER, Wire.CONTROL));
@@ -114,7 +116,7 @@ class DiallerTest extends ProtocolFixture {
     void losesARaceAgainstAHigherNidAndUsesItsConnections() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         RawPeer ours = expectDial(listener, Wire.CONTROL);
         Links theirs = openAll(HIGHER);
         ours.send(HIGHER.hello(Wire.NONE)).close();
@@ -129,12 +131,12 @@ class DiallerTest extends ProtocolFixture {
     void retriesARefusalAfterMinReconnectWhileMessagesKeepWaiting() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         assertThat(expectDial(listener, Wire.CONTROL)
                         .send(HIGHER.hello(Wire.NONE))
                         .isClosed())
                 .isTrue();
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         network.advance(Duration.ofMillis(999));
         assertThat(listener.pending()).isZero();
         network.advance(Duration.ofMillis(1));
@@ -147,7 +149,7 @@ class DiallerTest extends ProtocolFixture {
     void retriesInTheVersionOfARefusal() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), 0);
+        RecordedMessage send = node.put(HIGHER.nid(), 0);
         expectDial(listener, Wire.CONTROL).send(HIGHER.inVersion(2).hello(Wire.NONE));
         RawPeer retry = listener.accept();
         assertThat(Wire.fields(retry.read(72)).getInt(20)).isEqualTo(2);
@@ -160,13 +162,13 @@ class DiallerTest extends ProtocolFixture {
     void settlesForOneOfEachTypeAfterThreeRefusals() {
         node.start(SELF, "conns_per_peer=4");
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         Links links = answerAll(listener, HIGHER);
         for (int i = 0; i < 3; i++) {
             expectDial(listener, Wire.BULK_IN).send(HIGHER.hello(Wire.NONE)).close();
         }
         passSeconds(20);
-        assertEnded(node.send(HIGHER.nid(), 0), 0, HealthStatus.OK);
+        assertEnded(node.put(HIGHER.nid(), 0), 0, HealthStatus.OK);
         assertThat(listener.pending()).isZero();
         assertThat(links.all()).noneMatch(RawPeer::isClosed);
         assertThat(logLines()).isEmpty();
@@ -176,7 +178,7 @@ class DiallerTest extends ProtocolFixture {
     void failsAfterThreeRefusalsWithNothingToSettleFor() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), 0);
+        RecordedMessage send = node.put(HIGHER.nid(), 0);
         for (int i = 0; i < 3; i++) {
             assertThat(send.status).isNull();
             expectDial(listener, Wire.CONTROL).send(HIGHER.hello(Wire.NONE)).close();
@@ -190,7 +192,7 @@ class DiallerTest extends ProtocolFixture {
         node.start(SELF);
         Wire changed = restart ? HIGHER.restarted() : HIGHER.inVersion(2);
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         RawPeer old = expectDial(listener, Wire.CONTROL).send(HIGHER.hello(Wire.CONTROL));
         RawPeer revealing = expectDial(listener, Wire.BULK_IN).send(changed.hello(Wire.BULK_OUT));
         assertThat(List.of(old, revealing)).allMatch(RawPeer::isClosed);
@@ -202,7 +204,7 @@ class DiallerTest extends ProtocolFixture {
     void aWrongAnswerFailsTheAttemptAsALocalError(int offset, int value) {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), 0);
+        RecordedMessage send = node.put(HIGHER.nid(), 0);
         assertClosedInSilence(
                 expectDial(listener, Wire.CONTROL).send(HIGHER.with(HIGHER.hello(Wire.CONTROL), offset, value)));
         assertEnded(send, Errno.EPROTO, HealthStatus.LOCAL_ERROR);
@@ -212,15 +214,15 @@ class DiallerTest extends ProtocolFixture {
     @Test
     void noListenerIsARemoteDropAndReportsThePeerDown() {
         node.start(SELF);
-        assertEnded(node.send(HIGHER.nid(), 0), Errno.ECONNREFUSED, HealthStatus.REMOTE_DROPPED);
-        assertThat(node.reportedDown).containsExactly(HIGHER.nid());
+        assertEnded(node.put(HIGHER.nid(), 0), Errno.ECONNREFUSED, HealthStatus.REMOTE_DROPPED);
+        assertThat(node.downReports).containsExactly(HIGHER.nid());
     }
 
     @Test
     void aHangUpBeforeTheHelloIsARemoteDrop() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), 0);
+        RecordedMessage send = node.put(HIGHER.nid(), 0);
         expectDial(listener, Wire.CONTROL).close();
         assertEnded(send, Errno.ECONNRESET, HealthStatus.REMOTE_DROPPED);
     }
@@ -237,7 +239,7 @@ class DiallerTest extends ProtocolFixture {
     void aConnectErrorDecidesWhoIsBlamed(int errno, HealthStatus status) {
         node.start(SELF);
         node.tap.connectErrno = errno;
-        assertEnded(node.send(HIGHER.nid(), 0), errno, status);
+        assertEnded(node.put(HIGHER.nid(), 0), errno, status);
     }
 
     @ParameterizedTest
@@ -248,23 +250,23 @@ class DiallerTest extends ProtocolFixture {
         if (!connects) {
             network.blackHole(HIGHER.address());
         }
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         passSeconds(49);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         assertThat(node.sends).allMatch(send -> send.status == null);
         passSeconds(1);
         node.sends.forEach(send -> assertEnded(send, Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT));
-        assertThat(node.reportedDown).containsExactly(HIGHER.nid());
-        assertThat(node.host.openSockets()).isZero();
+        assertThat(node.downReports).containsExactly(HIGHER.nid());
+        assertThat(node.platform.openSockets()).isZero();
     }
 
     @Test
     void aMessageWaitsForAConnectionNoLongerThanTheTimeout() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        Transfer early = node.send(HIGHER.nid(), 0);
+        RecordedMessage early = node.put(HIGHER.nid(), 0);
         passSeconds(40);
-        Transfer late = node.send(HIGHER.nid(), 0);
+        RecordedMessage late = node.put(HIGHER.nid(), 0);
         expectDial(listener, Wire.CONTROL).send(HIGHER.hello(Wire.NONE));
         passSeconds(10);
         assertEnded(early, Errno.ETIMEDOUT, HealthStatus.NETWORK_TIMEOUT);
@@ -276,9 +278,9 @@ class DiallerTest extends ProtocolFixture {
     void theDelayDoublesUpToItsLimitAndSendsDuringItFailAtOnce() {
         node.start(SELF);
         for (int seconds : new int[] {1, 2, 4, 8, 16, 32, 60, 60}) {
-            assertEnded(node.send(HIGHER.nid(), 0), Errno.ECONNREFUSED, HealthStatus.REMOTE_DROPPED);
+            assertEnded(node.put(HIGHER.nid(), 0), Errno.ECONNREFUSED, HealthStatus.REMOTE_DROPPED);
             network.advance(Duration.ofSeconds(seconds).minusNanos(1));
-            assertEnded(node.send(HIGHER.nid(), 0), Errno.EHOSTUNREACH, HealthStatus.REMOTE_ERROR);
+            assertEnded(node.put(HIGHER.nid(), 0), Errno.EHOSTUNREACH, HealthStatus.REMOTE_ERROR);
             network.advance(Duration.ofNanos(1));
         }
         passSeconds(600);
@@ -288,27 +290,27 @@ class DiallerTest extends ProtocolFixture {
     @Test
     void aConnectionResetsTheDelay() {
         node.start(SELF);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         passSeconds(1);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         open(HIGHER, Wire.CONTROL).close();
-        assertThat(node.send(HIGHER.nid(), 0).errno).isEqualTo(Errno.ECONNREFUSED);
+        assertThat(node.put(HIGHER.nid(), 0).errno).isEqualTo(Errno.ECONNREFUSED);
         passSeconds(1);
-        assertThat(node.send(HIGHER.nid(), 0).errno).isEqualTo(Errno.ECONNREFUSED);
+        assertThat(node.put(HIGHER.nid(), 0).errno).isEqualTo(Errno.ECONNREFUSED);
     }
 
     @Test
     void aFailedExtraConnectionLeavesThePeerUpAndIsDialledAgainForNewTraffic() {
         node.start(SELF);
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 0);
+        node.put(HIGHER.nid(), 0);
         expectDial(listener, Wire.CONTROL).send(HIGHER.hello(Wire.CONTROL));
         expectDial(listener, Wire.BULK_IN).reset();
-        assertEnded(node.send(HIGHER.nid(), 0), 0, HealthStatus.OK);
+        assertEnded(node.put(HIGHER.nid(), 0), 0, HealthStatus.OK);
         passSeconds(5);
         assertThat(listener.pending()).isZero();
-        assertThat(node.reportedDown).isEmpty();
-        node.send(HIGHER.nid(), 0);
+        assertThat(node.downReports).isEmpty();
+        node.put(HIGHER.nid(), 0);
         expectDial(listener, Wire.BULK_IN);
     }
 }

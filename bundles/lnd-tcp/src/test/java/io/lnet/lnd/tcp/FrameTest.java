@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Errno;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.support.Bytes;
 import org.junit.jupiter.api.Test;
@@ -19,8 +20,8 @@ class FrameTest extends ProtocolFixture {
     void framesUnderMinBulkTakeControlAndTheRestBulkOut() {
         node.start(SELF);
         Links links = openAll(HIGHER);
-        node.send(HIGHER.nid(), 1023 - 96);
-        node.send(HIGHER.nid(), 1024 - 96);
+        node.put(HIGHER.nid(), 1023 - 96);
+        node.put(HIGHER.nid(), 1024 - 96);
         assertThat(links.control().readAvailable())
                 .hasSize(1023)
                 .startsWith(HIGHER.with(HIGHER.noop(0, 0), 0, 0xC1))
@@ -37,7 +38,7 @@ class FrameTest extends ProtocolFixture {
         node.sendLater(HIGHER.nid(), 0, 2000);
         assertThat(link.available()).isEqualTo(carries ? 96 + 2096 : 0);
         link.send(Bytes.join(HIGHER.put(0), HIGHER.put(5000)));
-        assertThat(node.arrivals).hasSize(2).allMatch(Transfer::isIntact);
+        assertThat(node.arrivals).hasSize(2).allMatch(RecordedMessage::isIntact);
     }
 
     @Test
@@ -47,12 +48,12 @@ class FrameTest extends ProtocolFixture {
         RawPeer first = open(HIGHER, Wire.BULK_IN);
         RawPeer second = open(HIGHER, Wire.BULK_IN);
         for (int length : new int[] {2000, 0, 2000, 0}) {
-            node.send(HIGHER.nid(), length);
+            node.put(HIGHER.nid(), length);
         }
         assertThat(first.readAvailable()).hasSameSizeAs(second.readAvailable());
-        Transfer stuck = node.send(HIGHER.nid(), Header.MTU);
-        assertEnded(node.send(HIGHER.nid(), 2000), 0, HealthStatus.OK);
-        assertEnded(node.send(HIGHER.nid(), 2000), 0, HealthStatus.OK);
+        RecordedMessage stuck = node.put(HIGHER.nid(), Header.MTU);
+        assertEnded(node.put(HIGHER.nid(), 2000), 0, HealthStatus.OK);
+        assertEnded(node.put(HIGHER.nid(), 2000), 0, HealthStatus.OK);
         assertThat(stuck.status).isNull();
     }
 
@@ -63,7 +64,7 @@ class FrameTest extends ProtocolFixture {
         node.bytesKept = kept;
         open(HIGHER, Wire.BULK_OUT)
                 .send(Bytes.join(HIGHER.put(Header.MTU), HIGHER.put(40), HIGHER.put(5001), HIGHER.put(1)));
-        assertThat(node.arrivals).hasSize(4).allMatch(Transfer::isIntact);
+        assertThat(node.arrivals).hasSize(4).allMatch(RecordedMessage::isIntact);
     }
 
     @Test
@@ -76,7 +77,7 @@ class FrameTest extends ProtocolFixture {
         assertThat(node.arrivals).hasSize(1);
         node.resume(node.arrivals.get(0));
         node.resume(node.arrivals.get(1));
-        assertThat(node.arrivals).allMatch(Transfer::isIntact);
+        assertThat(node.arrivals).allMatch(RecordedMessage::isIntact);
     }
 
     @Test
@@ -95,7 +96,7 @@ class FrameTest extends ProtocolFixture {
     void theLinkNidIsTheHandshakesWhateverAHeaderSays() {
         node.start(SELF);
         RawPeer link = open(HIGHER, Wire.CONTROL).send(LOWER.put(1));
-        assertThat(node.arrivals.getFirst().neighbour()).isEqualTo(HIGHER.nid());
+        assertThat(node.arrivals.getFirst().neighbour).isEqualTo(HIGHER.nid());
         assertThat(link.send(LOWER.hello(Wire.CONTROL)).isClosed()).isTrue();
     }
 
@@ -130,7 +131,7 @@ class FrameTest extends ProtocolFixture {
         Wire peer = bigEndian ? V2.bigEndian() : V2;
         RawPeer link = open(peer, Wire.ANY);
         link.send(Bytes.join(peer.checksummed(peer.put(9000)), peer.checksummed(peer.noop(0, 0)), peer.put(9)));
-        assertThat(node.arrivals).hasSize(2).allMatch(Transfer::isIntact);
+        assertThat(node.arrivals).hasSize(2).allMatch(RecordedMessage::isIntact);
 
         byte[] damaged = peer.checksummed(peer.put(9000));
         damaged[8000] ^= 1;
@@ -154,8 +155,8 @@ class FrameTest extends ProtocolFixture {
         node.start(SELF, "enable_csum=1");
         RawPeer old = open(V2, Wire.ANY);
         RawPeer current = open(LOWER, Wire.CONTROL);
-        node.send(V2.nid(), 700);
-        node.send(LOWER.nid(), 700);
+        node.put(V2.nid(), 700);
+        node.put(LOWER.nid(), 700);
         byte[] frame = old.readAvailable();
         assertThat(frame).isEqualTo(V2.checksummed(frame));
         assertThat(Wire.fields(current.readAvailable()).getInt(4)).isZero();

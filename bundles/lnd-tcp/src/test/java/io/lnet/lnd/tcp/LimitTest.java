@@ -7,6 +7,8 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.tcp.state.Counter;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import java.util.Arrays;
@@ -42,7 +44,7 @@ class LimitTest extends ProtocolFixture {
         assertRefused(offer(HIGHER.restarted(), Wire.CONTROL));
         openAll(HIGHER.restarted());
         RawListener listener = listen(LOWER);
-        Transfer send = node.send(LOWER.nid(), 1);
+        RecordedMessage send = node.put(LOWER.nid(), 1);
         answerAll(listener, LOWER);
 
         assertEnded(send, 0, HealthStatus.OK);
@@ -83,7 +85,7 @@ class LimitTest extends ProtocolFixture {
         network.socketBufferBytes(4096);
         node.start(SELF);
         Links links = openAll(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), Header.MTU);
+        RecordedMessage send = node.put(HIGHER.nid(), Header.MTU);
         for (int i = 0; i < 19; i++) {
             passSeconds(10);
             links.bulkOut().read(4096);
@@ -100,7 +102,7 @@ class LimitTest extends ProtocolFixture {
         node.global = node.global.with(GlobalKey.MAX_PEER_NIDS, 16);
         node.start(SELF);
         for (int host = 1; host <= 100; host++) {
-            node.send(Wire.of("127.0.2." + host + "@tcp").nid(), 1);
+            node.put(Wire.of("127.0.2." + host + "@tcp").nid(), 1);
         }
 
         passSeconds(1);

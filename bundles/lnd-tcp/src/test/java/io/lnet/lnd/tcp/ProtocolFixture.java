@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
@@ -121,7 +122,7 @@ abstract class ProtocolFixture {
                 expectDial(listener, Wire.BULK_OUT).send(peer.hello(Wire.BULK_IN)));
     }
 
-    static void assertEnded(Transfer transfer, int errno, HealthStatus status) {
+    static void assertEnded(RecordedMessage transfer, int errno, HealthStatus status) {
         assertThat(transfer.status).isEqualTo(status);
         assertThat(transfer.errno).isEqualTo(errno);
     }

@@ -10,6 +10,8 @@ import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.tcp.state.Tunables;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawPeer;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
@@ -31,7 +33,7 @@ class StartTest extends ProtocolFixture {
 
     @Test
     void aMissingRightToBindSaysWhatToDo() {
-        node.host.privileged(false);
+        node.platform.privileged(false);
         assertThatThrownBy(() -> node.start(SELF))
                 .cause()
                 .isInstanceOf(ConfigException.class)
@@ -83,9 +85,9 @@ class StartTest extends ProtocolFixture {
     void stoppingEndsEveryMessageWithoutWaitingForPeers() {
         NiDriver ni = node.start(SELF);
         network.blackHole(LOWER.address());
-        Transfer dialling = node.send(LOWER.nid(), 1);
+        RecordedMessage dialling = node.put(LOWER.nid(), 1);
         openAll(HIGHER).bulkIn().send(Arrays.copyOf(HIGHER.put(5000), 200));
-        Transfer writing = node.send(HIGHER.nid(), Header.MTU);
+        RecordedMessage writing = node.put(HIGHER.nid(), Header.MTU);
         long before = network.nowNs();
         node.stop(ni);
         assertThat(network.nowNs()).isEqualTo(before);

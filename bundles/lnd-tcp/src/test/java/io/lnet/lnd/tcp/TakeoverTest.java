@@ -2,6 +2,7 @@ package io.lnet.lnd.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.lnd.tcp.wire.Cookies;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.support.Bytes;
@@ -28,7 +29,7 @@ class TakeoverTest extends ProtocolFixture {
 
     private void assertGetsTheMessages(RawPeer link) {
         link.readAvailable();
-        node.send(HIGHER.nid(), 10);
+        node.put(HIGHER.nid(), 10);
         assertThat(link.read(106)).endsWith(Bytes.pattern(10));
     }
 
@@ -47,7 +48,7 @@ class TakeoverTest extends ProtocolFixture {
     @Test
     void aConnectionThatWasDialledHoldsTheNidToo() {
         RawListener listener = listen(HIGHER);
-        node.send(HIGHER.nid(), 10);
+        node.put(HIGHER.nid(), 10);
         Links links = answerAll(listener, HIGHER);
 
         assertRefused(claim(ELSEWHERE, HIGHER.restarted(), Wire.CONTROL));

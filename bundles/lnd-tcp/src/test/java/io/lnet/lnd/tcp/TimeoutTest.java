@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Errno;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.tcp.state.Counter;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawPeer;
 import java.util.Arrays;
 import java.util.List;
@@ -49,14 +51,14 @@ class TimeoutTest extends ProtocolFixture {
         Links links = openAll(HIGHER);
         links.bulkIn().close();
         assertThat(List.of(links.control(), links.bulkOut())).allMatch(RawPeer::isClosed);
-        assertThat(node.reportedDown).isEmpty();
+        assertThat(node.downReports).isEmpty();
         assertThat(logLines()).isEmpty();
     }
 
     @Test
     void aPeerIsForgottenOnceItHasNoConnectionAndNoDelayToRemember() {
         node.start(SELF);
-        node.send(LOWER.nid(), 0);
+        node.put(LOWER.nid(), 0);
         RawPeer link = open(HIGHER, Wire.CONTROL);
         assertThat(node.counted(Counter.PEERS)).isEqualTo(2);
         link.close();
@@ -82,11 +84,11 @@ class TimeoutTest extends ProtocolFixture {
         node.start(SELF);
         openAll(HIGHER);
         network.blackHole(HIGHER.address());
-        assertEnded(node.send(HIGHER.nid(), 1), 0, HealthStatus.OK);
+        assertEnded(node.put(HIGHER.nid(), 1), 0, HealthStatus.OK);
         passSeconds(49);
-        assertThat(node.host.openSockets()).isEqualTo(3);
+        assertThat(node.platform.openSockets()).isEqualTo(3);
         passSeconds(1);
-        assertThat(node.host.openSockets()).isZero();
+        assertThat(node.platform.openSockets()).isZero();
     }
 
     @Test
@@ -94,12 +96,12 @@ class TimeoutTest extends ProtocolFixture {
         node.start(SELF, "timeout=2");
         Links links = openAll(HIGHER);
         network.throttle(HIGHER.address(), 50_000);
-        Transfer send = node.send(HIGHER.nid(), Header.MTU);
+        RecordedMessage send = node.put(HIGHER.nid(), Header.MTU);
         links.bulkOut().read(96 + Header.MTU);
         assertEnded(send, 0, HealthStatus.OK);
         links.bulkIn().send(HIGHER.put(Header.MTU));
         passSeconds(30);
-        assertThat(node.arrivals).singleElement().matches(Transfer::isIntact);
+        assertThat(node.arrivals).singleElement().matches(RecordedMessage::isIntact);
     }
 
     @ParameterizedTest
@@ -108,7 +110,7 @@ class TimeoutTest extends ProtocolFixture {
         node.start(SELF);
         Links links = openAll(HIGHER);
         node.tap.writeErrno = errno;
-        assertEnded(node.send(HIGHER.nid(), 1), errno, status);
+        assertEnded(node.put(HIGHER.nid(), 1), errno, status);
         assertThat(links.all()).allMatch(RawPeer::isClosed);
     }
 
@@ -133,7 +135,7 @@ class TimeoutTest extends ProtocolFixture {
         node.arrivalsWait = true;
         open(HIGHER, Wire.CONTROL).send(Arrays.copyOf(HIGHER.put(500), 200));
         passSeconds(100);
-        Transfer arrival = node.arrivals.getFirst();
+        RecordedMessage arrival = node.arrivals.getFirst();
         node.resume(arrival);
         passSeconds(49);
         assertThat(arrival.status).isNull();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,15 +46,15 @@ class TwoNodeTest {
             for (int step = 0; step < 100; step++) {
                 network.advance(Duration.ofMillis(100));
                 nodes.forEach(node -> node.arrivals.stream()
-                        .filter(Transfer::isWaiting)
+                        .filter(RecordedMessage::isWaiting)
                         .toList()
                         .forEach(node::resume));
             }
             for (RecordingNode node : nodes) {
                 assertThat(node.sends).allMatch(send -> send.status == HealthStatus.OK);
-                assertThat(node.arrivals).hasSize(48).allMatch(Transfer::isIntact);
+                assertThat(node.arrivals).hasSize(48).allMatch(RecordedMessage::isIntact);
                 assertThat(node.arrivals)
-                        .extracting(arrival -> arrival.header().matchBits())
+                        .extracting(arrival -> arrival.header.matchBits())
                         .doesNotHaveDuplicates();
             }
             nodes.forEach(RecordingNode::stopAndCheckForLeaks);

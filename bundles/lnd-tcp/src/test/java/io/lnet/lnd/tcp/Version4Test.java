@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.tcp.state.Counter;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawListener;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.sim.SimulatedNetwork;
@@ -24,7 +26,7 @@ class Version4Test extends ProtocolFixture {
     private int port = 1023;
 
     private void startOnIpv6() {
-        node.host.addInterface("eth0", "fd00::5");
+        node.platform.addInterface("eth0", "fd00::5");
         node.start(SELF6);
     }
 
@@ -59,9 +61,9 @@ class Version4Test extends ProtocolFixture {
             link.send(peer.put(70_000));
 
             assertThat(node.arrivals)
-                    .filteredOn(arrival -> peer.nid().is(arrival.header().source()))
+                    .filteredOn(arrival -> peer.nid().is(arrival.header.source()))
                     .allMatch(arrival -> arrival.status == HealthStatus.OK)
-                    .map(Transfer::length)
+                    .map(arrival -> arrival.length)
                     .containsExactly(3, 0, 70_000);
         }
     }
@@ -71,7 +73,7 @@ class Version4Test extends ProtocolFixture {
         startOnIpv6();
         RawListener listener = listen(HIGHER6);
 
-        Transfer send = node.send(HIGHER6.nid(), 5);
+        RecordedMessage send = node.put(HIGHER6.nid(), 5);
 
         RawPeer link = listener.accept();
         assertThat(link.remoteAddress()).isEqualTo(new InetSocketAddress(SELF6.ipAddress(), 1023));
@@ -88,7 +90,7 @@ class Version4Test extends ProtocolFixture {
         startOnIpv6();
         for (Wire peer : List.of(LOWER6, HIGHER6)) {
             listen(peer);
-            node.send(peer.nid(), 0);
+            node.put(peer.nid(), 0);
         }
 
         assertThat(typeOfHello(dial(LOWER6, LOWER6.hello(Wire.CONTROL)), SELF6)).isEqualTo(Wire.NONE);
@@ -124,9 +126,9 @@ class Version4Test extends ProtocolFixture {
     void aPeerOfTheOtherFamilyIsNotDialled() {
         startOnIpv6();
 
-        assertEnded(node.send(HIGHER.nid(), 0), Errno.EAFNOSUPPORT, HealthStatus.NONE);
+        assertEnded(node.put(HIGHER.nid(), 0), Errno.EAFNOSUPPORT, HealthStatus.NONE);
 
-        assertThat(node.reportedDown).isEmpty();
+        assertThat(node.downReports).isEmpty();
         assertThat(node.counted(Counter.PEERS)).isZero();
     }
 
@@ -135,8 +137,8 @@ class Version4Test extends ProtocolFixture {
         node.start(SELF);
         Links links = openAll(HIGHER);
 
-        List<Transfer> sends = node.sendLater(HIGHER.nid(), 1, 2);
-        sends.getFirst().header().source(FAR);
+        List<RecordedMessage> sends = node.sendLater(HIGHER.nid(), 1, 2);
+        sends.getFirst().header.source(FAR);
         network.runUntilIdle();
 
         assertEnded(sends.getFirst(), Errno.EAFNOSUPPORT, HealthStatus.NONE);
@@ -151,7 +153,7 @@ class Version4Test extends ProtocolFixture {
         RawPeer link = offer(HIGHER.inVersion(4), Wire.CONTROL);
         assertThat(typeOfHello(link, SELF)).isEqualTo(Wire.CONTROL);
 
-        node.sendLater(HIGHER.nid(), 0).getFirst().header().source(FAR);
+        node.sendLater(HIGHER.nid(), 0).getFirst().header.source(FAR);
         network.runUntilIdle();
 
         assertThat(Arrays.copyOfRange(link.read(120), 44, 64)).isEqualTo(FAR.toLargeBytes());
@@ -187,7 +189,7 @@ class Version4Test extends ProtocolFixture {
     void withLargeNidsTheDialFallsBackToVersion3() {
         node.start(SELF, "large_nids=1");
         RawListener listener = listen(HIGHER);
-        Transfer send = node.send(HIGHER.nid(), 0);
+        RecordedMessage send = node.put(HIGHER.nid(), 0);
         RawPeer first = listener.accept();
         first.read(16);
         assertThat(typeOfHello(first, SELF)).isEqualTo(Wire.CONTROL);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Errno;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.support.Bytes;
 import java.util.Arrays;
@@ -67,7 +68,7 @@ class ZeroCopyTest extends ProtocolFixture {
         network.socketBufferBytes(4096);
         node.start(SELF);
         Wire peer = HIGHER.inVersion(2);
-        byte[][] frames = IntStream.range(2, Sender.MAX_QUEUED_NOOPS + 1000)
+        byte[][] frames = IntStream.range(2, 4096 + 1000)
                 .mapToObj(cookie -> peer.put(0, cookie, 0))
                 .toArray(byte[][]::new);
         assertThat(open(peer, Wire.ANY).send(Bytes.join(frames)).isClosed()).isTrue();
@@ -78,7 +79,7 @@ class ZeroCopyTest extends ProtocolFixture {
     void asksForNoAckByDefault() {
         node.start(SELF);
         RawPeer link = openAll(HIGHER).bulkOut();
-        Transfer send = node.send(HIGHER.nid(), Header.MTU);
+        RecordedMessage send = node.put(HIGHER.nid(), Header.MTU);
         assertThat(Wire.fields(link.readAvailable()).getLong(8)).isZero();
         assertEnded(send, 0, HealthStatus.OK);
     }
@@ -96,7 +97,7 @@ class ZeroCopyTest extends ProtocolFixture {
     void anLnetFrameCanCarryAnAck() {
         sendCookies2To5().control().send(HIGHER.put(1, 0, 4));
         assertThat(endedCookies()).isEqualTo("4");
-        assertThat(node.arrivals).singleElement().matches(Transfer::isIntact);
+        assertThat(node.arrivals).singleElement().matches(RecordedMessage::isIntact);
     }
 
     @ParameterizedTest
@@ -127,7 +128,7 @@ class ZeroCopyTest extends ProtocolFixture {
     void noAckIsAskedForWhileItCouldOnlyQueueBehindThePeersMessages() {
         node.start(SELF, "zc_min_payload=16384");
         RawPeer control = open(HIGHER, Wire.CONTROL);
-        node.send(HIGHER.nid(), 16_384);
+        node.put(HIGHER.nid(), 16_384);
         assertThat(Wire.fields(control.readAvailable()).getLong(8)).isZero();
         assertEnded(node.sends.getFirst(), 0, HealthStatus.OK);
     }
@@ -136,7 +137,7 @@ class ZeroCopyTest extends ProtocolFixture {
         node.start(SELF, "zc_min_payload=16384");
         Links links = openAll(HIGHER);
         for (long cookie = 2; cookie <= 5; cookie++) {
-            node.send(HIGHER.nid(), 16_384);
+            node.put(HIGHER.nid(), 16_384);
             assertThat(Wire.fields(links.bulkOut().readAvailable()).getLong(8)).isEqualTo(cookie);
         }
         return links;
@@ -145,7 +146,7 @@ class ZeroCopyTest extends ProtocolFixture {
     private String endedCookies() {
         return node.sends.stream()
                 .filter(send -> send.status == HealthStatus.OK)
-                .map(send -> Long.toString(send.header().matchBits() + 2))
+                .map(send -> Long.toString(send.header.matchBits() + 2))
                 .collect(Collectors.joining());
     }
 }

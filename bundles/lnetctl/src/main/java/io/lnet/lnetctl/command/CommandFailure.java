@@ -2,9 +2,9 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
-import io.lnet.api.admin.SelectionException;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.Origin;
+import io.lnet.internal.admin.SelectionException;
 import org.jspecify.annotations.Nullable;
 
 /** A command that cannot be carried out; it is printed as one of Lustre's YAML errors. */

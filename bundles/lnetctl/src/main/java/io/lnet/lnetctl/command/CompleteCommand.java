@@ -2,11 +2,12 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouteConfig;
-import io.lnet.api.selftest.BulkCheck;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.config.ConfigFormat;
+import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.selftest.BulkCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -90,6 +91,10 @@ final class CompleteCommand implements Runnable {
                             : invocation.ask(Administration::peers).stream()
                                     .flatMap(peer -> peer.nis().stream())
                                     .map(ni -> ni.nid().toString());
+                case "KEY=VALUE" ->
+                    invocation.service(ConfigFormat.class).lnds().stream()
+                            .flatMap(lnd -> lnd.tunables().stream())
+                            .map(tunable -> tunable.key() + "=");
                 case "CHECK" ->
                     Stream.of(BulkCheck.values()).map(check -> check.name().toLowerCase(Locale.ROOT));
                 default -> Stream.empty();

@@ -1,10 +1,10 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.config.ConfigSource;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.LocalFiles;
 import io.lnet.lnetctl.report.ConfigDiff;
 import io.lnet.lnetctl.yaml.Block;

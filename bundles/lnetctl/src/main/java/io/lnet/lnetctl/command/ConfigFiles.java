@@ -1,9 +1,9 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.config.ConfigFormat;
-import io.lnet.api.config.ConfigSource;
-import io.lnet.api.config.ParsedConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.config.ConfigFormat;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.ParsedConfig;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.Console;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ record ConfigFiles(Invocation invocation) {
     ConfigSource read(String file) {
         invocation.requireAdministrator("reading a file");
         byte[] bytes = invocation.onConsole(console -> console.read(file));
-        return ConfigSource.decode(file.equals(Console.STANDARD_INPUT) ? "standard input" : file, bytes);
+        return format().decode(file.equals(Console.STANDARD_INPUT) ? "standard input" : file, bytes);
     }
 
     void write(String file, String text) {

@@ -1,10 +1,10 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Health;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.admin.PeerNiStatus;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
 import java.util.List;

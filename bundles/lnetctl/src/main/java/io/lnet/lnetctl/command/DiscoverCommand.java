@@ -1,6 +1,6 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.admin.Management;
+import io.lnet.internal.admin.Management;
 import io.lnet.lnetctl.report.PeerReport;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -2,8 +2,8 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.ForwardingStatus;
-import io.lnet.api.admin.Management;
+import io.lnet.internal.admin.ForwardingStatus;
+import io.lnet.internal.admin.Management;
 import io.lnet.lnetctl.report.PeerReport;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;

@@ -2,10 +2,10 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.NidPattern;
-import io.lnet.api.admin.FaultRule;
-import io.lnet.api.admin.Management;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.FaultRule;
+import io.lnet.internal.admin.Management;
 import io.lnet.lnetctl.report.FaultReport;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;

@@ -2,8 +2,8 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.config.ConfigChange;
-import io.lnet.api.config.ConfigSource;
+import io.lnet.internal.config.ConfigChange;
+import io.lnet.internal.config.ConfigSource;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Management;
 import io.lnet.api.config.Origin;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.lnetctl.yaml.Block;

@@ -2,11 +2,13 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.NetType;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.LndReloader;
-import io.lnet.api.admin.LndStatus;
-import io.lnet.api.admin.Reload;
 import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.tunables.Tunable;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.LndReloader;
+import io.lnet.internal.admin.LndStatus;
+import io.lnet.internal.admin.Reload;
+import io.lnet.internal.config.ConfigFormat;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
 import java.nio.file.Path;
@@ -44,9 +46,39 @@ final class LndCommands {
         invocation.print(Layout.WIDE, new Block().put("lnd", lnds));
     }
 
+    @Command(name = "tunables", description = "List the 'lnd tunables' of each installed LND. It needs no router.")
+    void tunables(
+            @Parameters(arity = "0..1", paramLabel = "NAME", description = "The LND's net type, such as tcp.") @Nullable
+                    String name) {
+        NetType wanted = name == null ? null : typeNamed(name);
+        List<Block> lnds = invocation.service(ConfigFormat.class).lnds().stream()
+                .filter(lnd -> wanted == null || lnd.netType() == wanted)
+                .map(lnd -> new Block()
+                        .put("name", lnd.netType().toString())
+                        .put(
+                                "tunables",
+                                lnd.tunables().stream()
+                                        .map(LndCommands::describe)
+                                        .toList()))
+                .toList();
+        if (wanted != null && lnds.isEmpty()) {
+            throw new CommandFailure(Errno.ENOENT, "no LND for " + wanted + " is installed");
+        }
+        invocation.print(Layout.WIDE, new Block().put("lnd", lnds));
+    }
+
+    private static Block describe(Tunable tunable) {
+        return new Block()
+                .put("key", tunable.key())
+                .put("values", tunable.values())
+                .putWord("default", tunable.defaultValue())
+                .put("meaning", tunable.meaning());
+    }
+
     @Command(name = "reload", description = "Replace an LND, keeping its connections and their messages.")
     void reload(
-            @Parameters(index = "0", paramLabel = "NAME", description = "The LND's net type: tcp or o2ib.") String name,
+            @Parameters(index = "0", paramLabel = "NAME", description = "The LND's net type, such as tcp or o2ib.")
+                    String name,
             @Parameters(
                             index = "1",
                             arity = "0..1",
@@ -60,7 +92,8 @@ final class LndCommands {
     }
 
     @Command(name = "rollback", description = "Go back to the jar that ran before the last reload.")
-    void rollBack(@Parameters(paramLabel = "NAME", description = "The LND's net type: tcp or o2ib.") String name)
+    void rollBack(
+            @Parameters(paramLabel = "NAME", description = "The LND's net type, such as tcp or o2ib.") String name)
             throws InterruptedException {
         NetType type = typeNamed(name);
         print("rollback", type, invocation.service(LndReloader.class).rollBack(type));

@@ -2,10 +2,10 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Health;
-import io.lnet.api.config.PeerConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.config.PeerConfig;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.report.PeerReport;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;

@@ -1,7 +1,7 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Management;
+import io.lnet.internal.admin.Management;
 import io.lnet.lnetctl.report.PeerReport;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.lnet.lnetctl.command;
 import io.lnet.api.Errno;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.config.RouteConfig;
+import io.lnet.internal.config.RouteConfig;
 import io.lnet.lnetctl.yaml.Layout;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Statistics;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Statistics;
 import io.lnet.lnetctl.report.Rates;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.message.Header;
-import io.lnet.api.selftest.BulkCheck;
-import io.lnet.api.selftest.SelftestPlan;
+import io.lnet.internal.selftest.BulkCheck;
+import io.lnet.internal.selftest.SelftestPlan;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;

@@ -2,11 +2,11 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.api.selftest.BulkCheck;
-import io.lnet.api.selftest.Selftest;
-import io.lnet.api.selftest.SelftestPlan;
-import io.lnet.api.selftest.SelftestRun;
-import io.lnet.api.selftest.SelftestStatus;
+import io.lnet.internal.selftest.BulkCheck;
+import io.lnet.internal.selftest.Selftest;
+import io.lnet.internal.selftest.SelftestPlan;
+import io.lnet.internal.selftest.SelftestRun;
+import io.lnet.internal.selftest.SelftestStatus;
 import io.lnet.lnetctl.report.Rates;
 import io.lnet.lnetctl.report.SelftestReport;
 import io.lnet.lnetctl.yaml.Layout;

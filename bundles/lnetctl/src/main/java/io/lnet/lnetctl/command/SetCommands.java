@@ -1,9 +1,9 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.config.Setting;
+import io.lnet.internal.config.BufferCounts;
+import io.lnet.internal.config.RouterConfig;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.admin.Management;
+import io.lnet.internal.admin.Management;
 import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 

@@ -1,7 +1,7 @@
 package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
-import io.lnet.api.config.ConfigSource;
+import io.lnet.internal.config.ConfigSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

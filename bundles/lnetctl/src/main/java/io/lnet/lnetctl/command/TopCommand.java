@@ -1,8 +1,8 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.admin.Statistics;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.Statistics;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.report.TopView;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.lnet.lnetctl.command;
 
-import static io.lnet.api.config.UdspRule.MAX_RULES;
+import static io.lnet.internal.config.UdspRule.MAX_RULES;
 
 import io.lnet.api.Errno;
 import io.lnet.api.NidPattern;
-import io.lnet.api.config.UdspRule;
+import io.lnet.internal.config.UdspRule;
 import io.lnet.lnetctl.report.SelectionReport;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;

@@ -1,8 +1,8 @@
 package io.lnet.lnetctl.report;
 
-import io.lnet.api.admin.MessageCounts;
-import io.lnet.api.admin.Traffic;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.admin.MessageCounts;
+import io.lnet.internal.admin.Traffic;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.Map;
 

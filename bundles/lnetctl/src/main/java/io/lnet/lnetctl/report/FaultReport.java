@@ -1,8 +1,8 @@
 package io.lnet.lnetctl.report;
 
-import io.lnet.api.admin.FaultRule;
-import io.lnet.api.admin.FaultStatus;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.FaultRule;
+import io.lnet.internal.admin.FaultStatus;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.EnumSet;
 import java.util.List;

@@ -2,14 +2,14 @@ package io.lnet.lnetctl.report;
 
 import static io.lnet.lnetctl.report.Counters.count;
 
-import io.lnet.api.admin.Credits;
-import io.lnet.api.admin.DropReason;
-import io.lnet.api.admin.RoutingStatus;
-import io.lnet.api.admin.Statistics;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.admin.Credits;
+import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.RoutingStatus;
+import io.lnet.internal.admin.Statistics;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.lnet.lnetctl.report;
 
 import io.lnet.api.NidPattern;
-import io.lnet.api.admin.Explanation;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.config.UdspRule;
 import io.lnet.api.policy.Candidates;
 import io.lnet.api.policy.Choice;
 import io.lnet.api.policy.PolicyNames;
 import io.lnet.api.policy.Signals;
+import io.lnet.internal.admin.Explanation;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.config.UdspRule;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.lnet.lnetctl.report;
 
-import io.lnet.api.selftest.SelftestPlan;
-import io.lnet.api.selftest.SelftestStatus;
+import io.lnet.internal.selftest.SelftestPlan;
+import io.lnet.internal.selftest.SelftestStatus;
 import io.lnet.lnetctl.yaml.Block;
 import java.time.Duration;
 import java.util.List;

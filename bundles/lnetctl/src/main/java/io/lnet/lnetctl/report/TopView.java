@@ -1,14 +1,14 @@
 package io.lnet.lnetctl.report;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Credits;
-import io.lnet.api.admin.ForwardingStatus;
-import io.lnet.api.admin.Health;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.admin.PeerNiStatus;
-import io.lnet.api.admin.RoutingStatus;
-import io.lnet.api.admin.Statistics;
-import io.lnet.api.admin.Traffic;
+import io.lnet.internal.admin.Credits;
+import io.lnet.internal.admin.ForwardingStatus;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PeerNiStatus;
+import io.lnet.internal.admin.RoutingStatus;
+import io.lnet.internal.admin.Statistics;
+import io.lnet.internal.admin.Traffic;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

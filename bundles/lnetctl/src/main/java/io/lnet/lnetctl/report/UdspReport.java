@@ -2,7 +2,7 @@ package io.lnet.lnetctl.report;
 
 import io.lnet.api.Nid;
 import io.lnet.api.NidPattern;
-import io.lnet.api.config.UdspRule;
+import io.lnet.internal.config.UdspRule;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.HashMap;
 import java.util.List;

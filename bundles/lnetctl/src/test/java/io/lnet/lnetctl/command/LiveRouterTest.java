@@ -3,10 +3,10 @@ package io.lnet.lnetctl.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.config.ConfigSource;
 import io.lnet.config.LustreFormat;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.ConfigSource;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.router.Router;
@@ -131,6 +131,15 @@ class LiveRouterTest {
         ok("import -");
 
         assertThat(ok(export)).isEqualTo(first);
+    }
+
+    @Test
+    void theTunablesThatAnLndDeclaresAreListedAndCompleted() {
+        assertThat(flat("lnd tunables o2ib"))
+                .startsWith("lnd: - name: o2ib")
+                .contains("key: service", "1..65535", "default: 987")
+                .doesNotContain("splice");
+        assertThat(flat("complete -- net set --tunable spl")).contains("splice=");
     }
 
     @Test

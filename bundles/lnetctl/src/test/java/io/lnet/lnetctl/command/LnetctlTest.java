@@ -3,14 +3,14 @@ package io.lnet.lnetctl.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NetId;
-import io.lnet.api.config.ConfigSource;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
-import io.lnet.api.config.ParsedConfig;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.config.LustreFormat;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.ParsedConfig;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.Reply;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,13 +2,13 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Explanation;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.admin.Selection;
-import io.lnet.api.admin.SelectionException;
-import io.lnet.api.config.UdspRule;
 import io.lnet.api.policy.Choice;
 import io.lnet.api.policy.Signals;
+import io.lnet.internal.admin.Explanation;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.Selection;
+import io.lnet.internal.admin.SelectionException;
+import io.lnet.internal.config.UdspRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,9 +3,9 @@ package io.lnet.lnetctl.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NidPattern;
-import io.lnet.api.config.ConfigSource;
-import io.lnet.api.config.UdspRule;
 import io.lnet.config.LustreFormat;
+import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.UdspRule;
 import io.lnet.lnetctl.client.Reply;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Management;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.selftest.Selftest;
-import io.lnet.api.selftest.SelftestRun;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.selftest.Selftest;
+import io.lnet.internal.selftest.SelftestRun;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.router.Router;

@@ -3,7 +3,7 @@ package io.lnet.lnetctl.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lnet.api.config.ConfigSource;
+import io.lnet.internal.config.ConfigSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

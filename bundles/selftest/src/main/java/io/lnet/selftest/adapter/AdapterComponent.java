@@ -2,8 +2,8 @@ package io.lnet.selftest.adapter;
 
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
-import io.lnet.api.io.Platform;
-import io.lnet.api.selftest.AdapterSelftest;
+import io.lnet.internal.host.RouterPlatform;
+import io.lnet.internal.selftest.AdapterSelftest;
 import io.lnet.verbs.VerbsProvider;
 import java.net.Inet4Address;
 import java.util.List;
@@ -18,14 +18,14 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 /** Offers {@link AdapterTrial} for the verbs providers that run. */
 @Component(service = AdapterSelftest.class)
 public final class AdapterComponent implements AdapterSelftest {
-    private final Platform platform;
+    private final RouterPlatform platform;
     private final AtomicBoolean running = new AtomicBoolean();
 
     @Reference(policy = ReferencePolicy.DYNAMIC)
     volatile List<VerbsProvider> providers = List.of();
 
     @Activate
-    public AdapterComponent(@Reference Platform platform) {
+    public AdapterComponent(@Reference RouterPlatform platform) {
         this.platform = platform;
     }
 

@@ -3,7 +3,7 @@ package io.lnet.selftest.adapter;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.memory.Slab;
-import io.lnet.api.selftest.AdapterSelftest;
+import io.lnet.internal.selftest.AdapterSelftest;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.VerbsProvider;
 import java.io.IOException;

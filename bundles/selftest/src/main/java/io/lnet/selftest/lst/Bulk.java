@@ -1,8 +1,8 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.message.Header;
-import io.lnet.api.selftest.BulkCheck;
-import io.lnet.api.selftest.SelftestPlan;
+import io.lnet.internal.selftest.BulkCheck;
+import io.lnet.internal.selftest.SelftestPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.lnet.selftest.lst;
 
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
+import io.lnet.internal.endpoint.Buffer;
 import java.util.List;
 import java.util.Objects;
 

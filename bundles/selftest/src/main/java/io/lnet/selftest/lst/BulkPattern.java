@@ -1,7 +1,7 @@
 package io.lnet.selftest.lst;
 
-import io.lnet.api.memory.Buffer;
-import io.lnet.api.selftest.BulkCheck;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.selftest.BulkCheck;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;

@@ -1,11 +1,11 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Errno;
-import io.lnet.api.endpoint.Completion;
-import io.lnet.api.endpoint.Target;
 import io.lnet.api.io.Timer;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Completion;
+import io.lnet.internal.endpoint.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

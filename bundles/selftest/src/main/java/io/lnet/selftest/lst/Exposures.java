@@ -1,11 +1,11 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Nid;
-import io.lnet.api.endpoint.Completion;
-import io.lnet.api.endpoint.PortalHandler;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Completion;
+import io.lnet.internal.endpoint.PortalHandler;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,6 +1,6 @@
 package io.lnet.selftest.lst;
 
-import io.lnet.api.memory.Buffer;
+import io.lnet.internal.endpoint.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;

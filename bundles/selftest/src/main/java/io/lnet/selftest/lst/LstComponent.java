@@ -1,12 +1,12 @@
 package io.lnet.selftest.lst;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.Platform;
-import io.lnet.api.selftest.Selftest;
-import io.lnet.api.selftest.SelftestPlan;
-import io.lnet.api.selftest.SelftestRun;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.selftest.Selftest;
+import io.lnet.internal.selftest.SelftestPlan;
+import io.lnet.internal.selftest.SelftestRun;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;

@@ -1,17 +1,17 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
-import io.lnet.api.selftest.Selftest;
-import io.lnet.api.selftest.SelftestPlan;
-import io.lnet.api.selftest.SelftestRun;
-import io.lnet.api.selftest.SelftestStatus;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.selftest.Selftest;
+import io.lnet.internal.selftest.SelftestPlan;
+import io.lnet.internal.selftest.SelftestRun;
+import io.lnet.internal.selftest.SelftestStatus;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;

@@ -2,9 +2,9 @@ package io.lnet.selftest.lst;
 
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
+import io.lnet.internal.endpoint.Buffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

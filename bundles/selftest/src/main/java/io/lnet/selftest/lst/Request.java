@@ -1,9 +1,9 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Nid;
-import io.lnet.api.endpoint.Completion;
-import io.lnet.api.endpoint.Target;
-import io.lnet.api.memory.Buffer;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Completion;
+import io.lnet.internal.endpoint.Target;
 
 /** Another node's RPC, which holds one of a {@link Callee}'s buffers until it is answered or dropped. */
 final class Request {

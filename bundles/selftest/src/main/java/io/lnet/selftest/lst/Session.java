@@ -3,7 +3,7 @@ package io.lnet.selftest.lst;
 import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
-import io.lnet.api.selftest.SelftestPlan;
+import io.lnet.internal.selftest.SelftestPlan;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.LinkedHashMap;

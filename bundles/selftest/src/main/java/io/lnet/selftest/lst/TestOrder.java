@@ -1,9 +1,9 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Nid;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
-import io.lnet.api.selftest.SelftestPlan;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.selftest.SelftestPlan;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,7 +2,7 @@ package io.lnet.selftest.lst;
 
 import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
-import io.lnet.api.memory.Buffer;
+import io.lnet.internal.endpoint.Buffer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,10 +1,10 @@
 package io.lnet.selftest.lst;
 
-import io.lnet.api.endpoint.Completion;
-import io.lnet.api.endpoint.Endpoint;
-import io.lnet.api.endpoint.Target;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.memory.Buffer;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Completion;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.endpoint.Target;
 import java.util.ArrayList;
 import java.util.List;
 

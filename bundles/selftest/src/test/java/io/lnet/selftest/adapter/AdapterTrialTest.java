@@ -2,7 +2,7 @@ package io.lnet.selftest.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.selftest.AdapterSelftest;
+import io.lnet.internal.selftest.AdapterSelftest;
 import io.lnet.iwarp.IwarpProvider;
 import io.lnet.router.platform.NativePlatform;
 import io.lnet.testkit.faults.FaultyProvider;

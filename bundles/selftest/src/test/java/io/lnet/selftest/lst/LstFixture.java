@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.endpoint.Endpoint;
-import io.lnet.api.memory.Memory;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.host.RouterMemory;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.testkit.node.Leaks;
@@ -31,7 +31,7 @@ abstract class LstFixture {
     private final List<LstNode> nodes = new ArrayList<>();
 
     /** Apart from the routers' own, so that what selftest holds can be counted. */
-    final Memory memory = new Memory(Runnable::run);
+    final RouterMemory memory = new RouterMemory(Runnable::run);
 
     final Router router = startRouter(config(NODE).with(GlobalKey.SELFTEST, 1), true);
     final LstNode node = nodes.getFirst();

@@ -3,11 +3,11 @@ package io.lnet.selftest.lst;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.endpoint.Endpoint;
-import io.lnet.api.endpoint.PortalHandler;
-import io.lnet.api.endpoint.Target;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.endpoint.PortalHandler;
+import io.lnet.internal.endpoint.Target;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

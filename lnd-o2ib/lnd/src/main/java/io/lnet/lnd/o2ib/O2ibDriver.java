@@ -1,92 +1,117 @@
 package io.lnet.lnd.o2ib;
 
 import io.lnet.api.Errno;
-import io.lnet.api.config.ConfigException;
-import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.Setting;
-import io.lnet.api.config.TunableReader;
+import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverException;
+import io.lnet.api.lnd.HandoverFields;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.lnd.o2ib.connect.Adapter;
+import io.lnet.lnd.o2ib.connect.Handles;
+import io.lnet.lnd.o2ib.state.Tunables;
 import io.lnet.verbs.VerbsProvider;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.concurrent.TimeUnit;
 
 /** The LND on one router: it finds each NI's provider and adapter. Only the control loop may call. */
-final class O2ibDriver implements LndDriver {
-    private static final Logger LOG = LoggerFactory.getLogger(O2ibDriver.class);
-    private static final List<String> KNOWN_PROVIDERS = List.of(Tunables.DEFAULT_PROVIDER, "iwarp");
+final class O2ibDriver implements LndDriver, HandedOver {
+    private static final List<String> KNOWN_PROVIDERS = List.of("rdma-core", "iwarp");
 
-    private final O2ibLnd lnd;
-    final LndHost host;
-    final List<Adapter> adapters = new ArrayList<>();
+    private final List<VerbsProvider> providers;
+    private final List<O2ibDriver> running;
+    private final LndHost host;
+    private final List<Adapter> adapters = new ArrayList<>();
 
-    O2ibDriver(O2ibLnd lnd, LndHost host) {
-        this.lnd = lnd;
+    /** Both lists are the LND's, and change on any thread. This driver is on the second while it runs. */
+    O2ibDriver(List<VerbsProvider> providers, List<O2ibDriver> running, LndHost host) {
+        this.providers = providers;
+        this.running = running;
         this.host = host;
     }
 
     @Override
     public NiDriver start(LocalNi local) throws NiUnavailableException {
         Tunables tunables = Tunables.read(local.config(), host);
-        VerbsProvider provider = providerOf(local.config(), tunables.provider());
         InetSocketAddress address = new InetSocketAddress(local.nid().ipAddress(), tunables.port());
-        O2ibNi ni = O2ibNi.start(host, local, tunables, adapterAt(provider, address, local.config()));
-        if (!tunables.kernelOnly().isEmpty()) {
-            LOG.warn(
-                    "{}: {} ignores these LND tunables, which only the kernel has: {}",
-                    tunables.kernelOnly().getFirst().origin(),
-                    local.nid(),
-                    tunables.kernelOnly().stream().map(Setting::key).collect(Collectors.joining(", ")));
-        }
+        Adapter adapter = adapterAt(providerOf(tunables), address, tunables);
+        long stamp = TimeUnit.NANOSECONDS.toMicros(host.platform().wallClockNs());
+        O2ibNi ni = new O2ibNi(local, tunables, adapter, stamp, new ArrayList<>());
+        ni.start();
+        tunables.values().warnOfKernelOnly();
         return ni;
     }
 
     @Override
-    public NiDriver inherit(LocalNi local, Handover ni) {
-        return DriverFormat.inheritNi(this, local, ni);
+    public NiDriver inherit(LocalNi local, Handover handover) {
+        HandoverFields saved = O2ibLane.FORMAT.read(host.platform().control().nowNs(), handover);
+        Tunables tunables = Tunables.read(local.config(), host);
+        InetSocketAddress address = new InetSocketAddress(local.nid().ipAddress(), tunables.port());
+        for (Adapter adapter : adapters) {
+            if (adapter.address().equals(address) && adapter.provider().name().equals(tunables.provider())) {
+                // Each loop fills in its own lane.
+                List<O2ibLane> lanes =
+                        Arrays.asList(new O2ibLane[host.platform().loops().size()]);
+                O2ibNi ni = new O2ibNi(local, tunables, adapter, saved.get(O2ibNi.STAMP), lanes);
+                ni.declare(saved);
+                adapter.adopt(ni);
+                return ni;
+            }
+        }
+        throw new HandoverException("the handover has no listener for " + local.nid());
+    }
+
+    /** An adapter that no longer listens is closed, or is closing itself after a failed start. */
+    @Override
+    public void declare(HandoverFields fields) {
+        fields.parts("adapters", adapters.stream().filter(Adapter::isListening).toList(), saved -> {
+            adapters.add(new Adapter(host, saved));
+            return adapters.getLast();
+        });
     }
 
     @Override
     public Handover suspend() {
-        lnd.detach(this);
-        Handover saved = DriverFormat.suspend(this);
+        running.remove(this);
+        adapters.stream().filter(Adapter::isListening).forEach(Adapter::detach);
+        Handover saved = O2ibLane.FORMAT.write(host.platform().control().nowNs(), this);
         adapters.forEach(adapter -> adapter.givenUp.complete(null));
         return saved;
     }
 
     @Override
     public void commit() {
-        lnd.register(this);
+        running.add(this);
         for (Adapter adapter : adapters) {
             adapter.attach();
-            if (!lnd.providers().contains(adapter.provider())) {
+            if (!providers.contains(adapter.provider())) {
                 adapter.lose(notRunning(adapter.provider().name()));
             }
         }
     }
 
-    private VerbsProvider providerOf(NiConfig config, String name) throws NiUnavailableException {
+    private VerbsProvider providerOf(Tunables tunables) throws NiUnavailableException {
+        String name = tunables.provider();
         Set<String> names = new LinkedHashSet<>(KNOWN_PROVIDERS);
-        for (VerbsProvider provider : lnd.providers()) {
+        for (VerbsProvider provider : providers) {
             if (provider.name().equals(name)) {
                 return provider;
             }
             names.add(provider.name());
         }
         if (!KNOWN_PROVIDERS.contains(name)) {
-            throw refuse(config, Tunables.PROVIDER, "'" + name + "' is not one of " + String.join(", ", names));
+            throw tunables.values()
+                    .refuse(Tunables.PROVIDER, "'" + name + "' is not one of " + String.join(", ", names));
         }
         throw NiUnavailableException.awaitingBundle(notRunning(name));
     }
@@ -97,7 +122,7 @@ final class O2ibDriver implements LndDriver {
     }
 
     /** NIs of several nets may have one address, and then share its listener. */
-    private Adapter adapterAt(VerbsProvider provider, InetSocketAddress address, NiConfig config)
+    private Adapter adapterAt(VerbsProvider provider, InetSocketAddress address, Tunables tunables)
             throws NiUnavailableException {
         adapters.removeIf(adapter -> adapter.givenUp.isDone());
         for (Adapter adapter : adapters) {
@@ -116,27 +141,22 @@ final class O2ibDriver implements LndDriver {
         } catch (IOException e) {
             switch (Handles.errnoOf(e)) {
                 case Errno.EADDRINUSE ->
-                    throw refuse(
-                            config,
-                            Tunables.SERVICE,
-                            where + " is in use; stop the other router or unload ko2iblnd, or set another"
-                                    + " 'service' under 'lnd tunables' on every node of the net");
+                    throw tunables.values()
+                            .refuse(
+                                    Tunables.SERVICE,
+                                    where + " is in use; stop the other router or unload ko2iblnd, or set another"
+                                            + " 'service' under 'lnd tunables' on every node of the net");
                 case Errno.EACCES, Errno.EPERM ->
-                    throw refuse(
-                            config,
-                            Tunables.SERVICE,
-                            "no right to bind " + where + "; run as root or with CAP_NET_BIND_SERVICE, or set a"
-                                    + " 'service' above 1023 under 'lnd tunables' on every node of the net");
+                    throw tunables.values()
+                            .refuse(
+                                    Tunables.SERVICE,
+                                    "no right to bind " + where + "; run as root or with CAP_NET_BIND_SERVICE, or set a"
+                                            + " 'service' above 1023 under 'lnd tunables' on every node of the net");
                 default ->
                     throw NiUnavailableException.hostNotReady("cannot listen on " + where + " (" + e.getMessage()
                             + "); check the device and its address");
             }
         }
-    }
-
-    static ConfigException refuse(NiConfig config, String key, String cause) {
-        Setting given = new TunableReader(config.lndTunables()).given(key);
-        return new ConfigException(given == null ? config.origin() : given.origin(), key, cause);
     }
 
     /** Completes once this driver has none of the provider's devices. Any thread may call. */
@@ -158,6 +178,6 @@ final class O2ibDriver implements LndDriver {
     public void close() {
         adapters.forEach(Adapter::closeRemainingNis);
         adapters.clear();
-        lnd.detach(this);
+        running.remove(this);
     }
 }

@@ -1,142 +1,151 @@
 package io.lnet.lnd.o2ib;
 
-import com.ibm.disni.verbs.IbvWC;
-import com.ibm.disni.verbs.RdmaCmEvent.EventType;
-import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.PathSignals;
+import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverFields;
+import io.lnet.api.lnd.HandoverFormat;
+import io.lnet.api.lnd.HandoverKey;
 import io.lnet.api.lnd.Lane;
-import io.lnet.api.lnd.LaneHost;
-import io.lnet.api.memory.Memory;
 import io.lnet.api.message.Message;
+import io.lnet.lnd.o2ib.connect.Adapter;
+import io.lnet.lnd.o2ib.connect.CmEvents;
+import io.lnet.lnd.o2ib.connect.Handshakes;
+import io.lnet.lnd.o2ib.connect.Peers;
+import io.lnet.lnd.o2ib.connect.Timeouts;
+import io.lnet.lnd.o2ib.connection.Closer;
+import io.lnet.lnd.o2ib.connection.Connection;
+import io.lnet.lnd.o2ib.connection.Connections;
+import io.lnet.lnd.o2ib.connection.Peer;
+import io.lnet.lnd.o2ib.connection.QueuePairs;
+import io.lnet.lnd.o2ib.connection.Transmits;
+import io.lnet.lnd.o2ib.state.LaneContext;
+import io.lnet.lnd.o2ib.state.Tunables;
+import io.lnet.lnd.o2ib.transfer.Completions;
+import io.lnet.lnd.o2ib.transfer.PathReport;
+import io.lnet.lnd.o2ib.transfer.Progress;
+import io.lnet.lnd.o2ib.transfer.Receiver;
+import io.lnet.lnd.o2ib.transfer.SendQueue;
+import io.lnet.lnd.o2ib.transfer.Sender;
+import io.lnet.lnd.o2ib.transfer.Transfers;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
-import io.lnet.verbs.AsyncEvent;
-import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.EventChannel;
-import io.lnet.verbs.EventHandler;
 import io.lnet.verbs.LoopHandles;
-import io.lnet.verbs.Teardown;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** An NI on one loop. It hands each event and completion to the part that deals with it. Only that loop may call. */
-final class O2ibLane implements Lane, EventHandler {
-    private static final Logger LOG = LoggerFactory.getLogger(O2ibLane.class);
-    private static final int POLL_BATCH = 64;
-    private static final int BATCHES_BEFORE_DISCONNECT = 64;
+/** An NI on one loop. It puts the parts together, and passes the router's calls to them. Only that loop may call. */
+final class O2ibLane implements Lane, HandedOver {
+    /** Of the driver, the NIs and the lanes alike. */
+    static final HandoverFormat FORMAT = new HandoverFormat(1, 1);
 
-    final O2ibNi ni;
-    final EventLoop loop;
-    final LaneHost host;
-    final Memory memory;
-    final EventChannel channel;
-    final CompletionQueue completions;
-    final Counters counters = new Counters();
-    final LastHeard heard = new LastHeard();
-    final WorkIds ids = new WorkIds();
+    static final HandoverKey<LoopHandles> HANDLES = new HandoverKey<>("handles", LoopHandles.class);
 
-    /** Two logs, so that a storm of failed handshakes does not hide what happens to traffic. */
-    final LimitedLog handshakeLog;
-
-    final LimitedLog log;
-    final Transmits transmits;
-    final Peers peers;
-    final Connections connections;
-    final Handshakes handshakes;
-    final Sender sender;
-    final Receiver receiver;
-    final Transfers transfers;
-    final Progress progress;
-    final PathReport pathReport;
-
-    Tunables tunables;
-
-    private final IbvWC[] batch = new IbvWC[POLL_BATCH];
+    private final LaneContext context;
+    private final EventChannel channel;
+    private final CompletionQueue completionQueue;
+    private final Transmits transmits;
+    private final Connections connections;
+    private final QueuePairs queuePairs;
+    private final SendQueue sendQueue;
+    private final Progress progress;
+    private final PathReport pathReport;
+    private final Sender sender;
+    private final Peers peers;
+    private final Receiver receiver;
+    private final Handshakes handshakes;
+    private final Timeouts timeouts;
+    private final Completions completions;
+    private final CmEvents cmEvents;
     private boolean closing;
     private boolean suspended;
     private @Nullable Runnable whenClosed;
 
-    O2ibLane(O2ibNi ni, EventLoop loop, Memory memory, EventChannel channel, CompletionQueue completions) {
-        this.ni = ni;
-        this.loop = loop;
-        this.memory = memory;
+    /** Each part is given those that were made before it. The four that call upwards do so through this lane. */
+    O2ibLane(
+            LaneContext context,
+            Adapter adapter,
+            int speedMbps,
+            EventChannel channel,
+            CompletionQueue completionQueue) {
+        this.context = context;
         this.channel = channel;
-        this.completions = completions;
-        tunables = ni.tunables;
-        host = ni.local.laneHost(loop.index());
-        handshakeLog = new LimitedLog(LOG, loop, ni.nid);
-        log = new LimitedLog(LOG, loop, ni.nid);
-        for (int i = 0; i < POLL_BATCH; i++) {
-            batch[i] = new IbvWC();
-        }
-        transmits = new Transmits(this);
-        peers = new Peers(this);
-        connections = new Connections(this);
-        handshakes = new Handshakes(this);
-        sender = new Sender(this);
-        receiver = new Receiver(this);
-        transfers = new Transfers(this);
+        this.completionQueue = completionQueue;
+        Platform platform = context.tunables().host().platform();
+        transmits = new Transmits(context, platform.memory());
+        connections = new Connections(context, transmits, this::onTimer);
+        queuePairs = new QueuePairs(context, platform.memory(), completionQueue);
+        Closer closer =
+                new Closer(context, connections, queuePairs, transmits, this::disconnected, this::finishClosing);
+        sendQueue = new SendQueue(context, this::serve);
         progress = new Progress(
-                transmits.all,
-                loop,
-                ni.local.device().speedMbps(),
-                ni.tunables.host().platform().loopsServing(ni.nid.net()));
-        pathReport = new PathReport(loop, progress, ni.adapter.portLoss);
+                transmits.all(),
+                context.loop(),
+                speedMbps,
+                platform.loopsServing(context.ni().nid().net()));
+        pathReport = new PathReport(context.loop(), progress, context.adapter().portLoss());
+        Transfers transfers = new Transfers(context, transmits, closer, sendQueue, progress);
+        sender = new Sender(context, transmits, closer, sendQueue, transfers, pathReport);
+        peers = new Peers(context, transmits, closer, sendQueue, this::dial);
+        receiver = new Receiver(context, connections, queuePairs, closer, sendQueue, transfers, peers::connected);
+        handshakes = new Handshakes(context, channel, connections, queuePairs, closer, sendQueue, receiver, peers);
+        timeouts = new Timeouts(context, closer, sendQueue, peers, handshakes);
+        completions = new Completions(
+                context, completionQueue, connections, transmits, closer, sender, receiver, transfers, adapter::lose);
+        cmEvents = new CmEvents(
+                context, connections, closer, handshakes, completions::pollWhatCameFirst, adapter::removed);
     }
 
-    /** Called on the control loop. */
-    static O2ibLane open(O2ibNi ni, EventLoop loop, Memory memory) throws IOException {
-        EventChannel channel = ni.adapter.device.createEventChannel(loop);
-        try {
-            O2ibLane lane = new O2ibLane(ni, loop, memory, channel, ni.adapter.device.createCQ(loop));
-            lane.attach();
-            return lane;
-        } catch (IOException e) {
-            loop.execute(() -> Teardown.attempt("destroy an event channel", channel::destroyEventChannel));
-            throw e;
-        }
+    private void onTimer(Connection connection) {
+        timeouts.onTimer(connection);
     }
 
-    private void attach() {
-        channel.handler(this);
-        completions.onReady(this::poll);
+    private void disconnected(Peer peer, int errno) {
+        peers.disconnected(peer, errno);
     }
 
-    @Override
-    public Handover suspend() {
-        suspended = true;
-        channel.handler(null);
-        completions.onReady(null);
-        sender.woken.clear();
-        return LaneFormat.suspend(this);
+    private void serve(Connection connection) {
+        sender.serve(connection);
     }
 
-    @Override
-    public void commit() {
-        attach();
-        LaneFormat.commit(this);
+    private void dial(Peer peer) {
+        handshakes.dial(peer);
+    }
+
+    EventLoop loop() {
+        return context.loop();
+    }
+
+    EventChannel channel() {
+        return channel;
+    }
+
+    boolean isLive() {
+        return !closing && !suspended;
+    }
+
+    void attach() {
+        channel.handler(cmEvents);
+        completionQueue.onReady(completions::poll);
     }
 
     /** A connection keeps its agreed depth, and the limits that follow from it are worked out again. */
     void retune(Tunables changed) {
-        if (changed.peerCredits() != tunables.peerCredits()) {
-            peers.byNid.values().forEach(peer -> peer.queueDepth = changed.peerCredits());
+        if (changed.peerCredits() != context.tunables().peerCredits()) {
+            peers.proposeDepth(changed.peerCredits());
         }
-        tunables = changed;
+        context.retune(changed);
         for (Connection connection : connections.all()) {
             if (connection.isEstablished()) {
-                connection.highWater = changed.highWaterAt(connection.limits.queueDepth());
-                connection.maxSends = changed.concurrentSendsAt(connection.limits.queueDepth());
-                connection.checkBy(loop.nowNs());
-                sender.wake(connection);
+                connection.tune(changed);
+                connection.checkBy(context.nowNs());
+                sendQueue.wake(connection);
             }
         }
     }
@@ -157,27 +166,27 @@ final class O2ibLane implements Lane, EventHandler {
 
     @Override
     public long sendProgress(Nid neighbour) {
-        Peer peer = peers.byNid.get(neighbour);
+        Peer peer = peers.find(neighbour);
         return peer == null ? 0 : progress.ofSends(peer);
     }
 
     @Override
     public long receiveProgress(Nid neighbour) {
-        Peer peer = peers.byNid.get(neighbour);
+        Peer peer = peers.find(neighbour);
         return peer == null ? 0 : progress.ofArrivals(peer);
     }
 
     @Override
     public void addPathSignals(Nid neighbour, PathSignals signals) {
-        Peer peer = peers.byNid.get(neighbour);
+        Peer peer = peers.find(neighbour);
         if (peer != null) {
-            pathReport.addPathSignals(peer, signals, tunables.connectionWaitNs());
+            pathReport.addPathSignals(peer, signals, context.tunables().connectionWaitNs());
         }
     }
 
     @Override
     public void recall(Nid neighbour) {
-        Peer peer = peers.byNid.get(neighbour);
+        Peer peer = peers.find(neighbour);
         if (peer != null) {
             peers.recall(peer);
         }
@@ -185,7 +194,7 @@ final class O2ibLane implements Lane, EventHandler {
 
     @Override
     public void disconnect(Nid neighbour, String cause) {
-        Peer peer = peers.byNid.get(neighbour);
+        Peer peer = peers.find(neighbour);
         if (peer != null) {
             peers.disconnect(peer, cause);
         }
@@ -193,7 +202,7 @@ final class O2ibLane implements Lane, EventHandler {
 
     @Override
     public void abandon(Nid neighbour) {
-        Peer peer = peers.byNid.get(neighbour);
+        Peer peer = peers.find(neighbour);
         if (peer != null) {
             peers.abandon(peer);
         }
@@ -202,6 +211,7 @@ final class O2ibLane implements Lane, EventHandler {
     @Override
     public void close(Runnable task) {
         closing = true;
+        handshakes.refuseAll();
         // A suspension that failed may have detached it.
         attach();
         peers.close();
@@ -209,159 +219,56 @@ final class O2ibLane implements Lane, EventHandler {
         finishClosing();
     }
 
-    boolean isLive() {
-        return !closing && !suspended;
-    }
-
-    boolean isClosing() {
-        return closing;
-    }
-
     /** Does nothing until the lane is closing and its last connection has gone. */
-    void finishClosing() {
+    private void finishClosing() {
         Runnable task = whenClosed;
         if (task != null && connections.isEmpty()) {
             whenClosed = null;
-            loop.execute(() -> new LoopHandles(channel, completions, List.of()).abandon(() -> {
-                transmits.close();
-                connections.freeSpare();
-                task.run();
-            }));
+            context.loop()
+                    .execute(() -> new LoopHandles(channel, completionQueue, List.of()).abandon(() -> {
+                        transmits.close();
+                        queuePairs.freeSpare();
+                        task.run();
+                    }));
         }
     }
 
     @Override
-    public void onCmEvent(CmEvent event) {
-        if (event.type() == EventType.RDMA_CM_EVENT_CONNECT_REQUEST
-                && event.id().context() == 0) {
-            handshakes.answer(event);
-            return;
-        }
-        Connection connection = connections.of(event.id());
-        if (connection == null) {
-            ignore(event, ConnectionState.DISCONNECTED, "a released connection");
-            return;
-        }
-        if (event.type() == EventType.RDMA_CM_EVENT_DISCONNECTED && connection.isEstablished()) {
-            pollWhatCameFirst();
-        }
-        switch (CmTable.action(event.type(), connection.state)) {
-            case ROUTE -> handshakes.resolveRoute(connection);
-            case CONNECT -> handshakes.connect(connection);
-            case CONNACK -> handshakes.checkConnAck(connection, event.privateData());
-            case OPEN -> handshakes.establish(connection);
-            case REFUSED -> handshakes.refused(connection, event);
-            case NO_HOST -> handshakes.fail(connection, Errno.EHOSTUNREACH, event);
-            case NET_DOWN -> handshakes.fail(connection, Errno.ENETDOWN, event);
-            case NOT_CONN -> handshakes.fail(connection, Errno.ENOTCONN, event);
-            case RESET -> handshakes.fail(connection, Errno.ECONNRESET, event);
-            case CLOSE -> connections.close(connection, 0);
-            case REMOVE -> ni.adapter.removed();
-            case SCREEN, FOLLOW, LOG, QUIET -> ignore(event, connection.state, connection.peer.nid);
-        }
+    public Handover suspend() {
+        suspended = true;
+        channel.handler(null);
+        completionQueue.onReady(null);
+        sendQueue.stop();
+        peers.stopTimers();
+        connections.all().forEach(Connection::stopTimer);
+        return FORMAT.write(context.nowNs(), this);
     }
 
-    private void ignore(CmEvent event, ConnectionState state, Object subject) {
-        counters.countIgnored(event.type());
-        if (CmTable.action(event.type(), state) != CmTable.Action.QUIET) {
-            handshakeLog.warn("ignored {} for {} in state {}", event, subject, state);
+    @Override
+    public void commit() {
+        attach();
+        peers.startTimers();
+        for (Connection connection : connections.all()) {
+            connection.checkBy(context.nowNs());
+            if (connection.isEstablished()) {
+                sendQueue.wake(connection);
+            }
         }
     }
 
     @Override
-    public void onQueuePairEvent(CmId id, AsyncEvent event) {
-        counters.count(event);
-        Connection connection = connections.of(id);
-        if (connection == null) {
-            log.warn("ignored {} for a released connection", event);
-        } else if (event == AsyncEvent.COMM_EST) {
-            handshakes.notifyEstablished(connection);
-        } else {
-            log.warn("asynchronous event {} for {} in state {}", event, connection.peer.nid, connection.state);
+    public void declare(HandoverFields fields) {
+        List<CmId> ids =
+                connections.all().stream().map(connection -> connection.id).toList();
+        LoopHandles handles =
+                fields.value(HANDLES.name(), HANDLES.type(), new LoopHandles(channel, completionQueue, ids));
+        context.declare(fields);
+        transmits.declare(fields);
+        queuePairs.declare(fields);
+        peers.declare(fields);
+        connections.declare(fields, handles.ids(), peers::findOrStandIn);
+        if (fields.isReading()) {
+            transmits.collectIdle();
         }
-    }
-
-    @Override
-    public void onQueuePairRefused(CmId id, int errno) {
-        Connection connection = connections.of(id);
-        if (connection != null) {
-            handshakes.retryWithLowerDepth(connection, errno);
-        }
-    }
-
-    /** A peer's last messages may still be in the completion queue when its disconnect is heard. */
-    private void pollWhatCameFirst() {
-        int batches = 0;
-        while (batches < BATCHES_BEFORE_DISCONNECT && poll() == POLL_BATCH) {
-            batches++;
-        }
-    }
-
-    private int poll() {
-        int count = completions.poll(batch);
-        if (count < 0) {
-            completions.onReady(null);
-            ni.adapter.lose(
-                    "a completion queue failed (" + Errno.describe(-count) + "); the NI starts again by itself");
-        }
-        for (int i = 0; i < count; i++) {
-            IbvWC completion = batch[i];
-            Connection connection = connectionOf(completion.getWr_id());
-            try {
-                if (!dispatch(completion.getWr_id(), completion.getStatus(), completion.getByte_len())) {
-                    ignore(completion);
-                }
-            } catch (RuntimeException | Error bug) {
-                survive(bug, connection);
-            }
-        }
-        return count;
-    }
-
-    /** A bug costs the connection that met it, and the rest of the batch goes on. */
-    void survive(Throwable bug, @Nullable Connection connection) {
-        host.survived(bug);
-        try {
-            if (connection != null) {
-                connections.abort(connection, Errno.EIO, "the LND threw " + bug);
-            }
-        } catch (RuntimeException | Error another) {
-            host.survived(another);
-        }
-    }
-
-    private @Nullable Connection connectionOf(long id) {
-        return switch (WorkIds.kind(id)) {
-            case WorkIds.RECEIVE -> connections.at(ReceiveBuffers.connectionSlot(id));
-            case WorkIds.DRAIN -> null;
-            default -> {
-                Transmit transmit = transmits.at(id);
-                yield transmit == null ? null : transmit.connection;
-            }
-        };
-    }
-
-    private boolean dispatch(long id, int status, int bytes) {
-        return switch (WorkIds.kind(id)) {
-            case WorkIds.RECEIVE -> receiver.completed(id, status, bytes);
-            case WorkIds.SEND -> sender.sendCompleted(id, status, bytes);
-            case WorkIds.WRITE -> sender.writeCompleted(id, status);
-            case WorkIds.OPEN_KEY -> transfers.keyOpened(id, status, bytes);
-            case WorkIds.REVOKE -> transfers.keyRevoked(id, status, bytes);
-            case WorkIds.DRAIN -> connections.drained(id);
-            default -> false;
-        };
-    }
-
-    private void ignore(IbvWC completion) {
-        long id = completion.getWr_id();
-        boolean ofTransmit = WorkIds.kind(id) != WorkIds.RECEIVE && WorkIds.kind(id) != WorkIds.DRAIN;
-        Transmit transmit = ofTransmit ? transmits.at(id) : null;
-        counters.add(Counter.UNMATCHED_COMPLETIONS, 1);
-        log.warn(
-                "ignored a completion with status {} that matches no outstanding post: id 0x{}, {}",
-                completion.getStatus(),
-                Long.toHexString(id),
-                transmit == null ? "no transmit" : transmit);
     }
 }

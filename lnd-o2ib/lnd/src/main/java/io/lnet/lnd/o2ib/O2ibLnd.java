@@ -66,8 +66,8 @@ public final class O2ibLnd implements Lnd {
 
     @Override
     public LndDriver attach(LndHost host) {
-        O2ibDriver driver = new O2ibDriver(this, host);
-        register(driver);
+        O2ibDriver driver = new O2ibDriver(providers, drivers, host);
+        drivers.add(driver);
         return driver;
     }
 
@@ -77,19 +77,9 @@ public final class O2ibLnd implements Lnd {
     }
 
     @Override
-    public LndDriver inherit(LndHost host, Handover driver) {
-        return DriverFormat.inherit(new O2ibDriver(this, host), driver);
-    }
-
-    void register(O2ibDriver driver) {
-        drivers.add(driver);
-    }
-
-    List<VerbsProvider> providers() {
-        return List.copyOf(providers);
-    }
-
-    void detach(O2ibDriver driver) {
-        drivers.remove(driver);
+    public LndDriver inherit(LndHost host, Handover handover) {
+        O2ibDriver driver = new O2ibDriver(providers, drivers, host);
+        driver.declare(O2ibLane.FORMAT.read(host.platform().control().nowNs(), handover));
+        return driver;
     }
 }

@@ -1,83 +1,122 @@
 package io.lnet.lnd.o2ib;
 
-import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
+import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.Handover;
+import io.lnet.api.lnd.HandoverFields;
+import io.lnet.api.lnd.HandoverKey;
 import io.lnet.api.lnd.Lane;
-import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
-import io.lnet.lnd.o2ib.wire.Frame;
-import io.lnet.lnd.o2ib.wire.Limits;
-import io.lnet.lnd.o2ib.wire.Reject;
+import io.lnet.lnd.o2ib.connect.Adapter;
+import io.lnet.lnd.o2ib.connect.ListeningNi;
+import io.lnet.lnd.o2ib.state.LaneContext;
+import io.lnet.lnd.o2ib.state.NiState;
+import io.lnet.lnd.o2ib.state.Tunables;
+import io.lnet.verbs.CompletionQueue;
+import io.lnet.verbs.Device;
+import io.lnet.verbs.EventChannel;
+import io.lnet.verbs.LoopHandles;
+import io.lnet.verbs.Teardown;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
-/** A started NI. Its lanes read its final fields freely, and have their own copy of the tunables. */
-final class O2ibNi implements NiDriver {
-    final LocalNi local;
-    final Nid nid;
-    final Adapter adapter;
+/** A started NI. Its lanes have their own copy of the tunables. */
+final class O2ibNi implements NiDriver, ListeningNi, HandedOver {
+    static final HandoverKey<Long> STAMP = new HandoverKey<>("stamp", Long.class);
 
-    /** The incarnation by which peers notice a restart: the start time in microseconds. */
-    final long stamp;
-
-    final List<O2ibLane> lanes;
-    Tunables tunables;
-    boolean fatal;
+    private final LocalNi local;
+    private final Platform platform;
+    private final Adapter adapter;
+    private final NiState state;
+    private final List<O2ibLane> lanes;
+    private Tunables tunables;
+    private boolean fatal;
     private boolean closed;
 
     O2ibNi(LocalNi local, Tunables tunables, Adapter adapter, long stamp, List<O2ibLane> lanes) {
         this.local = local;
+        this.platform = tunables.host().platform();
         this.tunables = tunables;
         this.adapter = adapter;
-        nid = local.nid();
-        this.stamp = stamp;
+        this.state = new NiState(local.nid(), stamp, platform.loops().size());
         this.lanes = lanes;
     }
 
-    static O2ibNi start(LndHost host, LocalNi local, Tunables tunables, Adapter adapter) throws NiUnavailableException {
-        long stamp = TimeUnit.NANOSECONDS.toMicros(host.platform().wallClockNs());
-        O2ibNi ni = new O2ibNi(local, tunables, adapter, stamp, new ArrayList<>());
-        adapter.add(ni);
+    void start() throws NiUnavailableException {
+        adapter.add(this);
         try {
-            for (EventLoop loop : host.platform().loops()) {
-                ni.lanes.add(O2ibLane.open(ni, loop, host.platform().memory()));
+            for (EventLoop loop : platform.loops()) {
+                lanes.add(openLane(loop));
             }
-            return ni;
         } catch (IOException e) {
-            ni.close();
+            close();
             throw NiUnavailableException.hostNotReady("cannot make queues on "
-                    + adapter.device.attributes().name() + " (" + e.getMessage()
+                    + adapter.state().device().attributes().name() + " (" + e.getMessage()
                     + "); check the limits on locked memory and open files");
         } catch (RuntimeException | Error bug) {
-            ni.close();
+            close();
             throw bug;
         }
     }
 
-    @Override
-    public O2ibLane lane(int loopIndex) {
-        return lanes.get(loopIndex);
+    private O2ibLane openLane(EventLoop loop) throws IOException {
+        Device device = adapter.state().device();
+        EventChannel channel = device.createEventChannel(loop);
+        try {
+            O2ibLane lane = newLane(loop.index(), channel, device.createCQ(loop));
+            lane.attach();
+            return lane;
+        } catch (IOException e) {
+            loop.execute(() -> Teardown.attempt("destroy an event channel", channel::destroyEventChannel));
+            throw e;
+        }
+    }
+
+    private O2ibLane newLane(int loopIndex, EventChannel channel, CompletionQueue completions) {
+        LaneContext context = new LaneContext(state, adapter.state(), local.laneHost(loopIndex), tunables);
+        return new O2ibLane(context, adapter, local.device().speedMbps(), channel, completions);
     }
 
     @Override
-    public Lane inherit(int loopIndex, Handover saved) {
-        O2ibLane lane = LaneFormat.inherit(this, saved);
+    public Lane inherit(int loopIndex, Handover handover) {
+        HandoverFields saved =
+                O2ibLane.FORMAT.read(platform.loops().get(loopIndex).nowNs(), handover);
+        LoopHandles handles = saved.get(O2ibLane.HANDLES);
+        O2ibLane lane = newLane(loopIndex, handles.channel(), handles.completions());
+        lane.declare(saved);
         lanes.set(loopIndex, lane);
         return lane;
     }
 
     @Override
     public Handover suspend() {
-        return DriverFormat.write(this);
+        return O2ibLane.FORMAT.write(platform.control().nowNs(), this);
+    }
+
+    @Override
+    public void declare(HandoverFields fields) {
+        fields.fixed(STAMP, state.stamp());
+        fatal = fields.value("fatal", fatal);
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        Map<String, Long> sums = new LinkedHashMap<>();
+        adapter.addCountersTo(sums);
+        state.addCountersTo(sums);
+        sums.put("memory_windows", adapter.state().device().usesMemoryWindows() ? 1L : 0L);
+        return sums;
+    }
+
+    @Override
+    public O2ibLane lane(int loopIndex) {
+        return lanes.get(loopIndex);
     }
 
     @Override
@@ -90,7 +129,7 @@ final class O2ibNi implements NiDriver {
         Tunables next = tunables.changedTo(changed);
         return () -> {
             tunables = next;
-            lanes.forEach(lane -> lane.loop.execute(() -> lane.retune(next)));
+            lanes.forEach(lane -> lane.loop().execute(() -> lane.retune(next)));
         };
     }
 
@@ -105,21 +144,6 @@ final class O2ibNi implements NiDriver {
     }
 
     @Override
-    public Map<String, Long> counters() {
-        Map<String, Long> sums = new LinkedHashMap<>();
-        adapter.counters.addTo(sums);
-        lanes.forEach(lane -> lane.counters.addTo(sums));
-        sums.merge("handshakes_over_limit", adapter.handles.listener().handshakesOverLimit(), Long::sum);
-        sums.put("memory_windows", adapter.device.usesMemoryWindows() ? 1L : 0L);
-        return sums;
-    }
-
-    /** Any loop may call. Loops that ask at the same moment may each let one more in. */
-    boolean hasReached(Counter gauge, int limit) {
-        return lanes.stream().mapToLong(lane -> lane.counters.get(gauge)).sum() >= limit;
-    }
-
-    @Override
     public void stopListening() {
         adapter.stopListening(this);
     }
@@ -131,42 +155,50 @@ final class O2ibNi implements NiDriver {
         }
         closed = true;
         stopListening();
-        Platform platform = adapter.device.platform();
+
         if (lanes.size() == platform.loops().size() && lanes.stream().noneMatch(O2ibLane::isLive)) {
             adapter.release(this);
         } else {
-            closeLanesFrom(0, platform);
+            closeLanesFrom(0);
         }
     }
 
     /** Undoes a failed start. Each loop has a turn, since it alone may destroy what was made for it. */
-    private void closeLanesFrom(int index, Platform platform) {
+    private void closeLanesFrom(int index) {
         if (index == platform.loops().size()) {
             platform.control().execute(() -> adapter.release(this));
             return;
         }
-        Runnable next = () -> closeLanesFrom(index + 1, platform);
+        Runnable next = () -> closeLanesFrom(index + 1);
         boolean isLive = index < lanes.size() && lanes.get(index).isLive();
         platform.loops().get(index).execute(isLive ? () -> lanes.get(index).close(next) : next);
     }
 
-    void setFatal(boolean value) {
+    @Override
+    public void setFatal(boolean value) {
         if (fatal != value) {
             fatal = value;
             local.setFatal(value);
         }
     }
 
-    boolean sharesNetWith(long otherNid) {
-        return Nid.netOf(otherNid) == Nid.netOf(nid.value());
+    @Override
+    public NiState state() {
+        return state;
     }
 
-    Reject reject(Reject.Reason reason) {
-        return new Reject(Frame.VERSION, reason, stamp, Limits.of(tunables.peerCredits(), Frame.MAX_FRAGMENTS));
+    @Override
+    public Tunables tunablesInForce() {
+        return tunables;
     }
 
-    /** Whether any other peer was heard since that time. */
-    boolean worksWithOtherThan(Nid peer, long sinceNs) {
-        return lanes.stream().anyMatch(lane -> lane.heard.fromOtherThan(peer.value(), sinceNs));
+    @Override
+    public EventChannel channelOf(int loopIndex) {
+        return lanes.get(loopIndex).channel();
+    }
+
+    @Override
+    public void lost(String causeAndRemedy) {
+        local.lost(causeAndRemedy);
     }
 }

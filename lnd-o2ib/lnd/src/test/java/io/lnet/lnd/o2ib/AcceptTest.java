@@ -7,6 +7,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.ProtocolViolation;
+import io.lnet.lnd.o2ib.connect.Handshakes;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Hello;
@@ -15,6 +16,7 @@ import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.verbs.CmEvent;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -132,7 +134,7 @@ class AcceptTest extends SceneFixture {
     void aRestartedPeerLosesItsOldConnectionsAndIsToldSoOnce() {
         node.infiniBand().start();
         peer.connect(node.nid, 8);
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         peer.stamp++;
 
         assertThat(peer.dialForReject(node.nid, request(frame -> {})).reason()).isEqualTo(Reject.Reason.CONN_STALE);
@@ -160,7 +162,7 @@ class AcceptTest extends SceneFixture {
     void aLowerNidLosesARaceTwentyTimesAndThenWins() {
         node.infiniBand().start();
         peer.listen();
-        TestMessage put = node.put(peer.nid, 1);
+        RecordedMessage put = node.put(peer.nid, 1);
         for (int i = 0; i < 20; i++) {
             assertThat(peer.dialForReject(node.nid, request(frame -> {})).reason())
                     .isEqualTo(Reject.Reason.CONN_RACE);
@@ -191,10 +193,10 @@ class AcceptTest extends SceneFixture {
         other.start();
         scene.network.delay("127.0.1.3", Duration.ofMillis(1));
 
-        List<TestMessage> puts = List.of(node.startPut(other.nid, LARGE), other.startPut(node.nid, LARGE));
+        List<RecordedMessage> puts = List.of(node.startPut(other.nid, LARGE), other.startPut(node.nid, LARGE));
         scene.pass(1);
 
-        puts.forEach(TestMessage::assertOk);
+        puts.forEach(RecordedMessage::assertOk);
         assertThat(node.counter("connections")).isEqualTo(infiniBand ? 1 : 2);
     }
 
@@ -216,7 +218,7 @@ class AcceptTest extends SceneFixture {
     void onIwarpMessagesWaitForTheInitiatorsFirst() {
         node.start();
         peer.connectSilently(node.nid, 8);
-        TestMessage put = node.put(peer.nid, 1);
+        RecordedMessage put = node.put(peer.nid, 1);
         assertThat(node.faults.posts(Work.SEND).seen()).isZero();
 
         peer.send(FrameType.NOOP, frame -> {});
@@ -229,7 +231,7 @@ class AcceptTest extends SceneFixture {
     void onIwarpAnInitiatorThatStaysSilentIsDialled() {
         node.start();
         peer.listen().connectSilently(node.nid, 8);
-        TestMessage put = node.put(peer.nid, 1);
+        RecordedMessage put = node.put(peer.nid, 1);
 
         scene.pass(13);
         peer.accept();

@@ -13,6 +13,7 @@ import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.verbs.CmEvent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -40,7 +41,7 @@ class DialTest extends SceneFixture {
         peer = scene.peer(2).listen();
     }
 
-    private TestMessage dial() {
+    private RecordedMessage dial() {
         return node.start().put(peer.nid, 1);
     }
 
@@ -57,7 +58,7 @@ class DialTest extends SceneFixture {
         "RDMA_FRAGS, 32, 64"
     })
     void aRejectThatCanBeMendedChangesTheNextProposal(Reject.Reason reason, int depth, int fragments) {
-        TestMessage put = dial();
+        RecordedMessage put = dial();
         assertThat(peer.pending().limits()).isEqualTo(new Limits(32, 257, 4096));
         assertThat(peer.pending().destinationStamp()).isZero();
 
@@ -82,7 +83,7 @@ class DialTest extends SceneFixture {
         "CONN_UNCOMPAT, 17"
     })
     void anyOtherRejectFailsTheMessages(Reject.Reason reason, int version) {
-        TestMessage put = dial();
+        RecordedMessage put = dial();
 
         peer.reject(new Reject(version, reason, peer.stamp, Limits.of(32, 257)).encode(peer.order));
 
@@ -142,7 +143,7 @@ class DialTest extends SceneFixture {
     @ParameterizedTest(name = "{index}")
     @MethodSource("badAcks")
     void aBadConnAckClosesTheConnection(UnaryOperator<Hello> change) {
-        TestMessage put = dial();
+        RecordedMessage put = dial();
 
         peer.accept(change.apply(peer.ack(Limits.of(8, 257))));
 
@@ -272,7 +273,7 @@ class DialTest extends SceneFixture {
 
     @Test
     void aSlowHandshakeDoesNotEatItsMessagesTime() {
-        TestMessage put = node.with("timeout", 4).start().put(peer.nid, LARGE);
+        RecordedMessage put = node.with("timeout", 4).start().put(peer.nid, LARGE);
         scene.network.advance(Duration.ofMillis(4500));
         peer.accept();
         scene.pass(3);
@@ -285,7 +286,7 @@ class DialTest extends SceneFixture {
     @Test
     void stoppingDoesNotWaitForAnAddressThatNeverAnswers() {
         scene.network.blackHole("127.0.1.2");
-        TestMessage put = dial();
+        RecordedMessage put = dial();
         long startNs = scene.network.nowNs();
 
         node.stop();

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import io.lnet.api.Errno;
+import io.lnet.lnd.o2ib.connection.ConnectionState;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmId;
 import java.util.Arrays;
@@ -24,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class EventTest extends SceneFixture {
     private TestNode node;
     private TestNode other;
-    private TestMessage put;
+    private RecordedMessage put;
 
     /** Brings a connection of the node to that state and keeps it there, with a message in its care. */
     private CmId reach(ConnectionState state) {

@@ -10,6 +10,7 @@ import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmId;
 import java.time.Duration;
@@ -53,7 +54,7 @@ class FieldFaultTest extends SceneFixture {
         scene.network.blackHole("127.0.1.2");
         long startNs = scene.network.nowNs();
 
-        TestMessage put = node.await(node.put(Scene.nid(2), 1));
+        RecordedMessage put = node.await(node.put(Scene.nid(2), 1));
 
         put.assertEnded(Errno.ENETDOWN, HealthStatus.LOCAL_DROPPED);
         assertThat(Duration.ofNanos(put.endedNs - startNs)).isEqualTo(Duration.ofMillis(12_500));

@@ -13,6 +13,7 @@ import io.lnet.lnd.o2ib.wire.Reject;
 import io.lnet.testkit.faults.Call;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.lnd.RecordedMessage;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class HealthStatusTest {
         peer.connect(node.nid, 8);
     }
 
-    private TestMessage queuedForLackOfCredits() {
+    private RecordedMessage queuedForLackOfCredits() {
         for (int i = 0; i < 8; i++) {
             node.put(peer.nid, 1);
         }
@@ -69,7 +70,7 @@ class HealthStatusTest {
         connect();
         node.faults.completions(Work.SEND).next(Fault.FAIL);
 
-        TestMessage message =
+        RecordedMessage message =
                 kind.equals("get") ? node.get(peer.nid, LARGE) : node.put(peer.nid, kind.equals("put") ? LARGE : 1);
 
         message.assertEnded(Errno.EIO, HealthStatus.REMOTE_DROPPED);
@@ -80,7 +81,7 @@ class HealthStatusTest {
     @Test
     void aFlushedSendIsRemoteDropped() {
         connect();
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         long cookie = peer.expect(FrameType.PUT_REQ).cookie();
         node.faults.posts(Work.WRITE).next(Fault.DELAY);
         node.faults.posts(Work.SEND).next(Fault.DELAY);
@@ -95,9 +96,9 @@ class HealthStatusTest {
     @Test
     void aNegativeStatusFromThePeerIsRemoteError() {
         connect();
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         peer.finish(FrameType.PUT_NAK, peer.expect(FrameType.PUT_REQ).cookie(), -Errno.ENOMEM);
-        TestMessage get = node.get(peer.nid, LARGE);
+        RecordedMessage get = node.get(peer.nid, LARGE);
         peer.finish(FrameType.GET_DONE, peer.expect(FrameType.GET_REQ).cookie(), -Errno.ENODATA);
         peer.finish(FrameType.PUT_DONE, peer.requestPut(LARGE).sinkCookie(), -Errno.EMSGSIZE);
 
@@ -111,12 +112,12 @@ class HealthStatusTest {
     void aTimeoutGivesEachMessageTheStatusOfWhereItStood() {
         connect();
         long startNs = scene.network.nowNs();
-        TestMessage awaitingAnswer = node.put(peer.nid, LARGE);
+        RecordedMessage awaitingAnswer = node.put(peer.nid, LARGE);
         node.faults.completions(Work.SEND).next(Fault.DROP, Fault.DROP);
-        TestMessage incomplete = node.put(peer.nid, 1);
-        TestMessage refusedBefore = node.put(peer.nid, LARGE);
+        RecordedMessage incomplete = node.put(peer.nid, 1);
+        RecordedMessage refusedBefore = node.put(peer.nid, LARGE);
         peer.finish(FrameType.PUT_NAK, peer.takeAll().getLast().cookie(), -Errno.ENOMEM);
-        TestMessage queued = queuedForLackOfCredits();
+        RecordedMessage queued = queuedForLackOfCredits();
 
         node.await(queued);
 
@@ -135,7 +136,7 @@ class HealthStatusTest {
         node.faults.failedCompletions().always(Fault.DELAY);
         node.faults.completions(Work.DRAIN).next(Fault.DELAY);
 
-        TestMessage put = node.await(node.put(peer.nid, 100));
+        RecordedMessage put = node.await(node.put(peer.nid, 100));
 
         put.assertEnded(Errno.ECONNABORTED, HealthStatus.NETWORK_TIMEOUT);
         assertThat(put.holds).isOne();
@@ -150,7 +151,7 @@ class HealthStatusTest {
         connect();
         node.faults.completions(Work.SEND).next(Fault.DROP);
         node.faults.completions(Work.DRAIN).next(Fault.DROP);
-        TestMessage put = node.put(peer.nid, 100);
+        RecordedMessage put = node.put(peer.nid, 100);
 
         peer.disconnect();
         scene.pass(5);
@@ -163,8 +164,8 @@ class HealthStatusTest {
     @Test
     void anyOtherCloseBlamesThisEndForWhatIsQueuedAndNobodyForWhatWasSent() {
         connect();
-        TestMessage awaitingAnswer = node.put(peer.nid, LARGE);
-        TestMessage queued = queuedForLackOfCredits();
+        RecordedMessage awaitingAnswer = node.put(peer.nid, LARGE);
+        RecordedMessage queued = queuedForLackOfCredits();
 
         peer.disconnect();
 
@@ -205,7 +206,7 @@ class HealthStatusTest {
     @Test
     void aHandshakeThatCompletesOnADeletedPeerIsLocalError() {
         node.faults.cmEvents(EventType.RDMA_CM_EVENT_ESTABLISHED).next(Fault.DELAY);
-        TestMessage put = node.put(peer.listen().nid, 1);
+        RecordedMessage put = node.put(peer.listen().nid, 1);
         peer.accept();
 
         node.stop();
@@ -217,7 +218,7 @@ class HealthStatusTest {
 
     @Test
     void anAbandonedReconnectIsLocalAborted() {
-        TestMessage put = node.put(peer.nid, 1);
+        RecordedMessage put = node.put(peer.nid, 1);
 
         node.stop();
 
@@ -283,7 +284,7 @@ class HealthStatusTest {
         peer.listen().standingReject = new Reject(Frame.VERSION, Reject.Reason.CONN_RACE, 0, Limits.UNKNOWN);
         long startNs = scene.network.nowNs();
 
-        TestMessage put = node.await(node.put(peer.nid, 1));
+        RecordedMessage put = node.await(node.put(peer.nid, 1));
 
         put.assertEnded(Errno.ETIMEDOUT, ifRefined(refined, HealthStatus.LOCAL_TIMEOUT));
         assertThat(Duration.ofNanos(put.endedNs - startNs)).hasMillis(22_500);

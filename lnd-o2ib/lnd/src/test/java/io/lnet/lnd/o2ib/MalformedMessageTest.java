@@ -6,6 +6,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.message.Header;
 import io.lnet.lnd.o2ib.wire.FrameType;
+import io.lnet.testkit.lnd.RecordedMessage;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -102,7 +103,7 @@ class MalformedMessageTest extends SceneFixture {
         ScriptedPeer other = scene.peer(6);
         owner.connect(node.nid, 8);
         other.connect(node.nid, 8);
-        TestMessage put = node.put(owner.nid, LARGE);
+        RecordedMessage put = node.put(owner.nid, LARGE);
 
         other.finish(FrameType.PUT_NAK, owner.expect(FrameType.PUT_REQ).cookie(), 0);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.testkit.lnd.RecordedMessage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ class NoListenerTest {
     void attemptsBackOffAndTheFourthFailsTheWaitingMessages() {
         long startNs = scene.network.nowNs();
         List<Long> attemptsMs = new ArrayList<>();
-        TestMessage first = node.startPut(absent.nid, 0);
+        RecordedMessage first = node.startPut(absent.nid, 0);
         for (int i = 1; i <= 8; i++) {
             long count = i;
             scene.network.runUntil(() -> node.counter("no_listener") == count, Duration.ofSeconds(5));
@@ -40,7 +41,7 @@ class NoListenerTest {
 
     @Test
     void aListenerThatAppearsDuringTheBackOffGetsTheMessage() {
-        TestMessage put = node.put(absent.nid, 100);
+        RecordedMessage put = node.put(absent.nid, 100);
         absent.start();
 
         node.await(put).assertOk();

@@ -12,6 +12,7 @@ import io.lnet.api.memory.Slab;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.iwarp.IwarpProvider;
+import io.lnet.lnd.o2ib.connect.Handles;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Hello;

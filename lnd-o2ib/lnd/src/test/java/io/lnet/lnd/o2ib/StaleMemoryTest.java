@@ -6,6 +6,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
@@ -17,7 +18,7 @@ class StaleMemoryTest extends SceneFixture {
     private static final int WRITTEN = 100;
     private static final byte STALE = 0x5A;
 
-    private TestMessage putShort(TestNode node) {
+    private RecordedMessage putShort(TestNode node) {
         node.onArrival = arrival -> arrival.slab.memory().fill(STALE);
         ScriptedPeer peer = scene.peer(2);
         peer.connect(node.start().nid, 8);
@@ -49,11 +50,11 @@ class StaleMemoryTest extends SceneFixture {
 
     @Test
     void onAnAdapterZerosGoOnInPlaceOfTheEarlierBytes() {
-        TestMessage arrival = putShort(nodeOnAnAdapter());
+        RecordedMessage arrival = putShort(nodeOnAnAdapter());
 
         arrival.assertOk();
         assertThat(arrival.payload()).isEqualTo(Arrays.copyOf(Bytes.pattern(WRITTEN), OFFERED));
-        assertThat(arrival.slab.memory().get(ValueLayout.JAVA_BYTE, TestMessage.OFFSET - 1))
+        assertThat(arrival.slab.memory().get(ValueLayout.JAVA_BYTE, RecordedMessage.OFFSET - 1))
                 .isEqualTo(STALE);
     }
 }

@@ -8,6 +8,7 @@ import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.lnd.RecordedMessage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,7 @@ class StrayCompletionTest extends SceneFixture {
     @EnumSource(names = {"DOUBLE", "FAIL_AND_HAPPEN"})
     void aSecondCompletionLeavesATransmitAwaitingItsAnswer(Fault fault) {
         node.faults.completions(Work.SEND).next(fault);
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         assertThat(put.ends).isZero();
 
         peer.finish(FrameType.PUT_NAK, peer.expect(FrameType.PUT_REQ).cookie(), 0);
@@ -55,7 +56,7 @@ class StrayCompletionTest extends SceneFixture {
     @Test
     void aLateCompletionDoesNotEndTheSameTransmitsNextPost() {
         node.faults.completions(Work.SEND).next(Fault.ECHO, Fault.DROP);
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         long cookie = peer.expect(FrameType.PUT_REQ).cookie();
         peer.send(FrameType.PUT_ACK, peer.sink(LARGE).andThen(ack -> ack.cookie(cookie)));
 
@@ -70,7 +71,7 @@ class StrayCompletionTest extends SceneFixture {
         node.faults.completions(Work.SEND).next(Fault.ECHO);
         node.put(peer.nid, 1).assertOk();
         node.faults.posts(Work.SEND).next(Fault.DROP);
-        TestMessage second = node.put(peer.nid, 2);
+        RecordedMessage second = node.put(peer.nid, 2);
 
         release();
 
@@ -85,7 +86,7 @@ class StrayCompletionTest extends SceneFixture {
         node.faults.posts(Work.SEND).errno(Errno.ENOMEM).next(Fault.FAIL_AND_HAPPEN);
         node.faults.completions(Work.DRAIN).next(Fault.DELAY);
 
-        TestMessage put = node.put(peer.nid, size);
+        RecordedMessage put = node.put(peer.nid, size);
 
         put.assertEnded(Errno.ENOMEM, HealthStatus.NONE);
         assertThat(put.holds).isOne();

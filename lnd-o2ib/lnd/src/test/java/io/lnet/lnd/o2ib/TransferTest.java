@@ -11,6 +11,7 @@ import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Limits;
 import io.lnet.testkit.faults.Fault;
 import io.lnet.testkit.faults.Work;
+import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -56,7 +57,7 @@ class TransferTest extends SceneFixture {
                 from.put(to.nid, size).assertOk();
                 to.arrivals.getLast().assertHolds(size);
 
-                TestMessage get = from.get(to.nid, size);
+                RecordedMessage get = from.get(to.nid, size);
                 to.arrivals.getLast().assertOk();
                 assertThat(to.arrivals.getLast().directGet).isEqualTo(size > 3976);
                 assertThat(get.replyLength).isEqualTo(size > 3976 ? size : -1);
@@ -83,7 +84,7 @@ class TransferTest extends SceneFixture {
         scene.network.runUntilIdle();
 
         for (TestNode each : List.of(first, second)) {
-            each.sends.forEach(TestMessage::assertOk);
+            each.sends.forEach(RecordedMessage::assertOk);
             assertThat(each.arrivals).hasSize(400).allSatisfy(arrival -> arrival.assertHolds(arrival.length));
             assertThat(each.counter("transmits")).isZero();
         }
@@ -94,7 +95,7 @@ class TransferTest extends SceneFixture {
     @ValueSource(booleans = {false, true})
     void aMegabyteFillsASinkOf257FragmentsByteForByte(boolean bigEndian) {
         connectScriptedPeer(bigEndian);
-        TestMessage put = node.put(peer.nid, Header.MTU);
+        RecordedMessage put = node.put(peer.nid, Header.MTU);
         long cookie = peer.expect(FrameType.PUT_REQ).cookie();
 
         peer.send(
@@ -126,7 +127,7 @@ class TransferTest extends SceneFixture {
 
         assertThat(peer.takeAll()).extracting(Frame::status).containsExactly(Header.MTU, Header.MTU);
         assertThat(peer.gather(unalignedPages())).isEqualTo(Bytes.pattern(Header.MTU));
-        node.arrivals.forEach(TestMessage::assertOk);
+        node.arrivals.forEach(RecordedMessage::assertOk);
     }
 
     @Test
@@ -141,7 +142,7 @@ class TransferTest extends SceneFixture {
         peer.finish(FrameType.PUT_DONE, ack.sinkCookie(), LARGE);
         node.arrivals.getLast().assertHolds(LARGE);
 
-        TestMessage get = node.get(peer.nid, LARGE);
+        RecordedMessage get = node.get(peer.nid, LARGE);
         Frame request = peer.expect(FrameType.GET_REQ);
         peer.write(request, 5000);
         peer.finish(FrameType.GET_DONE, request.cookie(), 5000);
@@ -163,7 +164,7 @@ class TransferTest extends SceneFixture {
                             .getLast()
                             .slab
                             .memory()
-                            .get(ValueLayout.JAVA_LONG_UNALIGNED, TestMessage.OFFSET + 10))
+                            .get(ValueLayout.JAVA_LONG_UNALIGNED, RecordedMessage.OFFSET + 10))
                     .isZero();
         }
     }
@@ -180,13 +181,13 @@ class TransferTest extends SceneFixture {
             from.put(to.nid, LARGE).assertOk();
             from.get(to.nid, LARGE).assertEnded(Errno.ENODATA, HealthStatus.REMOTE_ERROR);
         }
-        to.arrivals.forEach(TestMessage::assertOk);
+        to.arrivals.forEach(RecordedMessage::assertOk);
     }
 
     @Test
     void aSinkLargerThanThePutIsNotWritten() {
         connectScriptedPeer(false);
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         long cookie = peer.expect(FrameType.PUT_REQ).cookie();
 
         peer.send(FrameType.PUT_ACK, peer.sink(LARGE + 1).andThen(ack -> ack.cookie(cookie)));
@@ -200,7 +201,7 @@ class TransferTest extends SceneFixture {
     void moreFragmentsThanWereAgreedAreTooLong() {
         node = scene.node(1).start();
         peer = scene.peer(2).listen();
-        TestMessage put = node.put(peer.nid, LARGE);
+        RecordedMessage put = node.put(peer.nid, LARGE);
         peer.accept(peer.ack(Limits.of(8, 2)));
         long cookie = peer.expect(FrameType.PUT_REQ).cookie();
 
@@ -227,7 +228,7 @@ class TransferTest extends SceneFixture {
     @CsvSource({"10000, 10001", "4999, 5000"})
     void aGetWhoseCountIsWrongFails(int written, int claimed) {
         connectScriptedPeer(false);
-        TestMessage get = node.get(peer.nid, LARGE);
+        RecordedMessage get = node.get(peer.nid, LARGE);
         Frame request = peer.expect(FrameType.GET_REQ);
         peer.write(request, written);
 
@@ -245,7 +246,7 @@ class TransferTest extends SceneFixture {
         assertThat(ack.descriptorBytes()).isEqualTo(LARGE);
         peer.write(ack, LARGE);
         peer.finish(FrameType.PUT_DONE, ack.sinkCookie(), LARGE);
-        TestMessage arrival = node.arrivals.getLast();
+        RecordedMessage arrival = node.arrivals.getLast();
         assertThat(arrival.ends).isZero();
 
         node.faults.releaseDelayed();
@@ -264,7 +265,7 @@ class TransferTest extends SceneFixture {
 
         peer.disconnect();
 
-        TestMessage arrival = node.arrivals.getLast();
+        RecordedMessage arrival = node.arrivals.getLast();
         arrival.assertEnded(Errno.ECONNABORTED, HealthStatus.NONE);
         assertThat(arrival.holds).isOne();
         node.faults.releaseDelayed();
@@ -277,8 +278,8 @@ class TransferTest extends SceneFixture {
         TestNode from = scene.node(1).start();
         TestNode to = scene.node(2).start();
         from.faults.completions(Work.SEND).next(Fault.DELAY, Fault.DELAY);
-        TestMessage put = from.put(to.nid, LARGE);
-        TestMessage get = from.get(to.nid, LARGE);
+        RecordedMessage put = from.put(to.nid, LARGE);
+        RecordedMessage get = from.get(to.nid, LARGE);
         assertThat(put.ends + get.ends).isZero();
 
         from.faults.releaseDelayed();

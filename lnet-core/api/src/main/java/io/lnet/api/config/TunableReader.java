@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an NI's {@code lnd tunables}, remembering each value in force and refusing keys that nothing read. */
+/** Reads a policy's settings, remembering each value in force and refusing keys that nothing read. */
 public final class TunableReader {
     private final Map<String, Setting> given = new LinkedHashMap<>();
     private final Map<String, String> inForce = new LinkedHashMap<>();
@@ -48,19 +48,14 @@ public final class TunableReader {
         return value;
     }
 
-    /**
-     * Refuses any key that was neither read nor named here.
-     *
-     * @param kernelOnly keys that Lustre writes but that mean nothing in user space
-     * @return those of them that were given, for one warning
-     */
-    public List<Setting> finish(Set<String> kernelOnly) {
+    /** Refuses any key that was neither read nor is to be ignored, and returns the given settings that are ignored. */
+    public List<Setting> finish(Set<String> ignorable) {
         List<Setting> ignored = new ArrayList<>();
         for (Setting setting : given.values()) {
-            if (kernelOnly.contains(setting.key())) {
+            if (ignorable.contains(setting.key())) {
                 ignored.add(setting);
             } else if (!inForce.containsKey(setting.key())) {
-                throw setting.refuse("unknown LND tunable; the known ones are " + String.join(", ", inForce.keySet()));
+                throw setting.refuse("unknown setting; the known ones are " + String.join(", ", inForce.keySet()));
             }
         }
         return ignored;

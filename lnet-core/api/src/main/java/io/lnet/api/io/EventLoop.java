@@ -3,11 +3,13 @@ package io.lnet.api.io;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * One thread that owns a share of the node's state. If a task or handler throws, the loop goes on. Only
  * the loop's own thread may call, except where a method says otherwise.
  */
+@ProviderType
 public interface EventLoop extends Executor {
     /** The {@link #index} of the control loop. */
     int CONTROL_INDEX = -1;

@@ -4,11 +4,13 @@ import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
 import java.util.List;
 import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Looks at the host's network devices as they are now. If it cannot, it answers with what it saw last, so an empty answer
  * always means that something is missing. Not for the data path.
  */
+@ProviderType
 public interface HostInterfaces {
     /** That of a NUMA node from itself. */
     int LOCAL_DISTANCE = 10;

@@ -2,8 +2,10 @@ package io.lnet.api.io;
 
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** A listening socket. Only its loop may call. */
+@ProviderType
 public interface Listener {
     InetSocketAddress address();
 

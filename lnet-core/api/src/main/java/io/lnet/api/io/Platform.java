@@ -4,12 +4,13 @@ import io.lnet.api.NetId;
 import io.lnet.api.memory.Memory;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Everything live on a node: threads, time, sockets and memory. The router owns it and lends it to LNDs and providers.
- * A test swaps in one that runs a whole network on a single thread. Any thread may call.
+ * Any thread may call.
  */
+@ProviderType
 public interface Platform {
     /** The loops that move messages; {@code loops().get(i).index() == i}. */
     List<EventLoop> loops();
@@ -36,27 +37,6 @@ public interface Platform {
 
     HostInterfaces interfaces();
 
-    default HostRouting routing() {
-        return HostRouting.NONE;
-    }
-
-    /** From now on the listener gets what a loop's task or handler throws, on that loop, in place of the log. */
-    void onFailure(Consumer<Throwable> listener);
-
     /** Nanoseconds since the epoch, for incarnation stamps. */
     long wallClockNs();
-
-    /** A monotonic clock for timing code, read anew at each call. It stands still where code takes no time. */
-    default long stopwatchNs() {
-        return 0;
-    }
-
-    /**
-     * Starts code that may never return, where it holds up nothing else, and returns a way to interrupt it. A platform with
-     * one thread has no such place.
-     */
-    default Runnable runApart(Runnable task) {
-        background().execute(task);
-        return () -> {};
-    }
 }

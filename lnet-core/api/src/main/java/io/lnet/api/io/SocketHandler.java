@@ -1,9 +1,12 @@
 package io.lnet.api.io;
 
+import org.osgi.annotation.versioning.ConsumerType;
+
 /**
  * Hears of a socket's readiness, on the loop that it is attached to. Readiness is level-triggered. A handler that
  * throws would be called for ever, so its socket then fails with EIO.
  */
+@ConsumerType
 public interface SocketHandler {
     /** A read would return bytes or the end of the stream. */
     void onReadable();

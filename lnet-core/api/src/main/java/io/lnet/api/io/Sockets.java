@@ -3,8 +3,10 @@ package io.lnet.api.io;
 import io.lnet.api.ErrnoException;
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** Makes non-blocking TCP sockets, all with TCP_NODELAY and SO_REUSEADDR. Any loop may call. */
+@ProviderType
 public interface Sockets {
     /**
      * Binds and listens at once, so that EADDRINUSE, EACCES and EADDRNOTAVAIL are thrown here. The calling loop then hands

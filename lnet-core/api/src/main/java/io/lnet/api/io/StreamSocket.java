@@ -1,11 +1,13 @@
 package io.lnet.api.io;
 
 import java.net.InetSocketAddress;
+import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * A non-blocking TCP socket. Only the loop that it is attached to may call; while it is detached, whichever loop holds it
  * may. Reads and writes do not allocate.
  */
+@ProviderType
 public interface StreamSocket {
     /** What {@link #read} returns once the peer has closed. It is below every negated error number. */
     int END_OF_STREAM = Integer.MIN_VALUE;

@@ -1,6 +1,6 @@
 /** Loops, timers and sockets, which the router owns and lends. */
 @Export
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package io.lnet.api.io;
 

@@ -1,8 +1,11 @@
 package io.lnet.api.lnd;
 
+import org.osgi.annotation.versioning.ConsumerType;
+
 /**
  * A live thing of another long-lived bundle, such as a verbs provider's queue pair, that can stand in a {@link Handover}.
  */
+@ConsumerType
 public interface Handle {
     /**
      * Releases it because no successor came, on the loop of the part that handed it over. It runs the task on that loop

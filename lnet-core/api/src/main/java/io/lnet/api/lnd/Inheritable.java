@@ -1,5 +1,7 @@
 package io.lnet.api.lnd;
 
+import org.osgi.annotation.versioning.ConsumerType;
+
 /**
  * A part of an LND whose state can pass to a successor: the {@link LndDriver}, each {@link NiDriver}, each {@link Lane}.
  * Every call is made on the loop that owns the part.
@@ -15,6 +17,7 @@ package io.lnet.api.lnd;
  *
  * An LND that is not {@linkplain Lnd#isReloadable reloadable} needs none of this.
  */
+@ConsumerType
 public interface Inheritable {
     /**
      * Lets go of everything live and writes down the rest, without waiting for anything. Afterwards no socket, timer or

@@ -3,11 +3,13 @@ package io.lnet.api.lnd;
 import io.lnet.api.Nid;
 import io.lnet.api.io.PathSignals;
 import io.lnet.api.message.Message;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * An NI's connections on one loop, and the only thread that may call. The router calls from its own tasks, never from
  * inside a {@link LaneHost} method, so a lane is not re-entered.
  */
+@ConsumerType
 public interface Lane extends Inheritable {
     /**
      * Sends to {@link Message#neighbour}, dialling if need be, and calls {@link LaneHost#sent} exactly once, possibly

@@ -7,8 +7,10 @@ import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.api.message.ProtocolViolation;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** The router's side of a {@link Lane}. Only the lane's loop may call. Error numbers are positive, and 0 is success. */
+@ProviderType
 public interface LaneHost {
     EventLoop loop();
 

@@ -1,12 +1,14 @@
 package io.lnet.api.lnd;
 
 import io.lnet.api.NetType;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * A network driver, published as a service. It holds logic and per-connection state only. Threads, sockets, timers and
  * memory come from the {@link LndHost}; an LND creates no thread, thread-local or native stub, since any of them would
  * keep its classes loaded after it is replaced.
  */
+@ConsumerType
 public interface Lnd {
     NetType netType();
 

@@ -1,6 +1,9 @@
 package io.lnet.api.lnd;
 
+import org.osgi.annotation.versioning.ConsumerType;
+
 /** One LND on one router. Called on the control loop. */
+@ConsumerType
 public interface LndDriver extends Inheritable {
     /**
      * Reads the NI's tunables and starts to listen. The router makes the NI's lanes usable before the control loop handles

@@ -4,8 +4,10 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** What a router lends to an LND. Any loop may call. */
+@ProviderType
 public interface LndHost {
     Platform platform();
 

@@ -3,8 +3,10 @@ package io.lnet.api.lnd;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.HostInterface;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** One start of a local NI, as its LND sees it. Any loop may call. */
+@ProviderType
 public interface LocalNi {
     Nid nid();
 

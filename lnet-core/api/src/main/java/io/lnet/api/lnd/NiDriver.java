@@ -3,8 +3,10 @@ package io.lnet.api.lnd;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.NiConfig;
 import java.util.Map;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /** The LND's side of a started NI. Called on the control loop. */
+@ConsumerType
 public interface NiDriver extends Inheritable {
     /** The NI's part on the loop with that index. Asked once for each loop, straight after the start. */
     Lane lane(int loopIndex);

@@ -1,6 +1,6 @@
 /** The contract between the router and a network driver. */
 @Export
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package io.lnet.api.lnd;
 

@@ -1,20 +1,20 @@
 package io.lnet.api.memory;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A page-aligned piece of off-heap memory, and the unit in which an RDMA device registers it. */
 public final class Slab {
     /** Stands in where there is no payload. */
-    public static final Slab EMPTY = new Slab(-1, Arena.global(), MemorySegment.NULL);
+    public static final Slab EMPTY = new Slab(-1, MemorySegment.NULL);
 
     private final int id;
-    private final Arena arena;
+
     private final MemorySegment memory;
 
-    Slab(int id, Arena arena, MemorySegment memory) {
+    /** For an implementation of {@link Memory}. */
+    public Slab(int id, MemorySegment memory) {
         this.id = id;
-        this.arena = arena;
+
         this.memory = memory;
     }
 
@@ -34,9 +34,5 @@ public final class Slab {
     /** Whether the range lies within it. */
     public boolean contains(long offset, int length) {
         return offset >= 0 && length >= 0 && offset <= memory.byteSize() - length;
-    }
-
-    void close() {
-        arena.close();
     }
 }

@@ -1,6 +1,6 @@
 /** Off-heap memory for payloads. */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package io.lnet.api.memory;
 

@@ -4,11 +4,13 @@ import io.lnet.api.Nid;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.memory.Slab;
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * An LNet message while an LND has it. The router owns and reuses the object, so an LND must not touch it after it
  * reports the end to its {@link io.lnet.api.lnd.LaneHost}. Only the lane's loop may call.
  */
+@ProviderType
 public interface Message {
     /** The validated header. An LND only reads it. */
     Header header();

@@ -1,6 +1,6 @@
 /** LNet messages and how they end. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.lnet.api.message;
 

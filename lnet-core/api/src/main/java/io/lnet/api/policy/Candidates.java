@@ -1,12 +1,17 @@
 package io.lnet.api.policy;
 
 import io.lnet.api.Nid;
+import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * A view of the usable interfaces for one message. Credits and bytes count a message from the moment it is chosen, so
  * each choice of a burst sees those before it. What other loops have chosen may show slightly late.
  */
+@ProviderType
 public interface Candidates {
+    /** The health of an interface that nothing is held against. */
+    int FULL_HEALTH = 1000;
+
     /** The length of {@link #notes}. */
     int NOTES = 8;
 

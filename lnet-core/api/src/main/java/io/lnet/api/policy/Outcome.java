@@ -2,8 +2,10 @@ package io.lnet.api.policy;
 
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** How a send ended on an interface that the selector chose. */
+@ProviderType
 public interface Outcome {
     Choice choice();
 

@@ -6,6 +6,7 @@ import io.lnet.api.config.Setting;
 import io.lnet.api.config.TunableReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,14 +44,9 @@ public final class PolicySettings<T> {
         try {
             TunableReader reader = new TunableReader(given);
             T parsed = parser.apply(reader);
-            Map<String, String> inForce = reader.inForce();
-            for (Setting setting : given) {
-                if (!inForce.containsKey(setting.key())) {
-                    throw setting.refuse("unknown setting; the known ones are " + String.join(", ", inForce.keySet()));
-                }
-            }
+            reader.finish(Set.of());
             if (!parsed.equals(current)) {
-                LOG.info("{} now has {}", origin, inForce);
+                LOG.info("{} now has {}", origin, reader.inForce());
             }
             current = parsed;
         } catch (ConfigException e) {

@@ -1,9 +1,12 @@
 package io.lnet.api.policy;
 
+import org.osgi.annotation.versioning.ConsumerType;
+
 /**
  * A way to choose among interfaces, published as a service. The router decides what is allowed, a policy what is best.
  * These methods are called off the loops, on any thread.
  */
+@ConsumerType
 public interface SelectionPolicy {
     /** The name that administrators choose it by; see {@link PolicyNames}. */
     String name();

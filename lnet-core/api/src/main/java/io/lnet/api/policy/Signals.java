@@ -1,7 +1,6 @@
 package io.lnet.api.policy;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Health;
 
 /** What {@link Candidates} says of one interface at one moment. */
 public record Signals(
@@ -18,7 +17,8 @@ public record Signals(
         long lastUse) {
     /** A healthy interface with 256 credits that has never been used. */
     public static Signals idle(String nid) {
-        return new Signals(Nid.parse(nid), Health.FULL, false, Candidates.UNSET_PRIORITY, false, 10, 0, 256, 0, 0, 0);
+        return new Signals(
+                Nid.parse(nid), Candidates.FULL_HEALTH, false, Candidates.UNSET_PRIORITY, false, 10, 0, 256, 0, 0, 0);
     }
 
     public static Signals of(Candidates candidates, int index) {

@@ -1,8 +1,8 @@
 package io.lnet.router.admin;
 
-import io.lnet.api.admin.ForwardingStatus;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
+import io.lnet.internal.admin.ForwardingStatus;
 import io.lnet.router.discovery.Discovery;
 import io.lnet.router.forward.RecentRpcs;
 import io.lnet.router.forward.RouterLoop;

@@ -3,7 +3,7 @@ package io.lnet.router.admin;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.ni.LocalNis;
 import io.lnet.router.policy.Policies;

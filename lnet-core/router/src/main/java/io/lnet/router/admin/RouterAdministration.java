@@ -1,17 +1,17 @@
 package io.lnet.router.admin;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.Credits;
-import io.lnet.api.admin.NiStatus;
-import io.lnet.api.admin.PeerNiStatus;
-import io.lnet.api.admin.PeerStatus;
-import io.lnet.api.admin.PingInfo;
-import io.lnet.api.admin.RouteStatus;
-import io.lnet.api.admin.RoutingStatus;
-import io.lnet.api.admin.Selection;
-import io.lnet.api.admin.Statistics;
 import io.lnet.api.io.EventLoop;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Credits;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PeerNiStatus;
+import io.lnet.internal.admin.PeerStatus;
+import io.lnet.internal.admin.PingInfo;
+import io.lnet.internal.admin.RouteStatus;
+import io.lnet.internal.admin.RoutingStatus;
+import io.lnet.internal.admin.Selection;
+import io.lnet.internal.admin.Statistics;
 import io.lnet.router.discovery.Pings;
 import io.lnet.router.errors.InternalErrors;
 import io.lnet.router.forward.RouterLoop;

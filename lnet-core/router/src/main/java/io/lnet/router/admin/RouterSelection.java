@@ -2,13 +2,13 @@ package io.lnet.router.admin;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Explanation;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.admin.Selection;
-import io.lnet.api.admin.SelectionException;
-import io.lnet.api.config.UdspRule;
-import io.lnet.api.io.Platform;
-import io.lnet.router.path.Rehearsal;
+import io.lnet.internal.admin.Explanation;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.Selection;
+import io.lnet.internal.admin.SelectionException;
+import io.lnet.internal.config.UdspRule;
+import io.lnet.internal.host.RouterPlatform;
+import io.lnet.router.path.DryRunChooser;
 import io.lnet.router.policy.Policies;
 import io.lnet.router.policy.Sandbox;
 import io.lnet.router.table.Tables;
@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Answers tools about policies, on the control loop. It never waits for a data loop, which a policy may be holding. */
-public record RouterSelection(Platform platform, Tables tables, Policies registry) implements Selection {
+public record RouterSelection(RouterPlatform platform, Tables tables, Policies registry) implements Selection {
     @Override
     public CompletableFuture<PolicyReport> policies() {
         return CompletableFuture.supplyAsync(registry::report, platform.control());
@@ -32,7 +32,7 @@ public record RouterSelection(Platform platform, Tables tables, Policies registr
     @Override
     public CompletableFuture<Explanation> explain(Nid destination) {
         return CompletableFuture.allOf()
-                .thenComposeAsync(ready -> rehearse(destination), platform.control())
+                .thenComposeAsync(ready -> dryRun(destination), platform.control())
                 .thenApply(found -> found.orElseThrow(
                         () -> new SelectionException("no usable NI or live route leads to " + destination)));
     }
@@ -42,15 +42,13 @@ public record RouterSelection(Platform platform, Tables tables, Policies registr
         return tables.udsp().rules();
     }
 
-    private CompletableFuture<Optional<Explanation>> rehearse(Nid destination) {
+    private CompletableFuture<Optional<Explanation>> dryRun(Nid destination) {
         if (destination.equals(Nid.LOOPBACK) || tables.topology().isLocal(destination)) {
             throw new SelectionException(destination + " is this node, so no interface is chosen");
         }
-        Rehearsal rehearsal = new Rehearsal(tables, registry.assignment());
+        DryRunChooser dryRun = new DryRunChooser(tables, registry.assignment());
         long nowNs = platform.control().nowNs();
         return new Sandbox(platform)
-                .call(
-                        "the policy could not explain",
-                        () -> rehearsal.explain(destination, platform.interfaces(), nowNs));
+                .call("the policy could not explain", () -> dryRun.explain(destination, platform.interfaces(), nowNs));
     }
 }

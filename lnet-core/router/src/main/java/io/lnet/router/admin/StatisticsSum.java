@@ -1,6 +1,6 @@
 package io.lnet.router.admin;
 
-import io.lnet.api.admin.Statistics;
+import io.lnet.internal.admin.Statistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.lnet.router.discovery;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.io.EventLoop;
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;

@@ -2,8 +2,8 @@ package io.lnet.router.discovery;
 
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Peer;

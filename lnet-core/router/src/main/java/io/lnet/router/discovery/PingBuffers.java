@@ -1,8 +1,8 @@
 package io.lnet.router.discovery;
 
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
+import io.lnet.internal.endpoint.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package io.lnet.router.discovery;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.ProtocolViolation;
+import io.lnet.internal.admin.PingInfo;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

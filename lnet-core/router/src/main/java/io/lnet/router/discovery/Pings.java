@@ -3,16 +3,16 @@ package io.lnet.router.discovery;
 import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.endpoint.Completion;
-import io.lnet.api.endpoint.PortalHandler;
-import io.lnet.api.endpoint.Target;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 import io.lnet.api.message.ProtocolViolation;
+import io.lnet.internal.admin.PingInfo;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Completion;
+import io.lnet.internal.endpoint.PortalHandler;
+import io.lnet.internal.endpoint.Target;
 import io.lnet.router.local.LocalEndpoint;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
@@ -141,7 +141,8 @@ public final class Pings {
         }
         withdrawn.withdraw(node, rails);
         Nid primary = own.nis().getFirst().nid();
-        // The heir stays first. If the old primary came back as such, Lustre would move its routes to a new record.
+        // The successor stays first. If the old primary came back as such, Lustre would move its routes to a new
+        // record.
         Nid first = rails.contains(primary) ? heirOf(primary) : primary;
         publish(
                 own.discovery(),

@@ -1,10 +1,10 @@
 package io.lnet.router.discovery;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;

@@ -38,7 +38,7 @@ public final class Recovery {
     private final Pings pings;
     private final SequencedMap<PeerNi, Patient> peerPatients = new LinkedHashMap<>();
     private final Map<Ni, Patient> localPatients = new LinkedHashMap<>();
-    private final Map<Ni, WitnessSearch> searches = new HashMap<>();
+    private final Map<Ni, HealthyNeighbourSearch> searches = new HashMap<>();
     private int pingsInFlight;
 
     private static final class Patient {
@@ -133,7 +133,8 @@ public final class Recovery {
             ni.health().heard();
             return;
         }
-        WitnessSearch search = searches.computeIfAbsent(ni, key -> new WitnessSearch(tables.peers(), key.nid()));
+        HealthyNeighbourSearch search =
+                searches.computeIfAbsent(ni, key -> new HealthyNeighbourSearch(tables.peers(), key.nid()));
         Optional<PeerNi> witness = search.step();
         if (witness.isPresent()) {
             pings.probe(witness.get().nid(), ni, PATIENCE_NS, start(ni.health(), patient));

@@ -2,7 +2,7 @@ package io.lnet.router.discovery;
 
 import io.lnet.api.Nid;
 import io.lnet.api.NidView;
-import io.lnet.api.admin.PingInfo;
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;

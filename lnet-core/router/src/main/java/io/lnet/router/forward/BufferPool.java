@@ -2,8 +2,8 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
 import io.lnet.api.NidView;
-import io.lnet.api.admin.Credits;
-import io.lnet.api.memory.Memory;
+import io.lnet.internal.admin.Credits;
+import io.lnet.internal.host.RouterMemory;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.Topology;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class BufferPool {
     final StalledBuffers stalled;
 
     private final Tables tables;
-    private final StallPatience patience;
+    private final StallTimeout patience;
     private final BufferStock stock;
     private final DestinationShares shares;
     private final List<BufferCache> caches = new ArrayList<>();
@@ -53,7 +53,7 @@ final class BufferPool {
     private int shownCapacity;
     private int fewestAvailable;
 
-    BufferPool(BufferSize size, RouterLoop owner, Tables tables, Memory memory, StallPatience patience) {
+    BufferPool(BufferSize size, RouterLoop owner, Tables tables, RouterMemory memory, StallTimeout patience) {
         this.size = size;
         this.owner = owner;
         this.tables = tables;

@@ -1,8 +1,8 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.admin.Credits;
-import io.lnet.api.admin.RoutingStatus;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.admin.Credits;
+import io.lnet.internal.admin.RoutingStatus;
+import io.lnet.internal.config.RouterConfig;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -11,14 +11,14 @@ import java.util.stream.IntStream;
 
 /** The node's three pools. All loops draw on them, and the first loop owns them. */
 public final class BufferPools {
-    final StallPatience patience;
+    final StallTimeout patience;
 
     private final Map<BufferSize, BufferPool> pools = new EnumMap<>(BufferSize.class);
     private final List<RouterLoop> loops;
 
     BufferPools(RouterLoop.Parts parts, RouterLoop owner, List<RouterLoop> loops) {
         this.loops = loops;
-        patience = new StallPatience(loops);
+        patience = new StallTimeout(loops);
         for (BufferSize size : BufferSize.values()) {
             pools.put(
                     size,

@@ -1,7 +1,7 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.config.BufferCounts;
 import io.lnet.api.message.Header;
+import io.lnet.internal.config.BufferCounts;
 
 /** The three pools, which do not lend to each other. */
 enum BufferSize {

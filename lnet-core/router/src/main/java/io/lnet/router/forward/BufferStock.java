@@ -3,8 +3,8 @@ package io.lnet.router.forward;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
+import io.lnet.internal.host.RouterMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +25,7 @@ final class BufferStock {
     private static final int ENOUGH_IDLE = 64;
 
     private final BufferSize size;
-    private final Memory memory;
+    private final RouterMemory memory;
     private final EventLoop loop;
     private final Runnable onChange;
     private final List<IdleBuffers> idleByNode = new ArrayList<>();
@@ -37,7 +37,7 @@ final class BufferStock {
     private long retryAtNs;
 
     /** The task runs on the loop whenever an attempt to grow has ended. */
-    BufferStock(BufferSize size, Memory memory, EventLoop loop, Runnable onChange) {
+    BufferStock(BufferSize size, RouterMemory memory, EventLoop loop, Runnable onChange) {
         this.size = size;
         this.memory = memory;
         this.loop = loop;

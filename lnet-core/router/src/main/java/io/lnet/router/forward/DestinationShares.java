@@ -2,9 +2,8 @@ package io.lnet.router.forward;
 
 import io.lnet.api.NidView;
 import io.lnet.router.queue.RankedHeap;
+import io.lnet.router.table.LongMap;
 import io.lnet.router.table.Tables;
-import io.netty.util.collection.LongObjectHashMap;
-import io.netty.util.collection.LongObjectMap;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Predicate;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The destinations that hold or await buffers of one pool. Of those that wait, the one that holds least goes first. */
 final class DestinationShares {
     private final Tables tables;
-    private final LongObjectMap<DestinationShare> inUse = new LongObjectHashMap<>();
+    private final LongMap<DestinationShare> inUse = new LongMap<>();
     private final ArrayDeque<DestinationShare> spare = new ArrayDeque<>();
     private final RankedHeap<DestinationShare> withWaiters = new RankedHeap<>();
     private int waiting;

@@ -1,6 +1,6 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.admin.Timings;
+import io.lnet.internal.admin.Timings;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;

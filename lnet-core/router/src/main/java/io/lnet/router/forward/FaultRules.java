@@ -1,10 +1,10 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.admin.FaultRule;
-import io.lnet.api.admin.FaultStatus;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.FaultRule;
+import io.lnet.internal.admin.FaultStatus;
 import io.lnet.router.table.TrafficCounter;
 import java.util.List;
 import java.util.function.Predicate;

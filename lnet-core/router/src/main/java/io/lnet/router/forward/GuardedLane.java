@@ -94,7 +94,7 @@ record GuardedLane(Lane lane, LanePort port) implements Lane {
 
     @Override
     public void close(Runnable whenClosed) {
-        throw new UnsupportedOperationException("its seat closes the lane");
+        throw new UnsupportedOperationException("its lndSlot closes the lane");
     }
 
     private void guard(Runnable call) {

@@ -1,8 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.Nid;
-import io.netty.util.collection.LongObjectHashMap;
-import io.netty.util.collection.LongObjectMap;
+import io.lnet.router.table.LongMap;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class IdleBuffers {
     private final ArrayDeque<PoolBuffer> nobodys = new ArrayDeque<>();
-    private final LongObjectMap<PoolBuffer> newestByWriter = new LongObjectHashMap<>();
+    private final LongMap<PoolBuffer> newestByWriter = new LongMap<>();
     private @Nullable PoolBuffer oldest;
     private @Nullable PoolBuffer newest;
     private int size;

@@ -169,7 +169,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
         }
         int before = stalledBuffers(pool);
         boolean isFirstLoss = !lostMessages;
-        long mayCloseNs = neighbour.peer().isGateway() ? silentSinceNs + StallPatience.BEFORE_CLOSING_GATEWAY_NS : 0;
+        long mayCloseNs = neighbour.peer().isGateway() ? silentSinceNs + StallTimeout.BEFORE_CLOSING_GATEWAY_NS : 0;
         boolean isSpared = loop.events().nowNs() < mayCloseNs;
         shedding = true;
         try {
@@ -208,12 +208,12 @@ abstract sealed class Link permits SendLink, ReceiveLink {
 
     private long patienceNs(long nowNs, long shortPatienceNs) {
         long aliveNs = Math.max(resumedNs, links.signOfLifeNs(nowNs));
-        boolean showedLife = aliveNs != PeerNi.NEVER && nowNs - aliveNs < StallPatience.FULL_NS;
+        boolean showedLife = aliveNs != PeerNi.NEVER && nowNs - aliveNs < StallTimeout.FULL_NS;
         return showedLife || neighbour.peer().isGateway() ? fullPatienceNs() : shortPatienceNs;
     }
 
     private long fullPatienceNs() {
-        return neighbour.peer().isGateway() ? StallPatience.GATEWAY_NS : StallPatience.FULL_NS;
+        return neighbour.peer().isGateway() ? StallTimeout.GATEWAY_NS : StallTimeout.FULL_NS;
     }
 
     private boolean isForgiven(long nowNs) {

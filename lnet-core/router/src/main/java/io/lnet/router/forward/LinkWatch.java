@@ -15,13 +15,13 @@ final class LinkWatch {
     private static final long NEVER = Long.MAX_VALUE;
 
     private final EventLoop loop;
-    private final StallPatience patience;
+    private final StallTimeout patience;
     private final Timer timer;
     private final List<Link> links = new ArrayList<>();
     private long wakeNs = NEVER;
     private boolean resting = true;
 
-    LinkWatch(EventLoop loop, StallPatience patience) {
+    LinkWatch(EventLoop loop, StallTimeout patience) {
         this.loop = loop;
         this.patience = patience;
         timer = loop.newTimer(this::check);

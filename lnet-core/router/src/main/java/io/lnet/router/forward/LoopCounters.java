@@ -2,11 +2,11 @@ package io.lnet.router.forward;
 
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.DropReason;
-import io.lnet.api.admin.Statistics;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.Statistics;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;

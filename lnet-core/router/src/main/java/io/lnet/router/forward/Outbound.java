@@ -2,13 +2,13 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
 import io.lnet.api.NidView;
-import io.lnet.api.admin.DropReason;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.DropReason;
 import io.lnet.router.errors.BrokenInvariant;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.Path;

@@ -2,8 +2,8 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Platform;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.host.RouterPlatform;
 import io.lnet.router.errors.BrokenInvariant;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.PathSelection;
@@ -44,7 +44,7 @@ public final class RouterLoop {
 
     /** What every loop of a node is built from. */
     public record Parts(
-            Platform platform,
+            RouterPlatform platform,
             Tables tables,
             FaultRules faults,
             Policies policies,

@@ -1,9 +1,9 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.admin.Timekeeper;
-import io.lnet.api.admin.Timings;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
+import io.lnet.internal.admin.Timekeeper;
+import io.lnet.internal.admin.Timings;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;

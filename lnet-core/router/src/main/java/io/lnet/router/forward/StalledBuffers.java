@@ -19,7 +19,7 @@ final class StalledBuffers {
 
     private final BufferPool pool;
     private final EventLoop loop;
-    private final StallPatience patience;
+    private final StallTimeout patience;
     private final Timer timer;
     private final AtomicInteger count = new AtomicInteger();
     private final AtomicInteger returning = new AtomicInteger();
@@ -27,7 +27,7 @@ final class StalledBuffers {
     private boolean shedding;
     private long returnedByNs;
 
-    StalledBuffers(BufferPool pool, StallPatience patience) {
+    StalledBuffers(BufferPool pool, StallTimeout patience) {
         this.pool = pool;
         this.loop = pool.owner.events();
         this.patience = patience;
@@ -117,7 +117,7 @@ final class StalledBuffers {
             if (oldest == null || link.silentSinceNs() < oldest.silentSinceNs()) {
                 oldest = link;
             }
-            if (link.stalledBuffers(pool) > most && loop.nowNs() - link.silentSinceNs() >= StallPatience.FULL_NS) {
+            if (link.stalledBuffers(pool) > most && loop.nowNs() - link.silentSinceNs() >= StallTimeout.FULL_NS) {
                 most = link.stalledBuffers(pool);
                 largest = link;
             }

@@ -1,9 +1,9 @@
 package io.lnet.router.local;
 
-import io.lnet.api.endpoint.PortalHandler;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.PortalHandler;
 import io.lnet.router.forward.Transit;
 import io.lnet.router.table.PeerNi;
 import org.slf4j.Logger;

@@ -1,8 +1,8 @@
 package io.lnet.router.local;
 
-import io.lnet.api.endpoint.Completion;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.Completion;
 import io.lnet.router.forward.Transit;
 import io.lnet.router.table.PeerNi;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,8 +1,8 @@
 package io.lnet.router.local;
 
-import io.lnet.api.endpoint.PortalHandler;
-import io.lnet.api.memory.Buffer;
 import io.lnet.api.message.Header;
+import io.lnet.internal.endpoint.Buffer;
+import io.lnet.internal.endpoint.PortalHandler;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,6 +1,6 @@
 package io.lnet.router.ni;
 
-import io.lnet.api.io.RailRouting;
+import io.lnet.internal.host.RailRouting;
 
 /** The host sends an NI's packets through another interface than its own. */
 record Diversion(RailRouting rail, String remedy) {

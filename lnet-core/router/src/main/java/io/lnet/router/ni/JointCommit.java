@@ -4,8 +4,8 @@ import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.LndDriver;
-import io.lnet.router.forward.LaneSeat;
-import io.lnet.router.handover.Custody;
+import io.lnet.router.forward.LaneSlot;
+import io.lnet.router.handover.LndPart;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Commits all of a successor's parts, or none. A loop that has committed its lanes stands still until the verdict, so no
- * heir has run by then, and the predecessor's handover is still good if one of them throws.
+ * successor has run by then, and the predecessor's handover is still good if one of them throws.
  */
 final class JointCommit {
     /** So that an LND which hangs on one loop does not stop the others for good. */
@@ -21,16 +21,16 @@ final class JointCommit {
 
     private final Platform platform;
     private final List<StartedNi> nis;
-    private final List<Custody<?>> controlParts = new ArrayList<>();
+    private final List<LndPart<?>> controlParts = new ArrayList<>();
 
     /** Whether the successor stays. The first to complete it decides. */
     private final CompletableFuture<Boolean> verdict = new CompletableFuture<>();
 
-    JointCommit(Platform platform, Custody<LndDriver> driver, List<StartedNi> nis) {
+    JointCommit(Platform platform, LndPart<LndDriver> driver, List<StartedNi> nis) {
         this.platform = platform;
         this.nis = nis;
         controlParts.add(driver);
-        nis.forEach(ni -> controlParts.add(ni.custody()));
+        nis.forEach(ni -> controlParts.add(ni.part()));
     }
 
     /** It completes on the control loop. The other loops follow the verdict before they run anything else. */
@@ -41,12 +41,12 @@ final class JointCommit {
     }
 
     private CompletableFuture<Void> commitLanes(EventLoop loop) {
-        List<LaneSeat> lanes =
+        List<LaneSlot> lanes =
                 nis.stream().map(ni -> ni.lanes().get(loop.index())).toList();
         CompletableFuture<Void> committed = new CompletableFuture<>();
         loop.execute(() -> {
             try {
-                lanes.forEach(LaneSeat::commit);
+                lanes.forEach(LaneSlot::commit);
                 committed.complete(null);
             } catch (RuntimeException | Error failure) {
                 committed.completeExceptionally(failure);
@@ -59,22 +59,22 @@ final class JointCommit {
     private void decide(boolean lanesCommitted) {
         try {
             if (lanesCommitted) {
-                controlParts.forEach(Custody::commit);
+                controlParts.forEach(LndPart::commit);
                 if (!verdict.complete(true)) {
                     throw new HandoverException("it took more than " + LIMIT.toSeconds() + " s to commit");
                 }
             }
         } finally {
-            controlParts.forEach(successorStays() ? Custody::confirmHeir : Custody::dropHeir);
+            controlParts.forEach(successorStays() ? LndPart::confirmSuccessor : LndPart::dropSuccessor);
         }
     }
 
-    private void followVerdict(List<LaneSeat> lanes) {
+    private void followVerdict(List<LaneSlot> lanes) {
         if (successorStays()) {
-            lanes.forEach(LaneSeat::confirmHeir);
-            lanes.forEach(LaneSeat::unpark);
+            lanes.forEach(LaneSlot::confirmSuccessor);
+            lanes.forEach(LaneSlot::unpark);
         } else {
-            lanes.forEach(LaneSeat::dropHeir);
+            lanes.forEach(LaneSlot::dropSuccessor);
         }
     }
 

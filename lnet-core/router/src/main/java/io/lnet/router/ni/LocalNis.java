@@ -2,18 +2,18 @@ package io.lnet.router.ni;
 
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.LndStatus;
-import io.lnet.api.admin.Reload;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.HandoverException;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndHost;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.LndStatus;
+import io.lnet.internal.admin.Reload;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.host.RouterPlatform;
 import io.lnet.router.errors.InternalErrors;
 import io.lnet.router.errors.LndFailures;
 import io.lnet.router.forward.RouterLoop;
@@ -35,20 +35,20 @@ import java.util.function.Supplier;
  * LND, and close; the rest is for the control loop.
  */
 public final class LocalNis implements LndAdministration {
-    private final Platform platform;
+    private final RouterPlatform platform;
     private final Tables tables;
     private final Runnable onChange;
     private final InternalErrors errors;
     private final List<BiConsumer<Lnd, String>> failureWatchers = new ArrayList<>();
-    private final Changes changes;
+    private final ChangeQueue changes;
     private final RailWatch rails;
     private final BiFunction<NiConfig, GlobalSettings, NiSlot> newSlot;
     private final List<NiSlot> slots = new ArrayList<>();
-    private final Map<NetType, LndSeat> seats = new EnumMap<>(NetType.class);
+    private final Map<NetType, LndSlot> lndSlots = new EnumMap<>(NetType.class);
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private boolean closed;
 
-    private record Host(Platform platform, Tables tables) implements LndHost {
+    private record Host(RouterPlatform platform, Tables tables) implements LndHost {
         @Override
         public EventLoop loopOf(Nid neighbour) {
             return platform.loops().get(tables.peers().loopOf(neighbour));
@@ -63,7 +63,7 @@ public final class LocalNis implements LndAdministration {
     /** The listener runs after each change of an NI's address or usability. */
     public LocalNis(
             List<NiConfig> configs,
-            Platform platform,
+            RouterPlatform platform,
             Tables tables,
             List<RouterLoop> loops,
             InternalErrors errors,
@@ -72,7 +72,7 @@ public final class LocalNis implements LndAdministration {
         this.platform = platform;
         this.tables = tables;
         this.onChange = onChange;
-        this.changes = new Changes(platform.control(), errors, this::refresh);
+        this.changes = new ChangeQueue(platform.control(), errors, this::refresh);
         this.rails = new RailWatch(platform.routing());
         this.newSlot = (config, global) -> new NiSlot(config, global, platform, loops, this::publish, this::refresh);
         configs.forEach(
@@ -95,13 +95,14 @@ public final class LocalNis implements LndAdministration {
 
     public void offer(Lnd lnd, String version) {
         changes.submit(() -> {
-            Offer offer = new Offer(lnd, version);
-            return seat(offer.netType).offer(offer);
+            InstalledLnd offer = new InstalledLnd(lnd, version);
+            return lndSlot(offer.netType).offer(offer);
         });
     }
 
     public CompletableFuture<Void> withdraw(Lnd lnd) {
-        return changes.run(() -> seatOf(lnd).map(seat -> seat.withdraw(lnd)).orElseGet(CompletableFuture::allOf));
+        return changes.run(
+                () -> seatOf(lnd).map(lndSlot -> lndSlot.withdraw(lnd)).orElseGet(CompletableFuture::allOf));
     }
 
     @Override
@@ -124,31 +125,31 @@ public final class LocalNis implements LndAdministration {
     public Runnable watchFailures(BiConsumer<Lnd, String> watcher) {
         platform.control().execute(() -> {
             failureWatchers.add(watcher);
-            seats.values().forEach(seat -> seat.tellLastFailure(watcher));
+            lndSlots.values().forEach(lndSlot -> lndSlot.tellLastFailure(watcher));
         });
         return () -> platform.control().execute(() -> failureWatchers.remove(watcher));
     }
 
     /** Takes what a loop's task or handler has thrown, and holds it against the LND whose code was running, if any was. */
     public void blame(Throwable failure) {
-        seats.values().stream()
-                .filter(seat -> seat.wasRunningIn(failure))
+        lndSlots.values().stream()
+                .filter(lndSlot -> lndSlot.wasRunningIn(failure))
                 .findFirst()
                 .ifPresentOrElse(
-                        seat -> seat.threw(failure, LndFailures.Remedy.HANDOVER),
+                        lndSlot -> lndSlot.threw(failure, LndFailures.Remedy.HANDOVER),
                         () -> errors.report("A task of the router", failure));
     }
 
     @Override
     public CompletableFuture<Boolean> serves(Lnd lnd) {
         return changes.run(() -> CompletableFuture.completedFuture(
-                seatOf(lnd).filter(seat -> seat.isHeldBy(lnd)).isPresent()));
+                seatOf(lnd).filter(lndSlot -> lndSlot.isHeldBy(lnd)).isPresent()));
     }
 
     @Override
     public CompletableFuture<List<LndStatus>> lnds() {
-        return changes.run(() -> CompletableFuture.completedFuture(seats.values().stream()
-                .flatMap(seat -> seat.statuses().stream())
+        return changes.run(() -> CompletableFuture.completedFuture(lndSlots.values().stream()
+                .flatMap(lndSlot -> lndSlot.statuses().stream())
                 .toList()));
     }
 
@@ -206,9 +207,9 @@ public final class LocalNis implements LndAdministration {
     public CompletableFuture<Void> close() {
         return changes.run(() -> {
             closed = true;
-            seats.values().forEach(LndSeat::withdrawAll);
+            lndSlots.values().forEach(LndSlot::withdrawAll);
             return CompletableFuture.allOf(
-                    seats.values().stream().map(LndSeat::close).toArray(CompletableFuture<?>[]::new));
+                    lndSlots.values().stream().map(LndSlot::close).toArray(CompletableFuture<?>[]::new));
         });
     }
 
@@ -232,21 +233,23 @@ public final class LocalNis implements LndAdministration {
 
     private void refresh(NiSlot slot) {
         NetType type = slot.config().net().type();
-        LndSeat seat = type == null ? null : seat(type);
-        if (seat != null && !seat.isVacant()) {
+        LndSlot lndSlot = type == null ? null : lndSlot(type);
+        if (lndSlot != null && !lndSlot.isVacant()) {
             slot.stopIfLost();
         }
-        slot.refresh(seat);
+        slot.refresh(lndSlot);
     }
 
-    private Optional<LndSeat> seatOf(Lnd lnd) {
-        return seats.values().stream().filter(seat -> seat.wasOffered(lnd)).findFirst();
+    private Optional<LndSlot> seatOf(Lnd lnd) {
+        return lndSlots.values().stream()
+                .filter(lndSlot -> lndSlot.wasOffered(lnd))
+                .findFirst();
     }
 
-    private LndSeat seat(NetType type) {
-        return seats.computeIfAbsent(
+    private LndSlot lndSlot(NetType type) {
+        return lndSlots.computeIfAbsent(
                 type,
-                key -> new LndSeat(
+                key -> new LndSlot(
                         type,
                         new Host(platform, tables),
                         () -> slots.stream()

@@ -3,7 +3,6 @@ package io.lnet.router.ni;
 import io.lnet.api.IpText;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.NiStatus;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
@@ -14,6 +13,7 @@ import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.LndDriver;
 import io.lnet.api.lnd.NiUnavailableException;
+import io.lnet.internal.admin.NiStatus;
 import io.lnet.router.errors.LndFailures;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Ni;
@@ -119,7 +119,7 @@ public final class NiSlot {
 
     /** That other spelling of this NI, under this one's label and with the tunables that would be in force. */
     NiConfig inEffect(NiConfig other) {
-        Map<String, String> inForce = started == null || started.custody().live() == null
+        Map<String, String> inForce = started == null || started.part().live() == null
                 ? null
                 : withRouteSetup(started.tunablesWith(other), other);
         return new NiConfig(
@@ -160,7 +160,7 @@ public final class NiSlot {
      *
      * @throws ConfigException if its LND refuses it; it stays pending
      */
-    void refresh(@Nullable LndSeat lnd) {
+    void refresh(@Nullable LndSlot lnd) {
         Optional<HostInterface> device = findDevice();
         address = device.map(HostInterface::address).orElse(null);
         if (started != null) {
@@ -224,7 +224,7 @@ public final class NiSlot {
         return ni == null ? "IPv4 or IPv6" : "IPv6";
     }
 
-    private void start(HostInterface device, @Nullable LndSeat lnd) {
+    private void start(HostInterface device, @Nullable LndSlot lnd) {
         Ni current = adopt(device);
         String noLnd = "no LND for " + config.net() + " is running; it starts when its bundle does";
         if (lnd == null) {

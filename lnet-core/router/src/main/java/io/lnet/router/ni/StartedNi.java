@@ -14,9 +14,9 @@ import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.router.errors.LndFailures;
 import io.lnet.router.errors.LndFailures.Remedy;
 import io.lnet.router.forward.LanePort;
-import io.lnet.router.forward.LaneSeat;
+import io.lnet.router.forward.LaneSlot;
 import io.lnet.router.forward.RouterLoop;
-import io.lnet.router.handover.Custody;
+import io.lnet.router.handover.LndPart;
 import io.lnet.router.table.Ni;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,8 +34,8 @@ final class StartedNi implements LocalNi {
     private final HostInterface device;
     private final Platform platform;
     private final LndFailures failures;
-    private final List<LaneSeat> lanes;
-    private @Nullable Custody<NiDriver> custody;
+    private final List<LaneSlot> lanes;
+    private @Nullable LndPart<NiDriver> part;
     private Map<String, String> tunables = Map.of();
     private Map<String, Long> counters = Map.of();
 
@@ -47,13 +47,13 @@ final class StartedNi implements LocalNi {
         this.device = device;
         this.platform = platform;
         this.lanes = loops.stream()
-                .map(loop -> new LaneSeat(new LanePort(loop, ni, failures)))
+                .map(loop -> new LaneSlot(new LanePort(loop, ni, failures)))
                 .toList();
     }
 
     void start(LndDriver lnd) throws NiUnavailableException {
         NiDriver started = lnd.start(this);
-        custody = new Custody<>(started, failures);
+        part = new LndPart<>(started, failures);
         List<Lane> made = new ArrayList<>();
         try {
             for (int index = 0; index < lanes.size(); index++) {
@@ -64,23 +64,23 @@ final class StartedNi implements LocalNi {
             guard(started::close, Remedy.COLD_START);
             throw bug;
         }
-        for (LaneSeat seat : lanes) {
-            Lane lane = made.get(seat.port().loop().index());
-            seat.port().loop().execute(() -> seat.open(lane));
+        for (LaneSlot lndSlot : lanes) {
+            Lane lane = made.get(lndSlot.port().loop().index());
+            lndSlot.port().loop().execute(() -> lndSlot.open(lane));
         }
     }
 
-    Custody<NiDriver> custody() {
-        return Objects.requireNonNull(custody);
+    LndPart<NiDriver> part() {
+        return Objects.requireNonNull(part);
     }
 
-    List<LaneSeat> lanes() {
+    List<LaneSlot> lanes() {
         return lanes;
     }
 
     /** Copies what the driver shows, which between two LNDs is all there is to show. */
     void remember() {
-        NiDriver driver = custody().live();
+        NiDriver driver = part().live();
         if (driver != null) {
             guard(() -> tunables = new LinkedHashMap<>(driver.tunables()), Remedy.NONE);
             guard(() -> counters = new LinkedHashMap<>(driver.counters()), Remedy.NONE);
@@ -100,7 +100,7 @@ final class StartedNi implements LocalNi {
 
     /** The driver, or a refusal of the change between two LNDs. */
     NiDriver requireDriver(NiConfig blamed) {
-        NiDriver driver = custody().live();
+        NiDriver driver = part().live();
         if (driver == null) {
             throw new ConfigException(
                     blamed.origin(), "local NI(s)", "the LND of " + blamed.label() + " is being replaced; try again");
@@ -138,19 +138,18 @@ final class StartedNi implements LocalNi {
 
     /** Completes on the control loop. */
     CompletableFuture<Void> stop() {
-        NiDriver driver = custody().live();
+        NiDriver driver = part().live();
         if (driver != null) {
             guard(driver::stopListening, Remedy.COLD_START);
         }
         return CompletableFuture.allOf(lanes.stream().map(this::close).toArray(CompletableFuture<?>[]::new))
-                .thenComposeAsync(
-                        closed -> custody().closeAtOnce(NiDriver::close, platform.memory()), platform.control());
+                .thenComposeAsync(closed -> part().closeAtOnce(NiDriver::close, platform.memory()), platform.control());
     }
 
-    private CompletableFuture<Void> close(LaneSeat seat) {
+    private CompletableFuture<Void> close(LaneSlot lndSlot) {
         return CompletableFuture.allOf()
                 .thenComposeAsync(
-                        now -> seat.close(platform.memory()), seat.port().loop());
+                        now -> lndSlot.close(platform.memory()), lndSlot.port().loop());
     }
 
     @Override

@@ -1,14 +1,15 @@
 package io.lnet.router.osgi;
 
-import io.lnet.api.admin.Administration;
-import io.lnet.api.admin.LndAdministration;
-import io.lnet.api.admin.Management;
-import io.lnet.api.admin.Timekeeper;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.endpoint.Endpoint;
 import io.lnet.api.io.Platform;
 import io.lnet.api.lnd.Lnd;
 import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.Timekeeper;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.endpoint.Endpoint;
+import io.lnet.internal.host.RouterPlatform;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
 import java.nio.file.Path;
@@ -73,7 +74,8 @@ public final class RouterComponent {
         exitIfBroken();
         context.addBundleListener(frameworkStop);
         services = List.of(
-                context.registerService(Platform.class, platform, null),
+                context.registerService(
+                        new String[] {Platform.class.getName(), RouterPlatform.class.getName()}, platform, null),
                 context.registerService(Timekeeper.class, router.timekeeper(), null),
                 context.registerService(Administration.class, router.administration(), null),
                 context.registerService(LndAdministration.class, router.lnds(), null),

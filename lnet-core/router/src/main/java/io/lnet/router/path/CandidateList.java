@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One loop's reusable view of the interfaces on offer. */
+/** One loop's reusable view of the interfaces on each. */
 final class CandidateList implements Candidates {
     private final int loop;
     private final Tables tables;
@@ -45,7 +45,7 @@ final class CandidateList implements Candidates {
         return loop;
     }
 
-    /** Starts a new offer. The other end is the interface that the winner will talk to, if that is settled. */
+    /** Starts a new each. The other end is the interface that the winner will talk to, if that is settled. */
     void clear(Path message, Choice kind, @Nullable NetInterface settledEnd) {
         size = 0;
         path = message;
@@ -136,9 +136,9 @@ final class CandidateList implements Candidates {
     /** It reads nothing volatile, which would have the whole view read anew for each signal. No fatal NI is offered. */
     @Override
     public long standing(int index) {
-        NetInterface offer = get(index);
+        NetInterface each = get(index);
         return Candidates.standingOf(
-                false, Math.min(offer.health().glance(), pathHealth(index)), offer.priority(), isPreferred(index));
+                false, Math.min(each.health().glance(), pathHealth(index)), each.priority(), isPreferred(index));
     }
 
     @Override

@@ -6,7 +6,7 @@ import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Route;
 
-/** The part of finding a path that has effects, which a rehearsal must not have. */
+/** The part of finding a path that has effects, which a dry run must not have. */
 interface Chooser {
     /** Picks one of the candidates, of which there is at least one, as the policy of their net would. */
     NetInterface choose(CandidateList candidates, Path.Leg leg);

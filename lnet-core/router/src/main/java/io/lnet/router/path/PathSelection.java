@@ -4,10 +4,10 @@ import io.lnet.api.NidView;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterfaces;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.router.policy.ApprovedPolicy;
 import io.lnet.router.policy.Assignment;
 import io.lnet.router.policy.FallbackSelector;
 import io.lnet.router.policy.LoopPolicy;
-import io.lnet.router.policy.Seat;
 import io.lnet.router.table.NetInterface;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
@@ -56,9 +56,10 @@ public final class PathSelection implements Chooser {
             return;
         }
         Assignment assignment = policy.assignment();
-        Seat seat = assignment.seatOf(used.net());
-        if (seat != null && leg.term == assignment.term()) {
-            policy.completed(seat, outcome.of(path, leg, used.nid(), status, events.nowNs(), usage.notes(leg.term)));
+        ApprovedPolicy approved = assignment.policyOf(used.net());
+        if (approved != null && leg.term == assignment.term()) {
+            policy.completed(
+                    approved, outcome.of(path, leg, used.nid(), status, events.nowNs(), usage.notes(leg.term)));
         }
     }
 
@@ -68,12 +69,12 @@ public final class PathSelection implements Chooser {
             return candidates.get(0);
         }
         Assignment assignment = policy.assignment();
-        Seat seat = assignment.seatOf(candidates.get(0).net());
-        if (seat == null) {
+        ApprovedPolicy approved = assignment.policyOf(candidates.get(0).net());
+        if (approved == null) {
             return candidates.get(FallbackSelector.select(candidates));
         }
         candidates.showNotesOf(assignment.term());
-        NetInterface chosen = candidates.get(policy.select(seat, candidates));
+        NetInterface chosen = candidates.get(policy.select(approved, candidates));
         leg.term = assignment.term();
         leg.bytesAhead = chosen.queuedBytes();
         return chosen;

@@ -11,8 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One loop's epoll instance. Only that loop may call, except for {@link #wake}. Netty's would allocate whenever a socket
- * is readable and writable at once.
+ * One loop's epoll instance. Only that loop may call, except for {@link #wake}.
  */
 final class Epoll {
     static final int NO_TIMEOUT = -1;

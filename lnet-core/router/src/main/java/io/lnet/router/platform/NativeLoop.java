@@ -5,7 +5,6 @@ import io.lnet.api.LogLimiter;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.api.io.Watch;
-import io.netty.util.internal.PlatformDependent;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -15,6 +14,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.jctools.queues.MpscChunkedArrayQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +34,7 @@ final class NativeLoop implements EventLoop {
 
     private final int index;
     private final LoopThread thread;
-    private final Queue<Runnable> tasks = PlatformDependent.newMpscQueue(QUEUE_CHUNK, Integer.MAX_VALUE >> 1);
+    private final Queue<Runnable> tasks = new MpscChunkedArrayQueue<>(QUEUE_CHUNK, 1 << 30);
     private final Queue<Runnable> deferred = new ArrayDeque<>(1024);
     private final Queue<Interest> toRearm = new ArrayDeque<>(1024);
     private final TimerHeap timers = new TimerHeap();

@@ -4,16 +4,16 @@ import io.lnet.api.ErrnoException;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.HostInterfaces;
-import io.lnet.api.io.HostRouting;
 import io.lnet.api.io.Placement;
-import io.lnet.api.io.Platform;
 import io.lnet.api.io.Sockets;
-import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.host.HostRouting;
+import io.lnet.internal.host.RouterMemory;
+import io.lnet.internal.host.RouterPlatform;
 import java.lang.foreign.Arena;
 import java.net.StandardProtocolFamily;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The platform of a real node: a thread for each loop, one for control and one for slow work. */
-public final class NativePlatform implements Platform, AutoCloseable {
+public final class NativePlatform implements RouterPlatform, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NativePlatform.class);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
@@ -51,7 +51,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
     private final Placement placement;
     private final ExecutorService backgroundThread;
     private final Executor background;
-    private final Memory memory;
+    private final RouterMemory memory;
     private final NativeSockets sockets = new NativeSockets(Path.of("/sys/module"));
     private final Netlink netlink;
     private final HostInterfaces interfaces;
@@ -70,7 +70,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
         backgroundThread = Executors.newSingleThreadExecutor(
                 body -> LoopThread.detachFromCreator(new Thread(null, body, name + "-background", 0, false)));
         background = task -> backgroundThread.execute(() -> runGuarded(task));
-        memory = new Memory(background, Arena::ofShared, this::allocateOn);
+        memory = new RouterMemory(background, Arena::ofShared, this::allocateOn);
     }
 
     /**
@@ -187,7 +187,7 @@ public final class NativePlatform implements Platform, AutoCloseable {
     }
 
     @Override
-    public Memory memory() {
+    public RouterMemory memory() {
         return memory;
     }
 

@@ -1,8 +1,8 @@
 package io.lnet.router.policy;
 
-import io.lnet.api.io.Platform;
 import io.lnet.api.policy.Candidates;
 import io.lnet.api.policy.Outcome;
+import io.lnet.internal.host.RouterPlatform;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -11,19 +11,19 @@ public final class LoopPolicy {
     private static final long UNTIMED = Long.MIN_VALUE;
 
     private final int loop;
-    private final Platform platform;
+    private final RouterPlatform platform;
     private final Policies policies;
 
     /** Odd during a call. Its release also publishes the two fields below to the watchdog. */
     private final AtomicLong calls = new AtomicLong();
 
-    private @Nullable Seat called;
+    private @Nullable ApprovedPolicy called;
     private @Nullable Thread thread;
 
     /** The call in progress, as the watchdog sees it. */
-    record Call(long number, Seat seat, Thread thread) {}
+    record Call(long number, ApprovedPolicy approved, Thread thread) {}
 
-    LoopPolicy(int loop, Platform platform, Policies policies) {
+    LoopPolicy(int loop, RouterPlatform platform, Policies policies) {
         this.loop = loop;
         this.platform = platform;
         this.policies = policies;
@@ -34,32 +34,32 @@ public final class LoopPolicy {
     }
 
     /** A valid index, whatever the policy does. */
-    public int select(Seat seat, Candidates candidates) {
+    public int select(ApprovedPolicy approved, Candidates candidates) {
         int index;
-        long startNs = enter(seat);
+        long startNs = enter(approved);
         try {
-            index = seat.selector(loop).select(candidates);
+            index = approved.selector(loop).select(candidates);
         } catch (Throwable e) {
-            policies.setAside(seat, Fault.thrown(e));
+            policies.setAside(approved, Fault.thrown(e));
             return FallbackSelector.select(candidates);
         } finally {
-            leave(seat, startNs);
+            leave(approved, startNs);
         }
         if (index >= 0 && index < candidates.size()) {
             return index;
         }
-        policies.setAside(seat, Fault.of("it chose index " + index + " of " + candidates.size() + " candidates"));
+        policies.setAside(approved, Fault.of("it chose index " + index + " of " + candidates.size() + " candidates"));
         return FallbackSelector.select(candidates);
     }
 
-    public void completed(Seat seat, Outcome outcome) {
-        long startNs = enter(seat);
+    public void completed(ApprovedPolicy approved, Outcome outcome) {
+        long startNs = enter(approved);
         try {
-            seat.selector(loop).completed(outcome);
+            approved.selector(loop).completed(outcome);
         } catch (Throwable e) {
-            policies.setAside(seat, Fault.thrown(e));
+            policies.setAside(approved, Fault.thrown(e));
         } finally {
-            leave(seat, startNs);
+            leave(approved, startNs);
         }
     }
 
@@ -67,25 +67,26 @@ public final class LoopPolicy {
     @Nullable
     Call callInProgress() {
         long number = calls.get();
-        Seat seat = called;
+        ApprovedPolicy approved = called;
         Thread caller = thread;
-        return number % 2 == 0 || seat == null || caller == null ? null : new Call(number, seat, caller);
+        return number % 2 == 0 || approved == null || caller == null ? null : new Call(number, approved, caller);
     }
 
-    private long enter(Seat seat) {
-        called = seat;
+    private long enter(ApprovedPolicy approved) {
+        called = approved;
         thread = Thread.currentThread();
         calls.setRelease(calls.getPlain() + 1);
-        return seat.pace(loop).timesThisCall() ? platform.stopwatchNs() : UNTIMED;
+        return approved.slowCalls(loop).timesThisCall() ? platform.stopwatchNs() : UNTIMED;
     }
 
-    private void leave(Seat seat, long startNs) {
+    private void leave(ApprovedPolicy approved, long startNs) {
         calls.setRelease(calls.getPlain() + 1);
         called = null;
-        if (startNs != UNTIMED && seat.pace(loop).provesSlow(platform.stopwatchNs() - startNs)) {
+        if (startNs != UNTIMED && approved.slowCalls(loop).provesSlow(platform.stopwatchNs() - startNs)) {
             policies.setAside(
-                    seat,
-                    Fault.of("it is slow: its calls keep taking more than " + Pace.SLOW_NS / 1000 + " microseconds"));
+                    approved,
+                    Fault.of("it is slow: its calls keep taking more than " + SlowCallDetector.SLOW_NS / 1000
+                            + " microseconds"));
         }
     }
 }

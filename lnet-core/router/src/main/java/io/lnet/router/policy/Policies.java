@@ -1,15 +1,15 @@
 package io.lnet.router.policy;
 
 import io.lnet.api.NetId;
-import io.lnet.api.admin.PolicyReport;
-import io.lnet.api.admin.SelectionException;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.config.SelectionConfig;
-import io.lnet.api.config.UdspRule;
-import io.lnet.api.io.Platform;
 import io.lnet.api.policy.PolicyNames;
 import io.lnet.api.policy.SelectionPolicy;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.SelectionException;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.config.SelectionConfig;
+import io.lnet.internal.config.UdspRule;
+import io.lnet.internal.host.RouterPlatform;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -35,13 +35,13 @@ public final class Policies {
     /** Bundles start in any order, so a configured policy is missed only after this many seconds. */
     private static final int PATIENCE_TICKS = 20;
 
-    private final Platform platform;
+    private final RouterPlatform platform;
     private final Sandbox sandbox;
     private final List<LoopPolicy> guards = new ArrayList<>();
     private final List<Watchdog> watchdogs = new ArrayList<>();
 
     /** The oldest first. */
-    private final List<Offer> offers = new ArrayList<>();
+    private final List<InstalledPolicy> installed = new ArrayList<>();
 
     private final Map<String, Long> setAsideCounts = new HashMap<>();
     private final Map<NetId, String> netChoices = new HashMap<>();
@@ -50,7 +50,7 @@ public final class Policies {
     private long ticks;
     private volatile Assignment assignment = Assignment.NONE;
 
-    public Policies(Platform platform, RouterConfig config) {
+    public Policies(RouterPlatform platform, RouterConfig config) {
         this.platform = platform;
         sandbox = new Sandbox(platform);
         reconfigure(config);
@@ -85,21 +85,21 @@ public final class Policies {
     }
 
     public void add(SelectionPolicy policy) {
-        Offer offer = new Offer(policy);
-        offers.add(offer);
-        startTrial(offer);
+        InstalledPolicy each = new InstalledPolicy(policy);
+        installed.add(each);
+        startTrial(each);
     }
 
     /** Completes when no loop is in a call to it, or will make one. */
     public CompletableFuture<Void> remove(SelectionPolicy policy) {
-        offers.removeIf(offer -> offer.isOf(policy));
+        installed.removeIf(each -> each.isOf(policy));
         assign();
         return CompletableFuture.allOf(platform.loops().stream()
                 .map(loop -> CompletableFuture.runAsync(() -> {}, loop))
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    /** See {@link io.lnet.api.admin.Selection#choose}. */
+    /** See {@link io.lnet.internal.admin.Selection#choose}. */
     public CompletableFuture<Void> choose(String name, @Nullable NetId net) {
         if (net != null && !nets.contains(net)) {
             return CompletableFuture.failedFuture(
@@ -109,15 +109,15 @@ public final class Policies {
             record(null, net);
             return CompletableFuture.allOf();
         }
-        if (seatNamed(name) == null) {
-            named(name).filter(Offer::mayBeTriedAgain).toList().forEach(this::startTrial);
+        if (approvedNamed(name) == null) {
+            named(name).filter(InstalledPolicy::mayBeTriedAgain).toList().forEach(this::startTrial);
         }
-        return CompletableFuture.allOf(offers.stream()
-                        .filter(offer -> offer.mayTurnOutToBe(name))
-                        .map(Offer::trial)
+        return CompletableFuture.allOf(installed.stream()
+                        .filter(each -> each.mayTurnOutToBe(name))
+                        .map(InstalledPolicy::trial)
                         .toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> {
-                    if (seatNamed(name) == null) {
+                    if (approvedNamed(name) == null) {
                         throw new SelectionException(whyNot(name));
                     }
                     record(name, net);
@@ -126,12 +126,12 @@ public final class Policies {
 
     public PolicyReport report() {
         Map<NetId, PolicyReport.Use> uses = new LinkedHashMap<>();
-        nets.forEach(net -> uses.put(net, new PolicyReport.Use(netChoices.get(net), nameOf(seatFor(net)))));
+        nets.forEach(net -> uses.put(net, new PolicyReport.Use(netChoices.get(net), nameOf(approvedFor(net)))));
         return new PolicyReport(
-                new PolicyReport.Use(nodeChoice, nameOf(seatFor(null))),
+                new PolicyReport.Use(nodeChoice, nameOf(approvedFor(null))),
                 Collections.unmodifiableMap(uses),
-                offers.stream()
-                        .map(offer -> offer.status(setAsideCounts.getOrDefault(offer.name(), 0L)))
+                installed.stream()
+                        .map(each -> each.status(setAsideCounts.getOrDefault(each.name(), 0L)))
                         .sorted(Comparator.comparing(PolicyReport.Policy::name))
                         .toList());
     }
@@ -148,20 +148,22 @@ public final class Policies {
     }
 
     /** Takes effect at once. Any loop may call. */
-    void setAside(Seat seat, Fault fault) {
-        if (!seat.dismiss()) {
+    void setAside(ApprovedPolicy approved, Fault fault) {
+        if (!approved.dismiss()) {
             return;
         }
         platform.control().execute(() -> {
-            LOG.error("Policy {} is set aside: {}{}", seat.name(), fault.reason(), fault.trace());
-            setAsideCounts.merge(seat.name(), 1L, Long::sum);
-            offers.stream().filter(offer -> seat.equals(offer.seat())).forEach(offer -> offer.setAside(fault.reason()));
+            LOG.error("Policy {} is set aside: {}{}", approved.name(), fault.reason(), fault.trace());
+            setAsideCounts.merge(approved.name(), 1L, Long::sum);
+            installed.stream()
+                    .filter(each -> approved.equals(each.approved()))
+                    .forEach(each -> each.setAside(fault.reason()));
             assign();
         });
     }
 
-    private void startTrial(Offer offer) {
-        offer.startTrial(sandbox, guards.size(), this::assign);
+    private void startTrial(InstalledPolicy each) {
+        each.startTrial(sandbox, guards.size(), this::assign);
     }
 
     private void record(@Nullable String name, @Nullable NetId net) {
@@ -176,58 +178,62 @@ public final class Policies {
     }
 
     private void assign() {
-        List<Assignment.Post> posts = new ArrayList<>();
+        List<Assignment.NetPolicy> policies = new ArrayList<>();
         for (NetId net : nets) {
-            Seat seat = seatFor(net);
-            if (seat != null) {
-                posts.add(new Assignment.Post(net.value(), seat));
+            ApprovedPolicy approved = approvedFor(net);
+            if (approved != null) {
+                policies.add(new Assignment.NetPolicy(net.value(), approved));
             }
         }
-        if (!posts.equals(assignment.posts())) {
-            assignment = new Assignment(assignment.term() + 1, List.copyOf(posts));
-            LOG.info("Selection policies: {}", join(nets.stream().map(net -> nameOf(seatFor(net)) + " on " + net)));
+        if (!policies.equals(assignment.policies())) {
+            assignment = new Assignment(assignment.term() + 1, List.copyOf(policies));
+            LOG.info("Selection policies: {}", join(nets.stream().map(net -> nameOf(approvedFor(net)) + " on " + net)));
         }
     }
 
     /** Of several that claim to be the default, the first by name is, so that the order of starting decides nothing. */
-    private @Nullable Seat seatFor(@Nullable NetId net) {
+    private @Nullable ApprovedPolicy approvedFor(@Nullable NetId net) {
         String name = net != null && netChoices.containsKey(net) ? netChoices.get(net) : nodeChoice;
         if (name == null) {
-            name = offers.stream()
-                    .filter(offer -> offer.isDefault() && offer.seat() != null)
-                    .map(Offer::name)
+            name = installed.stream()
+                    .filter(each -> each.isDefault() && each.approved() != null)
+                    .map(InstalledPolicy::name)
                     .sorted()
                     .findFirst()
                     .orElse(null);
         }
-        return name == null ? null : seatNamed(name);
+        return name == null ? null : approvedNamed(name);
     }
 
     /** Of several with one name, the newest that may serve does. */
-    private @Nullable Seat seatNamed(String name) {
-        return named(name).map(Offer::seat).filter(Objects::nonNull).findFirst().orElse(null);
+    private @Nullable ApprovedPolicy approvedNamed(String name) {
+        return named(name)
+                .map(InstalledPolicy::approved)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
-    private Stream<Offer> named(String name) {
-        return offers.reversed().stream().filter(offer -> offer.name().equals(name));
+    private Stream<InstalledPolicy> named(String name) {
+        return installed.reversed().stream().filter(each -> each.name().equals(name));
     }
 
     private String whyNot(String name) {
         return named(name)
                 .findFirst()
-                .map(offer -> "policy " + name + " is refused: " + offer.reason())
+                .map(each -> "policy " + name + " is refused: " + each.reason())
                 .orElseGet(() -> "no policy is named '" + name + "'; "
-                        + (offers.isEmpty()
+                        + (installed.isEmpty()
                                 ? "none is installed"
                                 : "the known ones are "
-                                        + join(offers.stream()
-                                                .map(Offer::name)
+                                        + join(installed.stream()
+                                                .map(InstalledPolicy::name)
                                                 .distinct()
                                                 .sorted())));
     }
 
-    private static String nameOf(@Nullable Seat seat) {
-        return seat == null ? PolicyNames.FALLBACK : seat.name();
+    private static String nameOf(@Nullable ApprovedPolicy approved) {
+        return approved == null ? PolicyNames.FALLBACK : approved.name();
     }
 
     private static String join(Stream<?> items) {

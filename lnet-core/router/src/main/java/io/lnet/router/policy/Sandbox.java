@@ -1,9 +1,9 @@
 package io.lnet.router.policy;
 
-import io.lnet.api.admin.SelectionException;
 import io.lnet.api.io.EventLoop;
-import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
+import io.lnet.internal.admin.SelectionException;
+import io.lnet.internal.host.RouterPlatform;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -16,9 +16,9 @@ public final class Sandbox {
     private static final int DEFAULT_LIMIT_SECONDS = 5;
 
     private final int limitSeconds = Math.max(1, Integer.getInteger(LIMIT_PROPERTY, DEFAULT_LIMIT_SECONDS));
-    private final Platform platform;
+    private final RouterPlatform platform;
 
-    public Sandbox(Platform platform) {
+    public Sandbox(RouterPlatform platform) {
         this.platform = platform;
     }
 

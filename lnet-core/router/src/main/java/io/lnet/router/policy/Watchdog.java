@@ -26,7 +26,7 @@ final class Watchdog {
         } else if (++looks == LOOKS) {
             String reason = "it has held loop " + loop + " for " + LOOKS
                     + " s in one call; that loop moves nothing until the call returns or the router is restarted";
-            policies.setAside(call.seat(), Fault.at(reason, call.thread().getStackTrace()));
+            policies.setAside(call.approved(), Fault.at(reason, call.thread().getStackTrace()));
         }
     }
 }

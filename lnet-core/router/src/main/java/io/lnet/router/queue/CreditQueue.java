@@ -1,6 +1,6 @@
 package io.lnet.router.queue;
 
-import io.lnet.api.admin.Credits;
+import io.lnet.internal.admin.Credits;
 import io.lnet.router.errors.BrokenInvariant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

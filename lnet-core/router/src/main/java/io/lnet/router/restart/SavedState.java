@@ -1,7 +1,7 @@
 package io.lnet.router.restart;
 
 import io.lnet.api.Nid;
-import io.lnet.api.io.Platform;
+import io.lnet.internal.host.RouterPlatform;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -33,11 +33,11 @@ public final class SavedState {
     private static final String DRAINED = "drained";
     private static final String NEIGHBOURS = "neighbours";
 
-    private final Platform platform;
+    private final RouterPlatform platform;
     private final @Nullable Path directory;
     private CompletableFuture<Void> lastWrite = CompletableFuture.allOf();
 
-    public SavedState(Platform platform, @Nullable Path directory) {
+    public SavedState(RouterPlatform platform, @Nullable Path directory) {
         this.platform = platform;
         this.directory = directory;
     }

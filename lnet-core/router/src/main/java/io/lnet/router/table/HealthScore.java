@@ -1,7 +1,7 @@
 package io.lnet.router.table;
 
-import io.lnet.api.admin.Health;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.admin.Health;
 import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

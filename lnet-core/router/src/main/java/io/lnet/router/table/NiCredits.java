@@ -1,6 +1,6 @@
 package io.lnet.router.table;
 
-import io.lnet.api.admin.Credits;
+import io.lnet.internal.admin.Credits;
 import io.lnet.router.errors.BrokenInvariant;
 
 /** One loop's part of an NI's credits. Messages wait for them with their next hop, so this only counts. */

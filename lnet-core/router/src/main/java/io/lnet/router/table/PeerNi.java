@@ -1,8 +1,8 @@
 package io.lnet.router.table;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.config.NiTunables;
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.queue.CreditQueue;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -5,8 +5,6 @@ import io.lnet.api.NidView;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.io.Placement;
-import io.netty.util.collection.IntObjectHashMap;
-import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,7 +25,7 @@ public final class PeerTable {
     private static final PeerNi REMOVED = new PeerNi(Nid.ANY, NiTunables.DEFAULT, 0, 0);
 
     private final int loops;
-    private final IntObjectMap<int[]> loopsByNet = new IntObjectHashMap<>();
+    private final LongMap<int[]> loopsByNet = new LongMap<>();
     private final Udsp udsp;
     private volatile Map<Integer, NiTunables> tunablesByNet = Map.of();
     private volatile AtomicReferenceArray<@Nullable PeerNi> slots = new AtomicReferenceArray<>(FIRST_CAPACITY);

@@ -1,8 +1,8 @@
 package io.lnet.router.table;
 
 import io.lnet.api.NidView;
-import io.lnet.api.admin.PingInfo;
-import io.lnet.api.config.RouteConfig;
+import io.lnet.internal.admin.PingInfo;
+import io.lnet.internal.config.RouteConfig;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 

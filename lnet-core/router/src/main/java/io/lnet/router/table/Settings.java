@@ -1,9 +1,9 @@
 package io.lnet.router.table;
 
-import io.lnet.api.admin.Health;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.config.RouterConfig;
 import java.util.concurrent.TimeUnit;
 
 /** The settings that the data path reads, unpacked so that it looks nothing up. */

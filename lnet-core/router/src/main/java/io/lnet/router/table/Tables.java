@@ -2,10 +2,10 @@ package io.lnet.router.table;
 
 import io.lnet.api.NidView;
 import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.PeerConfig;
-import io.lnet.api.config.RouteConfig;
-import io.lnet.api.config.RouterConfig;
 import io.lnet.api.io.Placement;
+import io.lnet.internal.config.PeerConfig;
+import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.config.RouterConfig;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

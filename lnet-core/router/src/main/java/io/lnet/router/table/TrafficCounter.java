@@ -1,8 +1,8 @@
 package io.lnet.router.table;
 
-import io.lnet.api.admin.MessageCounts;
-import io.lnet.api.admin.Traffic;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.MessageCounts;
+import io.lnet.internal.admin.Traffic;
 
 /** Counts an interface's messages by type. One loop writes it. */
 public final class TrafficCounter {

@@ -2,8 +2,8 @@ package io.lnet.router.table;
 
 import io.lnet.api.NidPattern;
 import io.lnet.api.NidView;
-import io.lnet.api.config.UdspRule;
 import io.lnet.api.policy.Candidates;
+import io.lnet.internal.config.UdspRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

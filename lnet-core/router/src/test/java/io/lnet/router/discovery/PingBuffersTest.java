@@ -2,7 +2,7 @@ package io.lnet.router.discovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.memory.Memory;
+import io.lnet.internal.host.RouterMemory;
 import java.lang.foreign.Arena;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ class PingBuffersTest {
 
     @Test
     void pingsThatUseUpTheHostsMemoryLeaveBuffersForAnswers() {
-        PingBuffers buffers = new PingBuffers(new Memory(Runnable::run, this::newArena), 64);
+        PingBuffers buffers = new PingBuffers(new RouterMemory(Runnable::run, this::newArena), 64);
 
         assertThat(Stream.generate(buffers::take).takeWhile(Objects::nonNull)).hasSize(48);
         assertThat(Stream.generate(() -> buffers.takeForAnswer(new byte[8])).takeWhile(Objects::nonNull))

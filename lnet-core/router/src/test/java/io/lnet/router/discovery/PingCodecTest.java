@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PingInfo;
 import io.lnet.api.message.ProtocolViolation;
+import io.lnet.internal.admin.PingInfo;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;

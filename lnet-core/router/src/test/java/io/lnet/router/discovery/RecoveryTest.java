@@ -3,9 +3,9 @@ package io.lnet.router.discovery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
-import io.lnet.api.admin.Health;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.router.local.LocalEndpoint;
 import io.lnet.router.local.Responses;
 import io.lnet.router.table.PeerNi;
@@ -58,7 +58,7 @@ class RecoveryTest {
     void theOnlyWitnessIsFoundInStepsAndThenAtOnce() {
         PeerNi last = tables.peers().all().getLast();
         last.heardAt(1);
-        WitnessSearch search = new WitnessSearch(tables.peers(), LOCAL);
+        HealthyNeighbourSearch search = new HealthyNeighbourSearch(tables.peers(), LOCAL);
 
         for (int step = 1; step < tables.peers().slotCount() / 1024; step++) {
             assertThat(search.step()).isEmpty();

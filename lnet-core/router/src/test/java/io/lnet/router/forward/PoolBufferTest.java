@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
 import io.lnet.api.NidRange;
-import io.lnet.api.memory.Memory;
 import io.lnet.api.memory.Slab;
+import io.lnet.internal.host.RouterMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -18,7 +18,7 @@ class PoolBufferTest {
     private static final int BYTES = 64;
     private static final List<Nid> SENDERS = NidRange.expand("10.0.0.[1-4]@o2ib");
 
-    private final Memory memory = new Memory(Runnable::run);
+    private final RouterMemory memory = new RouterMemory(Runnable::run);
     private final Slab slab = memory.allocate(16 * BYTES);
 
     @AfterEach

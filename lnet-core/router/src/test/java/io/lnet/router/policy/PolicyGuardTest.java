@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.admin.PolicyReport;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.config.RouterConfig;
-import io.lnet.api.io.Platform;
 import io.lnet.api.policy.SampleCandidates;
 import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.api.policy.Selector;
 import io.lnet.api.policy.Signals;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.host.RouterPlatform;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
 import java.lang.reflect.Proxy;
@@ -41,10 +41,10 @@ class PolicyGuardTest {
     private int interrupts;
     private Runnable duringCall = () -> {};
 
-    private Platform platform() {
-        return (Platform) Proxy.newProxyInstance(
+    private RouterPlatform platform() {
+        return (RouterPlatform) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
-                new Class<?>[] {Platform.class},
+                new Class<?>[] {RouterPlatform.class},
                 (proxy, method, arguments) -> switch (method.getName()) {
                     case "stopwatchNs" -> stopwatchNs;
                     case "runApart" -> {
@@ -96,11 +96,11 @@ class PolicyGuardTest {
 
     /** Makes calls, of which every so many take that long. */
     private void call(int calls, int every, long elapsedNs) {
-        Seat seat = policies.assignment().seatOf(NET.value());
+        ApprovedPolicy approved = policies.assignment().policyOf(NET.value());
         for (int i = 0; i < calls; i++) {
             long taken = i % every == 0 ? elapsedNs : 100;
             duringCall = () -> stopwatchNs += taken;
-            policies.on(0).select(seat, rails);
+            policies.on(0).select(approved, rails);
         }
     }
 
@@ -145,7 +145,7 @@ class PolicyGuardTest {
 
         assertThat(status().reason()).startsWith("it is slow");
         assertThat(status().setAsideCount()).isOne();
-        assertThat(policies.assignment().seatOf(NET.value())).isNull();
+        assertThat(policies.assignment().policyOf(NET.value())).isNull();
     }
 
     @ParameterizedTest
@@ -160,15 +160,15 @@ class PolicyGuardTest {
     @Test
     void theWatchdogNamesAPolicyThatStaysInOneCall() {
         finishTrial();
-        Seat seat = policies.assignment().seatOf(NET.value());
+        ApprovedPolicy approved = policies.assignment().policyOf(NET.value());
         duringCall = () -> network.run(host.control(), policies::tick);
         for (int i = 0; i < 10; i++) {
-            policies.on(0).select(seat, rails);
+            policies.on(0).select(approved, rails);
         }
         assertThat(status().state()).isEqualTo(PolicyReport.State.READY);
 
         duringCall = () -> IntStream.range(0, 4).forEach(second -> network.run(host.control(), policies::tick));
-        policies.on(0).select(seat, rails);
+        policies.on(0).select(approved, rails);
         assertThat(status().name()).isEqualTo("tested");
         assertThat(status().reason()).startsWith("it has held loop 0 for 3 s");
     }

@@ -1,0 +1,92 @@
+package io.lnet.config.model;
+
+import io.lnet.api.NetType;
+import io.lnet.api.config.Origin;
+import io.lnet.api.lnd.tunables.TunableTable;
+import io.lnet.config.text.Warnings;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tunables that the installed LNDs declare. It runs none of their code. For each net type, the last one found holds. */
+public final class InstalledLnds {
+    /** Where LNDs lie in an instance directory: those that were deployed, and those that a reload installed. */
+    private static final List<String> JAR_DIRECTORIES = List.of("deploy", "lnds/installed");
+
+    private final Map<NetType, TunableTable> tables = new EnumMap<>(NetType.class);
+    private final Map<NetType, String> faults = new EnumMap<>(NetType.class);
+
+    /** Those of the class path, and of the instance directory that the system property {@code lnet.data} names. */
+    public static InstalledLnds outsideAContainer() {
+        InstalledLnds lnds = new InstalledLnds().add(InstalledLnds.class.getClassLoader()::getResource);
+        String instance = System.getProperty("lnet.data");
+        if (instance != null) {
+            JAR_DIRECTORIES.forEach(directory -> lnds.addJarsIn(Path.of(instance, directory)));
+        }
+        return lnds;
+    }
+
+    /** The function finds a resource by its name. */
+    public InstalledLnds add(Function<String, @Nullable URL> resources) {
+        for (NetType type : NetType.values()) {
+            URL url = resources.apply(TunableTable.resourceOf(type));
+            if (url != null) {
+                read(type, url.toString(), url::openStream);
+            }
+        }
+        return this;
+    }
+
+    /** A file that is no jar is no LND. */
+    public InstalledLnds addJarsIn(Path directory) {
+        File[] files = Objects.requireNonNullElse(directory.toFile().listFiles(File::isFile), new File[0]);
+        Arrays.sort(files, Comparator.comparingLong(File::lastModified));
+        for (File file : files) {
+            try (ZipFile jar = new ZipFile(file)) {
+                for (NetType type : NetType.values()) {
+                    ZipEntry entry = jar.getEntry(TunableTable.resourceOf(type));
+                    if (entry != null) {
+                        read(type, file + "!/" + entry.getName(), () -> jar.getInputStream(entry));
+                    }
+                }
+            } catch (IOException noJar) {
+                continue;
+            }
+        }
+        return this;
+    }
+
+    private void read(NetType type, String name, Callable<InputStream> source) {
+        try (InputStream in = source.call()) {
+            tables.put(type, TunableTable.read(type, name, in));
+        } catch (Exception e) {
+            faults.put(type, String.valueOf(e.getMessage()));
+        }
+    }
+
+    public List<TunableTable> tables() {
+        return List.copyOf(tables.values());
+    }
+
+    public @Nullable TunableTable tableOf(@Nullable NetType type) {
+        return type == null ? null : tables.get(type);
+    }
+
+    /** A broken declaration keeps its own LND from starting, but no other. */
+    public void warnOfFaults(Origin files, Warnings warnings) {
+        faults.forEach((type, fault) -> warnings.add(files, type + " LND", "its tunables cannot be read: " + fault));
+    }
+}

@@ -1,0 +1,5 @@
+/** Listening, dialling, handshakes and their deadlines. */
+@NullMarked
+package io.lnet.lnd.o2ib.connect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package io.lnet.api.admin;
-
-/** A running router's timings. */
-@FunctionalInterface
-public interface Timekeeper {
-    /** Any thread may call. It answers even while a loop hangs, and may miss the latest events. */
-    Timings timings();
-}

@@ -1,4 +1,0 @@
-package io.lnet.api.admin;
-
-/** What passed through one local or peer NI. */
-public record Traffic(MessageCounts sent, MessageCounts received, MessageCounts dropped) {}

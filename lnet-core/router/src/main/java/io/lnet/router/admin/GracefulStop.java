@@ -1,0 +1,107 @@
+package io.lnet.router.admin;
+
+import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Timer;
+import io.lnet.internal.admin.ForwardingStatus;
+import io.lnet.router.discovery.Discovery;
+import io.lnet.router.table.Peer;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Before a stop: advertises that routing is off, and lets the traffic leave. Servers are told last. A request that has no
+ * route fails at once and is soon sent again, but a client waits out its timeout for a reply that had none. Only the control
+ * loop may call.
+ */
+public final class GracefulStop {
+    private static final Logger LOG = LoggerFactory.getLogger(GracefulStop.class);
+    private static final long PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Lustre acknowledges a push before it reads it, and then still sends what it had queued. */
+    private static final long QUIET_NS = TimeUnit.MILLISECONDS.toNanos(300);
+
+    /** A neighbour that has not answered by now is dead, or takes no pushes. */
+    private static final long ANSWER_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /** For servers to answer. This may be the only router, and then the nodes that know have no route while it waits. */
+    private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(3);
+
+    /** With another router, servers go on sending here until they are told, and then need as long again to leave. */
+    private static final long SERVERS_NS = TimeUnit.MILLISECONDS.toNanos(1500);
+
+    /** An older request is unlikely to be answered within the limit. */
+    private static final long OLDEST_REQUEST_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final long NOT_YET = -1;
+
+    private final EventLoop control;
+    private final Tables tables;
+    private final Discovery discovery;
+    private final Drain drain;
+    private final Timer timer;
+    private final CompletableFuture<Void> over = new CompletableFuture<>();
+    private CompletableFuture<Void> saving = CompletableFuture.allOf();
+    private long startNs = NOT_YET;
+    private long toldAllNs = NOT_YET;
+
+    public GracefulStop(EventLoop control, Tables tables, Discovery discovery, Drain drain) {
+        this.control = control;
+        this.tables = tables;
+        this.discovery = discovery;
+        this.drain = drain;
+        timer = control.newTimer(this::look);
+    }
+
+    /** It also waits for the saving, within the same limit. */
+    public CompletableFuture<Void> begin(CompletableFuture<Void> stateSaved) {
+        if (startNs == NOT_YET) {
+            saving = stateSaved;
+            startNs = control.nowNs();
+            toldAllNs = tables.peers().peers().stream().anyMatch(GracefulStop::isServer) ? NOT_YET : startNs;
+            discovery.holdBackPushes(node -> toldAllNs == NOT_YET && isServer(node));
+            tables.beginStop();
+            discovery.localNisChanged();
+            look();
+        }
+        return over;
+    }
+
+    private static boolean isServer(Peer node) {
+        return node.nis().stream().anyMatch(PeerNi::hasSentRpcReplies);
+    }
+
+    private boolean serversHaveAnswered(long waitedNs, boolean quiet) {
+        return waitedNs >= LIMIT_NS
+                || (waitedNs >= (quiet ? QUIET_NS : SERVERS_NS)
+                        && !drain.awaitsReplyToRequestAfter(startNs - OLDEST_REQUEST_NS));
+    }
+
+    private void look() {
+        long waitedNs = control.nowNs() - startNs;
+        boolean quiet = control.nowNs() - drain.lastForwardedNs() >= QUIET_NS;
+        if (toldAllNs == NOT_YET && serversHaveAnswered(waitedNs, quiet)) {
+            toldAllNs = control.nowNs();
+            tables.peers().peers().stream().filter(GracefulStop::isServer).forEach(discovery::tell);
+        }
+        boolean isLate = toldAllNs != NOT_YET && waitedNs >= LIMIT_NS && control.nowNs() - toldAllNs >= SERVERS_NS;
+        boolean hadTimeToAnswer = toldAllNs != NOT_YET && control.nowNs() - toldAllNs >= ANSWER_NS;
+        boolean hasLeft = drain.state() == ForwardingStatus.State.OFF
+                || (quiet
+                        && toldAllNs != NOT_YET
+                        && (hadTimeToAnswer || drain.unaware().findAny().isEmpty()));
+        if (hasLeft && (saving.isDone() || isLate)) {
+            over.complete(null);
+        } else if (isLate) {
+            LOG.warn(
+                    "The router stops with traffic under way, and {} neighbours may not know that routing is off",
+                    drain.unaware().count());
+            over.complete(null);
+        } else {
+            timer.scheduleAt(control.nowNs() + PERIOD_NS);
+        }
+    }
+}

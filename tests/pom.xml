@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lnet</groupId>
+    <artifactId>lnet-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>lnet-tests-parent</artifactId>
+  <packaging>pom</packaging>
+  <name>LNet test kit, tests across modules, and benchmarks</name>
+
+  <modules>
+    <module>testkit</module>
+    <module>network-tests</module>
+    <module>simulation</module>
+    <module>fuzz-tests</module>
+    <module>benchmarks</module>
+    <module>osgi-tests</module>
+    <module>guest-tests</module>
+  </modules>
+</project>
