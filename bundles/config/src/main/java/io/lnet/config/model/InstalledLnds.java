@@ -62,8 +62,8 @@ public final class InstalledLnds {
                         read(type, file + "!/" + entry.getName(), () -> jar.getInputStream(entry));
                     }
                 }
-            } catch (IOException noJar) {
-                continue;
+            } catch (IOException expected) {
+                // Whoever installs it reports that.
             }
         }
         return this;

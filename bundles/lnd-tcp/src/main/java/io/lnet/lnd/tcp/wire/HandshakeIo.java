@@ -13,7 +13,6 @@ import io.lnet.api.message.ProtocolViolation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Moves handshake bytes between the heap and sockets, so that a handshake needs no off-heap memory. One loop's. */
@@ -45,7 +44,9 @@ public final class HandshakeIo implements HandedOver {
 
     /** Declares the bytes before a buffer's position. */
     public static void declare(HandoverFields fields, String key, ByteBuffer received) {
-        byte[] bytes = fields.value(key, byte[].class, Arrays.copyOf(received.array(), received.position()));
+        byte[] before = new byte[received.position()];
+        received.get(0, before);
+        byte[] bytes = fields.value(key, byte[].class, before);
         received.clear().put(bytes);
     }
 
