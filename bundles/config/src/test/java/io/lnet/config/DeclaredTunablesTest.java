@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.NetType;
+import io.lnet.api.config.NiConfig;
+import io.lnet.api.config.Setting;
 import io.lnet.api.lnd.tunables.TunableTable;
 import io.lnet.config.model.InstalledLnds;
 import io.lnet.internal.config.ConfigSource;
@@ -62,6 +64,30 @@ class DeclaredTunablesTest {
         assertThat(parsed.config().nis().getFirst().lndTunables())
                 .map(each -> each.key() + "=" + each.value())
                 .containsExactly("auth_key=9");
+    }
+
+    @Test
+    void theOptionsOfAnLndThatIsInstalledLaterAreKept() {
+        ParsedConfig parsed = LustreFormat.withLnds(List.of(), InstalledLnds::new)
+                .parse(List.of(new ConfigSource(
+                        "f",
+                        "options lnet networks=o2ib\noptions ko2iblnd peer_credits=32 service=988 ipif_name=ib1")));
+
+        NiConfig ni = parsed.config().nis().getFirst();
+        assertThat(ni.tunables().peerCredits()).isEqualTo(32);
+        assertThat(ni.interfaceName()).isEqualTo("ib1");
+        assertThat(ni.lndTunables()).map(Setting::key).containsExactly("service");
+    }
+
+    @Test
+    void theJarOfAReloadThatDidNotFinishIsPassedOver() throws IOException {
+        deployKfi("auth_key | 1..255 | 255 | The key.\n");
+        Files.createFile(deploy.resolve("my lnd.jar.trial"));
+
+        assertThat(format.lnds())
+                .map(TunableTable::netType)
+                .contains(NetType.TCP)
+                .doesNotContain(NetType.KFI);
     }
 
     @Test

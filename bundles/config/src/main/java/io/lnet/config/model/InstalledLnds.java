@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.zip.ZipEntry;
@@ -23,18 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the tunables that the installed LNDs declare. It runs none of their code. For each net type, the last one found holds. */
 public final class InstalledLnds {
-    /** Where LNDs lie in an instance directory: those that were deployed, and those that a reload installed. */
-    private static final List<String> JAR_DIRECTORIES = List.of("deploy", "lnds/installed");
 
     private final Map<NetType, TunableTable> tables = new EnumMap<>(NetType.class);
     private final Map<NetType, String> faults = new EnumMap<>(NetType.class);
 
-    /** Those of the class path, and of the instance directory that the system property {@code lnet.data} names. */
+    /**
+     * Those of the class path, and of the instance directory that the system property {@code lnet.data} names. A deployed
+     * jar may never run, so it yields to the others. The launcher says when the reloaded ones are about to be given up.
+     */
     public static InstalledLnds outsideAContainer() {
-        InstalledLnds lnds = new InstalledLnds().add(InstalledLnds.class.getClassLoader()::getResource);
-        String instance = System.getProperty("lnet.data");
-        if (instance != null) {
-            JAR_DIRECTORIES.forEach(directory -> lnds.addJarsIn(Path.of(instance, directory)));
+        InstalledLnds lnds = new InstalledLnds();
+        Optional<Path> instance =
+                Optional.ofNullable(System.getProperty("lnet.data")).map(Path::of);
+        instance.ifPresent(data -> lnds.addJarsIn(data.resolve("deploy")));
+        lnds.add(InstalledLnds.class.getClassLoader()::getResource);
+        if (!Boolean.getBoolean("lnet.reloadsExpired")) {
+            instance.ifPresent(data -> lnds.addJarsIn(data.resolve("lnds/installed")));
         }
         return lnds;
     }
@@ -50,9 +55,11 @@ public final class InstalledLnds {
         return this;
     }
 
-    /** A file that is no jar is no LND. */
+    /** It passes over files that are no jars, and the jar of a reload that did not finish. */
     public InstalledLnds addJarsIn(Path directory) {
-        File[] files = Objects.requireNonNullElse(directory.toFile().listFiles(File::isFile), new File[0]);
+        File[] files = Objects.requireNonNullElse(
+                directory.toFile().listFiles(file -> file.isFile() && !new File(file + ".trial").exists()),
+                new File[0]);
         Arrays.sort(files, Comparator.comparingLong(File::lastModified));
         for (File file : files) {
             try (ZipFile jar = new ZipFile(file)) {

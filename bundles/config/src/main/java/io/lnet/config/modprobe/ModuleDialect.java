@@ -1,9 +1,11 @@
 package io.lnet.config.modprobe;
 
+import io.lnet.api.NetType;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Setting;
 import io.lnet.api.lnd.tunables.TunableTable;
 import io.lnet.config.model.Fragment;
+import io.lnet.config.model.InstalledLnds;
 import io.lnet.config.model.LndKeys;
 import io.lnet.config.model.NetworkOptions;
 import io.lnet.config.model.Reading;
@@ -13,9 +15,11 @@ import io.lnet.config.text.ConfigText;
 import io.lnet.config.text.Keys;
 import io.lnet.config.text.Values;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** What the options of the modules lnet, ksocklnd and ko2iblnd mean. */
 public final class ModuleDialect {
@@ -54,9 +58,7 @@ public final class ModuleDialect {
 
     /** All module files are read as one, as modprobe reads its directory. */
     public static Fragment read(List<ConfigText> texts, Reading reading) {
-        List<TunableTable> lnds = reading.lnds().tables().stream()
-                .filter(lnd -> !lnd.module().isEmpty())
-                .toList();
+        List<TunableTable> lnds = lndModules(reading.lnds());
         ModuleOptions options = new ModuleOptions(
                 reading.warnings(),
                 reading.hasOmniPath(),
@@ -77,6 +79,16 @@ public final class ModuleDialect {
         }
         lnds.forEach(lnd -> dialect.readLnd(lnd, options.of(lnd.module()), lnet));
         return dialect.fragment;
+    }
+
+    /** The options of Lustre's usual modules are kept even before their LNDs are installed, which then check them. */
+    private static List<TunableTable> lndModules(InstalledLnds installed) {
+        Map<NetType, TunableTable> lnds = new EnumMap<>(NetType.class);
+        Map.of(NetType.TCP, ModuleOptions.SOCKLND, NetType.O2IB, ModuleOptions.O2IBLND)
+                .forEach((type, module) ->
+                        lnds.put(type, new TunableTable(type, module, List.of(), Map.of(), Set.of())));
+        installed.tables().stream().filter(lnd -> !lnd.module().isEmpty()).forEach(lnd -> lnds.put(lnd.netType(), lnd));
+        return List.copyOf(lnds.values());
     }
 
     private void readOption(Setting option) {

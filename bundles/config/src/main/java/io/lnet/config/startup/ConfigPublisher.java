@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -74,7 +76,12 @@ public final class ConfigPublisher {
         if (karafBase != null) {
             lnds.addJarsIn(Path.of(karafBase, "deploy"));
         }
-        for (Bundle bundle : Stream.of(context.getBundles()).sorted().toList()) {
+        // An LND that runs prevails over one that cannot, and the later over the earlier.
+        Map<Boolean, List<Bundle>> byActive = Stream.of(context.getBundles())
+                .sorted()
+                .collect(Collectors.partitioningBy(bundle -> bundle.getState() == Bundle.ACTIVE));
+        for (Bundle bundle :
+                new TreeMap<>(byActive).values().stream().flatMap(List::stream).toList()) {
             try {
                 lnds.add(bundle::getEntry);
             } catch (IllegalStateException uninstalled) {

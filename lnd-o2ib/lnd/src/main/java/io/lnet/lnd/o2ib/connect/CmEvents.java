@@ -13,28 +13,14 @@ import io.lnet.verbs.CmId;
 import io.lnet.verbs.EventHandler;
 
 /** Hands each connection event of a lane to the part that {@link CmTable} names. */
-public final class CmEvents implements EventHandler {
-    private final LaneContext context;
-    private final Connections connections;
-    private final Closer closer;
-    private final Handshakes handshakes;
-    private final Runnable pollWhatCameFirst;
-    private final Runnable onDeviceRemoved;
-
-    public CmEvents(
-            LaneContext context,
-            Connections connections,
-            Closer closer,
-            Handshakes handshakes,
-            Runnable pollWhatCameFirst,
-            Runnable onDeviceRemoved) {
-        this.context = context;
-        this.connections = connections;
-        this.closer = closer;
-        this.handshakes = handshakes;
-        this.pollWhatCameFirst = pollWhatCameFirst;
-        this.onDeviceRemoved = onDeviceRemoved;
-    }
+public record CmEvents(
+        LaneContext context,
+        Connections connections,
+        Closer closer,
+        Handshakes handshakes,
+        Runnable pollWhatCameFirst,
+        Runnable onDeviceRemoved)
+        implements EventHandler {
 
     @Override
     public void onCmEvent(CmEvent event) {

@@ -9,23 +9,9 @@ import io.lnet.lnd.o2ib.transfer.SendQueue;
 import java.util.concurrent.TimeUnit;
 
 /** What a connection's timer does in each state. */
-public final class Timeouts {
+public record Timeouts(LaneContext context, Closer closer, SendQueue sendQueue, Peers peers, Handshakes handshakes) {
     /** Lustre sends a keepalive within 100 s, so an iWARP initiator that stays silent for this long has gone. */
     private static final long FIRST_MESSAGE_TIMEOUT_NS = TimeUnit.MINUTES.toNanos(5);
-
-    private final LaneContext context;
-    private final Closer closer;
-    private final SendQueue sendQueue;
-    private final Peers peers;
-    private final Handshakes handshakes;
-
-    public Timeouts(LaneContext context, Closer closer, SendQueue sendQueue, Peers peers, Handshakes handshakes) {
-        this.context = context;
-        this.closer = closer;
-        this.sendQueue = sendQueue;
-        this.peers = peers;
-        this.handshakes = handshakes;
-    }
 
     public void onTimer(Connection connection) {
         long nowNs = context.nowNs();

@@ -14,31 +14,15 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one way in which a lane's connections close and are released. */
-public final class Closer {
+public record Closer(
+        LaneContext context,
+        Connections connections,
+        QueuePairs queuePairs,
+        Transmits transmits,
+        ObjIntConsumer<Peer> onClosed,
+        Runnable onReleased) {
     /** After this, destroying the queue pair stands in for a flush that the device never reported. */
     private static final long FLUSH_TIMEOUT_NS = TimeUnit.SECONDS.toNanos(5);
-
-    private final LaneContext context;
-    private final Connections connections;
-    private final QueuePairs queuePairs;
-    private final Transmits transmits;
-    private final ObjIntConsumer<Peer> onClosed;
-    private final Runnable onReleased;
-
-    public Closer(
-            LaneContext context,
-            Connections connections,
-            QueuePairs queuePairs,
-            Transmits transmits,
-            ObjIntConsumer<Peer> onClosed,
-            Runnable onReleased) {
-        this.context = context;
-        this.connections = connections;
-        this.queuePairs = queuePairs;
-        this.transmits = transmits;
-        this.onClosed = onClosed;
-        this.onReleased = onReleased;
-    }
 
     public void workFailed(Connection connection, String work, int status) {
         if (connection.isEstablished()) {

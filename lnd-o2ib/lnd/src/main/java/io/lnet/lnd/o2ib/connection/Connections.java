@@ -91,7 +91,7 @@ public final class Connections {
                         saved.get(Connection.DIALLED)));
         if (fields.isReading()) {
             for (Connection connection : all()) {
-                if (connection.state != ConnectionState.CLOSING) {
+                if (connection.state != ConnectionState.CLOSING && connection.state != ConnectionState.DISCONNECTED) {
                     connection.peer.connections.add(connection);
                 }
             }

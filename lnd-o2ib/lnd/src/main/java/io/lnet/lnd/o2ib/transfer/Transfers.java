@@ -27,21 +27,9 @@ import io.lnet.verbs.QueuePair;
  *
  * A sink's message ends only when its key is dead.
  */
-public final class Transfers {
+public record Transfers(
+        LaneContext context, Transmits transmits, Closer closer, SendQueue sendQueue, Progress progress) {
     private static final int MAX_ERRNO = 4095;
-    private final LaneContext context;
-    private final Transmits transmits;
-    private final Closer closer;
-    private final SendQueue sendQueue;
-    private final Progress progress;
-
-    public Transfers(LaneContext context, Transmits transmits, Closer closer, SendQueue sendQueue, Progress progress) {
-        this.context = context;
-        this.transmits = transmits;
-        this.closer = closer;
-        this.sendQueue = sendQueue;
-        this.progress = progress;
-    }
 
     void answerPut(Connection connection, Frame request, Message message) {
         if (message.length() == 0) {

@@ -12,14 +12,16 @@ import java.util.regex.Pattern;
  * @param values a range such as {@code 0..127} or {@code 0..}, or {@code flag}, or {@code name}, or words between commas
  */
 public record Tunable(String key, String values, String defaultValue, String meaning) {
-    private static final Pattern RANGE = Pattern.compile("(-?[0-9]{1,9})\\.\\.([0-9]{1,9})?");
+    private static final Pattern RANGE = Pattern.compile("(-?[0-9]{1,9})\\.\\.([0-9]{1,10})?");
     private static final Pattern NAME = Pattern.compile("[\\w.-]+");
 
     /** Returns the value in its usual spelling, or throws a {@link io.lnet.api.config.ConfigException}. */
     public String read(Setting setting) {
         Matcher range = RANGE.matcher(values);
         if (range.matches()) {
-            int max = range.group(2) == null ? Integer.MAX_VALUE : Integer.parseInt(range.group(2));
+            int max = range.group(2) == null
+                    ? Integer.MAX_VALUE
+                    : Math.clamp(Long.parseLong(range.group(2)), 0, Integer.MAX_VALUE);
             return Integer.toString(setting.asInteger(Integer.parseInt(range.group(1)), max));
         }
         if (values.equals("flag")) {

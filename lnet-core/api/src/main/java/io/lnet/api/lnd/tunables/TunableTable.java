@@ -68,9 +68,9 @@ public record TunableTable(
             if (line.contains("|")) {
                 tunables.add(tunableOf(line, origin));
             } else if (words.getFirst().equals("module") && words.size() == 2) {
-                module = words.getLast();
+                module = nameOf(words.getLast(), origin);
             } else if (words.getFirst().equals("alias") && words.size() == 3) {
-                aliases.put(words.get(1), words.get(2));
+                aliases.put(nameOf(words.get(1), origin), words.get(2));
             } else if (words.getFirst().equals("kernel-only")) {
                 kernelOnly.addAll(words.subList(1, words.size()));
             } else {
@@ -85,8 +85,17 @@ public record TunableTable(
         if (cells.length < 4) {
             throw new ConfigException(origin, cells[0], "expected key | values | default | meaning");
         }
+        nameOf(cells[0], origin);
         Tunable tunable = new Tunable(cells[0], cells[1], cells[2], cells[3]);
         return new Tunable(cells[0], cells[1], tunable.read(new Setting(cells[0], cells[2], origin)), cells[3]);
+    }
+
+    /** Files may spell a name in other ways, which all come down to this form. */
+    private static String nameOf(String word, Origin origin) {
+        if (!word.matches("[a-z0-9_]+")) {
+            throw new ConfigException(origin, word, "a name has only lower-case letters, digits and underscores");
+        }
+        return word;
     }
 
     public Optional<Tunable> find(String key) {

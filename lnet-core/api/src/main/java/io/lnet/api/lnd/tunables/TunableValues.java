@@ -31,11 +31,11 @@ public final class TunableValues {
                 kernelOnly.add(setting);
                 continue;
             }
-            Tunable tunable = table.find(setting.key())
+            Tunable tunable = table.find(table.aliases().getOrDefault(setting.key(), setting.key()))
                     .orElseThrow(() -> setting.refuse(
                             "unknown LND tunable; the known ones are " + String.join(", ", inForce.keySet())));
-            inForce.put(setting.key(), tunable.read(setting));
-            given.put(setting.key(), setting);
+            inForce.put(tunable.key(), tunable.read(setting));
+            given.put(tunable.key(), setting);
         }
     }
 

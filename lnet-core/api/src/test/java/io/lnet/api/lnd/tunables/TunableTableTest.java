@@ -22,6 +22,7 @@ class TunableTableTest {
             fast | flag | no | Whether to hurry.
             mode | plain, fancy | plain | How.
             kernel-only nscheds
+            alias style mode
             """;
     private static final NiConfig NI = NiConfig.of(Nid.parse("1@kfi"));
 
@@ -32,8 +33,9 @@ class TunableTableTest {
 
     @Test
     void defaultsFillInAndValuesGetTheirUsualSpelling() throws IOException {
-        NiConfig ni =
-                NI.withLndTunable("mode", " Fancy").withLndTunable("fast", "on").withLndTunable("nscheds", "x");
+        NiConfig ni = NI.withLndTunable("style", " Fancy")
+                .withLndTunable("fast", "on")
+                .withLndTunable("nscheds", "x");
 
         assertThat(read(DECLARATION).valuesOf(ni).inForce())
                 .containsExactly(Map.entry("depth", "8"), Map.entry("fast", "1"), Map.entry("mode", "fancy"));
@@ -66,6 +68,7 @@ class TunableTableTest {
     @CsvSource(
             delimiter = ';',
             value = {
+                "max-depth | 1..64 | 8 | How deep.; kfi.tunables:1: max-depth: a name has only",
                 "format 2; kfi.tunables:1: format: not a line of format 1",
                 "depth | 1..64 | 8; kfi.tunables:1: depth: expected key | values",
                 "depth | 1..64 | 0 | How deep.; kfi.tunables:1: depth: '0' is not"
