@@ -18,31 +18,36 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 
-/** The metrics of one scrape. Labels are given as names and values in turn; of equal ones the first holds. */
-final class Families {
+/** The metrics of one scrape. Of two series with equal labels, the first holds. */
+record Families(Map<String, Family> families, List<MetricSnapshot> histograms, Labels labels) {
     /** No metric has more series than this, whatever the configuration and the peers. */
     static final int MAX_SERIES = 1024;
 
     static final double NS_PER_SECOND = 1e9;
 
-    private record Family(boolean isCounter, String help, Map<Labels, Double> series) {}
+    record Family(boolean isCounter, String help, Map<Labels, Double> series) {}
 
-    private final Map<String, Family> families = new LinkedHashMap<>();
-    private final List<MetricSnapshot> histograms = new ArrayList<>();
-
-    void gauge(String name, String help, Number value, Object... labels) {
-        add(false, name, help, value, labels);
+    Families() {
+        this(new LinkedHashMap<>(), new ArrayList<>(), Labels.EMPTY);
     }
 
-    void flag(String name, String help, boolean value, Object... labels) {
-        gauge(name, help, value ? 1 : 0, labels);
+    /** A view that gives each gauge, flag and counter this label too. */
+    Families with(String label, Object value) {
+        return new Families(families, histograms, labels.add(label, text(value)));
+    }
+
+    void gauge(String name, String help, Number value) {
+        add(false, name, help, value);
+    }
+
+    void flag(String name, String help, boolean value) {
+        gauge(name, help, value ? 1 : 0);
     }
 
     /** The name is without {@code _total}. */
-    void counter(String name, String help, Number value, Object... labels) {
-        add(true, name, help, value, labels);
+    void counter(String name, String help, Number value) {
+        add(true, name, help, value);
     }
 
     void histogram(String name, String help, Timings.Histogram histogram) {
@@ -67,12 +72,11 @@ final class Families {
         return new MetricSnapshots(all);
     }
 
-    private void add(boolean isCounter, String name, String help, Number value, Object[] labels) {
+    private void add(boolean isCounter, String name, String help, Number value) {
         Map<Labels, Double> series =
                 families.computeIfAbsent(name, absent -> new Family(isCounter, help, new TreeMap<>())).series;
         if (series.size() < MAX_SERIES) {
-            series.putIfAbsent(
-                    Labels.of(Stream.of(labels).map(Families::text).toArray(String[]::new)), value.doubleValue());
+            series.putIfAbsent(labels, value.doubleValue());
         }
     }
 

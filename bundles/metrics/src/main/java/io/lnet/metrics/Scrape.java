@@ -76,18 +76,13 @@ final class Scrape {
         for (GarbageCollectorMXBean gc : ManagementFactory.getGarbageCollectorMXBeans()) {
             // ZGC and Shenandoah also report their cycles, which pause nothing.
             if (!gc.getName().endsWith("Cycles")) {
-                out.counter(
-                        "lnet_gc_pauses",
-                        "Pauses of the garbage collector",
-                        Math.max(0, gc.getCollectionCount()),
-                        "gc",
-                        gc.getName());
-                out.counter(
+                Families ofCollector = out.with("gc", gc.getName());
+                ofCollector.counter(
+                        "lnet_gc_pauses", "Pauses of the garbage collector", Math.max(0, gc.getCollectionCount()));
+                ofCollector.counter(
                         "lnet_gc_pause_seconds",
                         "Time in pauses of the garbage collector",
-                        Math.max(0, gc.getCollectionTime()) / MS_PER_SECOND,
-                        "gc",
-                        gc.getName());
+                        Math.max(0, gc.getCollectionTime()) / MS_PER_SECOND);
             }
         }
         out.gauge(
