@@ -9,6 +9,7 @@ import io.lnet.internal.admin.Reload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -54,11 +55,6 @@ public final class ReloadComponent implements LndReloader {
         void run() throws IOException, BundleException, InterruptedException;
     }
 
-    @FunctionalInterface
-    private interface Replacement {
-        Reload run() throws IOException, BundleException, InterruptedException;
-    }
-
     @Activate
     public ReloadComponent(
             BundleContext context, @Reference LndAdministration router, @Reference ServiceComponentRuntime components) {
@@ -97,16 +93,16 @@ public final class ReloadComponent implements LndReloader {
         }
     }
 
-    private Reload replace(NetType type, Replacement replacement) {
+    private Reload replace(NetType type, Callable<Reload> replacement) {
         String why;
         try {
             if (stopped) {
                 throw new HandoverException("the router is stopping");
             }
-            return replacement.run();
+            return replacement.call();
         } catch (HandoverException e) {
             why = String.valueOf(e.getMessage());
-        } catch (IOException | BundleException | InterruptedException | RuntimeException e) {
+        } catch (Exception e) {
             why = Causes.of(e);
         }
         LOG.warn("The reload of the {} LND failed: {}", type, why);

@@ -71,12 +71,11 @@ final class AdapterChecks {
         Link link = connect();
         Sink sink = invite(link, 0, MIB);
         int bytes = MIB / fragments;
-        loopback.call(() -> {
+        loopback.run(() -> {
             for (long at = 0; at < MIB; at += bytes) {
                 Loopback.requireTaken(
                         link.first().postWrite(WRITE, source, at, bytes, sink.address() + at, sink.key(), false));
             }
-            return link;
         });
         signal(link.first(), link.second());
         revoke(link, sink);
@@ -99,10 +98,7 @@ final class AdapterChecks {
     void reject() {
         List<CmId> ends = loopback.request(address);
         byte[] reason = "a reason of 24 bytes ...".getBytes(UTF_8);
-        loopback.call(() -> {
-            ends.getLast().reject(reason);
-            return ends;
-        });
+        loopback.run(() -> ends.getLast().reject(reason));
         CmEvent event = loopback.event(ends.getFirst(), EventType.RDMA_CM_EVENT_REJECTED);
         require(
                 event.getStatus() == CmEvent.REJECT_CONSUMER_DEFINED
@@ -122,10 +118,7 @@ final class AdapterChecks {
         Link link = connect();
         invite(link, 0, MIB);
         loopback.post(() -> link.second().postRecv(RECEIVE, target, 0, MESSAGE_BYTES));
-        loopback.call(() -> {
-            link.firstId().disconnect();
-            return link;
-        });
+        loopback.run(() -> link.firstId().disconnect());
         loopback.event(event -> event.type() == EventType.RDMA_CM_EVENT_DISCONNECTED
                 && !event.id().equals(link.firstId()));
         drain(link.second());
@@ -166,10 +159,7 @@ final class AdapterChecks {
     }
 
     private void drain(QueuePair queuePair) {
-        loopback.call(() -> {
-            queuePair.drain(DRAIN);
-            return queuePair;
-        });
+        loopback.run(() -> queuePair.drain(DRAIN));
         loopback.success(DRAIN);
     }
 

@@ -62,6 +62,11 @@ final class Loopback implements EventHandler, AutoCloseable {
     /** A copy of a completion. */
     record Polled(long id, int status, int length) {}
 
+    /** Work for the loop that has no result. */
+    interface Step {
+        void run() throws IOException;
+    }
+
     /** The device did not do what the router needs. */
     static final class Failure extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -128,6 +133,13 @@ final class Loopback implements EventHandler, AutoCloseable {
         return call(loop, task);
     }
 
+    void run(Step step) {
+        call(() -> {
+            step.run();
+            return step;
+        });
+    }
+
     void post(Callable<Integer> post) {
         requireTaken(call(post));
     }
@@ -154,10 +166,7 @@ final class Loopback implements EventHandler, AutoCloseable {
             return created;
         });
         event(id, EventType.RDMA_CM_EVENT_ADDR_RESOLVED);
-        call(() -> {
-            id.resolveRoute(PATIENCE_MS);
-            return id;
-        });
+        run(() -> id.resolveRoute(PATIENCE_MS));
         event(id, EventType.RDMA_CM_EVENT_ROUTE_RESOLVED);
         return call(() -> {
             createQueuePair(id);
@@ -223,13 +232,12 @@ final class Loopback implements EventHandler, AutoCloseable {
 
     /** Ends every connection, so that the next check starts afresh. */
     void reset() {
-        call(() -> {
+        run(() -> {
             ids.forEach(Teardown::destroy);
             ids.clear();
             onCompletion = completions::add;
             events.clear();
             completions.clear();
-            return ids;
         });
         early.clear();
         earlyEvents.clear();

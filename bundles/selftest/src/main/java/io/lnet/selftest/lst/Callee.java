@@ -1,8 +1,8 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Errno;
-import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
+import io.lnet.api.lnd.support.LimitedLog;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 import io.lnet.internal.endpoint.Buffer;
@@ -10,18 +10,15 @@ import io.lnet.internal.endpoint.PortalHandler;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes the requests of one portal while it is open, and passes on those that are well formed. */
 final class Callee implements PortalHandler {
-    private static final Logger LOG = LoggerFactory.getLogger(Callee.class);
-
     private final Transport transport;
     private final int portal;
     private final Pool frames;
     private final Consumer<Request> server;
-    private final LogLimiter limiter = new LogLimiter();
+    private final LimitedLog log;
     private @Nullable Runnable stopServing;
 
     Callee(Transport transport, int portal, int maxRequests, Consumer<Request> server) {
@@ -29,6 +26,7 @@ final class Callee implements PortalHandler {
         this.portal = portal;
         this.frames = transport.newPool(Frame.BYTES, maxRequests);
         this.server = server;
+        this.log = new LimitedLog(LoggerFactory.getLogger(Callee.class), transport.loop, null);
     }
 
     void open() {
@@ -79,13 +77,7 @@ final class Callee implements PortalHandler {
         if (frame == null) {
             transport.counters.dropped.incrementAndGet();
             frames.giveBack(buffer);
-            if (limiter.allows(transport.loop.nowNs())) {
-                LOG.warn(
-                        "Dropped a selftest {} from {}: wrong magic or type{}",
-                        service,
-                        caller,
-                        limiter.suppressedNote());
-            }
+            log.warn("Dropped a selftest {} from {}: wrong magic or type", service, caller);
             return;
         }
         Request request = new Request(service, frame, caller, calledAs, transport, frames, buffer);

@@ -45,14 +45,14 @@ final class ControlServer {
             answer(request, Errno.EPROTO);
             return;
         }
-        switch (request.service) {
+        switch (request.service()) {
             case MAKE_SESSION -> makeSession(request);
-            case REMOVE_SESSION -> answer(request, removeSession(request.frame.getSession(Wire.SESSION)));
+            case REMOVE_SESSION -> answer(request, removeSession(request.frame().getSession(Wire.SESSION)));
             case DEBUG -> debug(request);
             case QUERY_STAT -> queryStat(request);
             case TEST -> addTest(request);
             case BATCH -> controlBatch(request);
-            case BRW, PING -> throw new IllegalArgumentException(request.service + " is not a control service");
+            case BRW, PING -> throw new IllegalArgumentException(request.service() + " is not a control service");
         }
     }
 
@@ -74,15 +74,15 @@ final class ControlServer {
     }
 
     private boolean featuresFit(Request request) {
-        int features = request.frame.features();
-        if (request.service == Service.MAKE_SESSION || request.service == Service.DEBUG) {
+        int features = request.frame().features();
+        if (request.service() == Service.MAKE_SESSION || request.service() == Service.DEBUG) {
             return Wire.areKnown(features);
         }
         return session == null || features == session.features;
     }
 
     private void makeSession(Request request) {
-        SessionId id = request.frame.getSession(Wire.SESSION);
+        SessionId id = request.frame().getSession(Wire.SESSION);
         Session held = session;
         if (id.isNone()) {
             answer(request, Errno.EINVAL);
@@ -90,16 +90,16 @@ final class ControlServer {
         }
         if (held != null && held.id.equals(id)) {
             held.references++;
-        } else if (held != null && request.frame.getInt(Wire.MakeSession.FORCE) == 0) {
+        } else if (held != null && request.frame().getInt(Wire.MakeSession.FORCE) == 0) {
             request.answer(reply(request, Errno.EBUSY).putName(Wire.MakeSession.REPLY_NAME, held.name));
             return;
         } else {
-            endSession(request.caller + " replaced it");
-            String name = request.frame.getName(Wire.MakeSession.NAME);
-            session = new Session(id, name, request.frame.features(), caller);
+            endSession(request.caller() + " replaced it");
+            String name = request.frame().getName(Wire.MakeSession.NAME);
+            session = new Session(id, name, request.frame().features(), caller);
             keepAlive();
             if (limiter.allows(transport.loop.nowNs())) {
-                LOG.info("{} has opened the selftest session '{}'{}", request.caller, name, limiter.suppressedNote());
+                LOG.info("{} has opened the selftest session '{}'{}", request.caller(), name, limiter.suppressedNote());
             }
         }
         request.answer(reply(request, 0).putInt(Wire.MakeSession.REPLY_TIMEOUT, TIMEOUT_SECONDS));
@@ -135,7 +135,7 @@ final class ControlServer {
     }
 
     private void queryStat(Request request) {
-        SessionId id = request.frame.getSession(Wire.SESSION);
+        SessionId id = request.frame().getSession(Wire.SESSION);
         if (id.isNone()) {
             answer(request, Errno.EINVAL);
             return;
@@ -164,7 +164,7 @@ final class ControlServer {
     }
 
     private void addTest(Request request) {
-        TestOrder order = TestOrder.of(request.frame);
+        TestOrder order = TestOrder.of(request.frame());
         if (order == null) {
             answer(request, Errno.EINVAL);
         } else if (order.servers() == 0 || refusalOf(order) != 0) {
@@ -177,7 +177,9 @@ final class ControlServer {
     private void fetchServers(Request request, TestOrder order, Buffer page) {
         Buffer list = new Buffer(page.slab(), page.offset(), order.listBytes());
         request.getBulk(list, (errno, length) -> {
-            List<Nid> servers = length == list.length() ? order.readList(list, request.frame.order()) : null;
+            List<Nid> servers = length == list.length()
+                    ? order.readList(list, request.frame().order())
+                    : null;
             lists.giveBack(page);
             if (servers == null) {
                 answer(request, errno == 0 ? Errno.EINVAL : errno);
@@ -202,7 +204,7 @@ final class ControlServer {
     }
 
     private void controlBatch(Request request) {
-        Frame frame = request.frame;
+        Frame frame = request.frame();
         Session held = current(frame.getSession(Wire.SESSION));
         Batch batch = held == null ? null : held.batch(frame.getLong(Wire.Batch.ID));
         if (batch == null) {
@@ -228,7 +230,7 @@ final class ControlServer {
     }
 
     private void queryBatch(Request request, Batch batch) {
-        int place = request.frame.getInt(Wire.Batch.TEST_INDEX);
+        int place = request.frame().getInt(Wire.Batch.TEST_INDEX);
         Load test = batch.test(place);
         if (place != 0 && test == null) {
             answer(request, Errno.ENOENT);

@@ -6,26 +6,7 @@ import io.lnet.internal.endpoint.Completion;
 import io.lnet.internal.endpoint.Target;
 
 /** Another node's RPC, which holds one of a {@link Callee}'s buffers until it is answered or dropped. */
-final class Request {
-    final Service service;
-    final Frame frame;
-    final Nid caller;
-
-    private final Nid calledAs;
-    private final Transport transport;
-    private final Pool pool;
-    private final Buffer buffer;
-
-    Request(Service service, Frame frame, Nid caller, Nid calledAs, Transport transport, Pool pool, Buffer buffer) {
-        this.service = service;
-        this.frame = frame;
-        this.caller = caller;
-        this.calledAs = calledAs;
-        this.transport = transport;
-        this.pool = pool;
-        this.buffer = buffer;
-    }
-
+record Request(Service service, Frame frame, Nid caller, Nid calledAs, Transport transport, Pool pool, Buffer buffer) {
     /** A reply to fill in, with the request's features if this node knows them. */
     Frame newReply(int status) {
         int features = Wire.areKnown(frame.features()) ? frame.features() : Wire.BULK_LEN;

@@ -1,8 +1,8 @@
 package io.lnet.selftest.lst;
 
 import io.lnet.api.Errno;
-import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
+import io.lnet.api.lnd.support.LimitedLog;
 import io.lnet.internal.selftest.SelftestPlan;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a console has set up on this node. */
@@ -21,7 +20,6 @@ final class Session {
 
     static final Duration RPC_TIMEOUT = Duration.ofSeconds(64);
 
-    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final int MAX_TESTS = 1024;
 
     final SessionId id;
@@ -34,7 +32,7 @@ final class Session {
     private final Caller caller;
     private final long startNs;
     private final Map<Long, Batch> batches = new LinkedHashMap<>();
-    private final LogLimiter limiter = new LogLimiter();
+    private final LimitedLog log;
     private int tests;
     private int units;
     private int brwErrors;
@@ -45,6 +43,7 @@ final class Session {
         this.name = name;
         this.features = features;
         this.caller = caller;
+        this.log = new LimitedLog(LoggerFactory.getLogger(Session.class), caller.transport.loop, null);
         this.startNs = caller.transport.loop.nowNs();
     }
 
@@ -101,13 +100,6 @@ final class Session {
         } else {
             brwErrors++;
         }
-        if (limiter.allows(caller.transport.loop.nowNs())) {
-            LOG.warn(
-                    "A selftest {} to {} failed: {}{}",
-                    isPing ? Service.PING : Service.BRW,
-                    server,
-                    Errno.describe(errno),
-                    limiter.suppressedNote());
-        }
+        log.warn("A selftest {} to {} failed: {}", isPing ? Service.PING : Service.BRW, server, Errno.describe(errno));
     }
 }

@@ -48,7 +48,7 @@ public final class SampleCandidates implements Candidates {
     /** Ends the send now, and tells the selector. */
     public void complete(Selector selector, Send send, HealthStatus status) {
         signals.set(send.index(), signals.get(send.index()).plusQueued(-1, -send.bytes()));
-        selector.completed(new Ended(send, status));
+        selector.completed(new Ended(this, send, status, choice, nid(send.index()), nowNs));
     }
 
     public void advance(long ns) {
@@ -135,30 +135,8 @@ public final class SampleCandidates implements Candidates {
         return notes[index];
     }
 
-    private final class Ended implements Outcome {
-        private final Send send;
-        private final HealthStatus status;
-
-        Ended(Send send, HealthStatus status) {
-            this.send = send;
-            this.status = status;
-        }
-
-        @Override
-        public Choice choice() {
-            return choice;
-        }
-
-        @Override
-        public Nid nid() {
-            return signals.get(send.index()).nid();
-        }
-
-        @Override
-        public HealthStatus status() {
-            return status;
-        }
-
+    private record Ended(SampleCandidates all, Send send, HealthStatus status, Choice choice, Nid nid, long nowNs)
+            implements Outcome {
         @Override
         public int bytes() {
             return send.bytes();
@@ -175,13 +153,8 @@ public final class SampleCandidates implements Candidates {
         }
 
         @Override
-        public long nowNs() {
-            return nowNs;
-        }
-
-        @Override
         public long[] notes() {
-            return notes[send.index()];
+            return all.notes(send.index());
         }
     }
 }

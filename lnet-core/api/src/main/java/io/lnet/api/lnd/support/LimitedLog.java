@@ -9,10 +9,11 @@ import org.slf4j.Logger;
 public final class LimitedLog {
     private final Logger logger;
     private final EventLoop loop;
-    private final Object subject;
+    private final @Nullable Object subject;
     private final LogLimiter limiter = new LogLimiter();
 
-    public LimitedLog(Logger logger, EventLoop loop, Object subject) {
+    /** Each line begins with the subject, unless that is null. */
+    public LimitedLog(Logger logger, EventLoop loop, @Nullable Object subject) {
         this.logger = logger;
         this.loop = loop;
         this.subject = subject;
@@ -21,7 +22,7 @@ public final class LimitedLog {
     /** The pattern is SLF4J's. */
     public void warn(String pattern, @Nullable Object... arguments) {
         if (limiter.allows(loop.nowNs())) {
-            logger.warn(subject + ": " + pattern + limiter.suppressedNote(), arguments);
+            logger.warn((subject == null ? "" : subject + ": ") + pattern + limiter.suppressedNote(), arguments);
         }
     }
 }
