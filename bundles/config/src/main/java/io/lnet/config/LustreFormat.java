@@ -26,40 +26,26 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Lustre's configuration files. It needs no container. */
-public final class LustreFormat implements ConfigFormat {
-    private final List<String> startupFiles;
-    private final Supplier<List<HostAddress>> host;
-    private final Path sys;
-    private final Supplier<InstalledLnds> lnds;
+/**
+ * Lustre's configuration files. It needs no container.
+ *
+ * @param sys a directory that is laid out like {@code /sys}
+ * @param installed asked for each reading, since LNDs come and go
+ */
+public record LustreFormat(
+        List<String> startupFiles, Supplier<List<HostAddress>> host, Path sys, Supplier<InstalledLnds> installed)
+        implements ConfigFormat {
+    public LustreFormat {
+        startupFiles = List.copyOf(startupFiles);
+    }
 
     public LustreFormat() {
-        this(List.of());
+        this(List.of(), InstalledLnds::outsideAContainer);
     }
 
-    public LustreFormat(List<String> startupFiles) {
-        this(startupFiles, HostAddress::ofThisHost);
-    }
-
-    /** The LNDs are looked up for each reading, since they come and go. */
-    public static LustreFormat withLnds(List<String> startupFiles, Supplier<InstalledLnds> lnds) {
-        return new LustreFormat(startupFiles, HostAddress::ofThisHost, Path.of("/sys"), lnds);
-    }
-
-    LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host) {
-        this(startupFiles, host, Path.of("/sys"));
-    }
-
-    LustreFormat(List<String> startupFiles, Supplier<List<HostAddress>> host, Path sys) {
-        this(startupFiles, host, sys, InstalledLnds::outsideAContainer);
-    }
-
-    private LustreFormat(
-            List<String> startupFiles, Supplier<List<HostAddress>> host, Path sys, Supplier<InstalledLnds> lnds) {
-        this.lnds = lnds;
-        this.sys = sys;
-        this.startupFiles = List.copyOf(startupFiles);
-        this.host = host;
+    /** On this host. */
+    public LustreFormat(List<String> startupFiles, Supplier<InstalledLnds> installed) {
+        this(startupFiles, HostAddress::ofThisHost, Path.of("/sys"), installed);
     }
 
     @Override
@@ -74,7 +60,7 @@ public final class LustreFormat implements ConfigFormat {
 
     @Override
     public List<TunableTable> lnds() {
-        return lnds.get().tables();
+        return installed.get().tables();
     }
 
     /** Reads and combines files of this host. */
@@ -87,7 +73,7 @@ public final class LustreFormat implements ConfigFormat {
         Map<Dialect, List<ConfigText>> byDialect = sources.stream()
                 .map(LustreFormat::textOf)
                 .collect(Collectors.groupingBy(Dialect::of, () -> new EnumMap<>(Dialect.class), Collectors.toList()));
-        Reading reading = new Reading(host, sys, lnds.get());
+        Reading reading = new Reading(host, sys, installed.get());
         Warnings warnings = reading.warnings();
         Assembly assembly = new Assembly(reading::host, warnings);
         byDialect.forEach((dialect, texts) -> {
@@ -121,7 +107,7 @@ public final class LustreFormat implements ConfigFormat {
 
     @Override
     public ConfigChange addition(ConfigSource source) {
-        Reading reading = new Reading(host, sys, lnds.get());
+        Reading reading = new Reading(host, sys, installed.get());
         Fragment fragment = fragmentOf(source, reading);
         List<HostAddress> addresses = fragment.siteRoutes.isEmpty() ? List.of() : reading.host();
         return new ConfigChange(
@@ -135,7 +121,7 @@ public final class LustreFormat implements ConfigFormat {
     @Override
     public ConfigChange deletion(ConfigSource source) {
         return new ConfigChange(
-                new Deletion(fragmentOf(source, new Reading(host, sys, lnds.get())), new Origin(source.name(), 0)),
+                new Deletion(fragmentOf(source, new Reading(host, sys, installed.get())), new Origin(source.name(), 0)),
                 List.of());
     }
 
@@ -147,11 +133,6 @@ public final class LustreFormat implements ConfigFormat {
     @Override
     public String write(RouterConfig config) {
         return BackupWriter.write(config);
-    }
-
-    @Override
-    public List<String> startupFiles() {
-        return startupFiles;
     }
 
     private static Fragment fragmentOf(ConfigSource source, Reading reading) {

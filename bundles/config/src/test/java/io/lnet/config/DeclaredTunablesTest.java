@@ -28,8 +28,8 @@ class DeclaredTunablesTest {
     @TempDir
     Path deploy;
 
-    private final LustreFormat format = LustreFormat.withLnds(
-            List.of(), () -> InstalledLnds.outsideAContainer().addJarsIn(deploy));
+    private final LustreFormat format =
+            new LustreFormat(List.of(), () -> InstalledLnds.outsideAContainer().addJarsIn(deploy));
 
     private void deployKfi(String declaration) throws IOException {
         Files.writeString(deploy.resolve("notes.txt"), "no jar");

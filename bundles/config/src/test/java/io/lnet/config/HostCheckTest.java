@@ -3,8 +3,10 @@ package io.lnet.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.config.model.HostAddress;
+import io.lnet.config.model.InstalledLnds;
 import io.lnet.internal.config.ConfigSource;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +17,9 @@ class HostCheckTest {
             List.of(),
             () -> List.of(
                     new HostAddress("eth1", InetAddress.ofLiteral("10.1.0.1")),
-                    new HostAddress("eth0", InetAddress.ofLiteral("10.0.0.1"))));
+                    new HostAddress("eth0", InetAddress.ofLiteral("10.0.0.1"))),
+            Path.of("/sys"),
+            InstalledLnds::outsideAContainer);
 
     private List<String> warningsOf(String networks) {
         ConfigSource file = new ConfigSource("f", "options lnet networks=" + networks + "\n");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.config.NiConfig;
+import io.lnet.config.model.InstalledLnds;
 import io.lnet.internal.config.ConfigSource;
 import io.lnet.internal.config.ParsedConfig;
 import io.lnet.internal.config.RouterConfig;
@@ -62,7 +63,8 @@ class HostPlacementTest {
     void theOptionsOfTheAliasApplyOnOmniPathAlone(String present, int peerCredits) throws IOException {
         Files.createDirectories(sys.resolve(present));
 
-        ParsedConfig parsed = new LustreFormat(List.of(), List::of, sys).parse(List.of(new ConfigSource("1", OPA)));
+        ParsedConfig parsed = new LustreFormat(List.of(), List::of, sys, InstalledLnds::outsideAContainer)
+                .parse(List.of(new ConfigSource("1", OPA)));
 
         NiConfig ni = parsed.config().nis().getFirst();
         assertThat(ni.tunables().peerCredits()).isEqualTo(peerCredits);

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lnet.api.config.ConfigException;
 import io.lnet.config.model.HostAddress;
+import io.lnet.config.model.InstalledLnds;
 import io.lnet.internal.config.ConfigSource;
 import io.lnet.internal.config.RouterConfig;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +21,7 @@ class Ipv6ConfigTest {
                 new HostAddress("lo", InetAddress.ofLiteral("::1")),
                 new HostAddress("eth0", InetAddress.ofLiteral("fd00:1::1")),
                 new HostAddress("eth1", InetAddress.ofLiteral("fd00:2::1")));
-        return new LustreFormat(List.of(), () -> host)
+        return new LustreFormat(List.of(), () -> host, Path.of("/sys"), InstalledLnds::outsideAContainer)
                 .parse(List.of(new ConfigSource("1", text)))
                 .config();
     }

@@ -2,6 +2,7 @@ package io.lnet.config;
 
 import io.lnet.api.config.NiConfig;
 import io.lnet.config.model.HostAddress;
+import io.lnet.config.model.InstalledLnds;
 import io.lnet.internal.config.ConfigSource;
 import io.lnet.internal.config.ParsedConfig;
 import io.lnet.internal.config.RouterConfig;
@@ -39,7 +40,8 @@ public final class Samples {
                         new HostAddress("eth0", Inet4Address.ofLiteral("10.1.0.1")),
                         new HostAddress("eth1", Inet4Address.ofLiteral("10.1.1.1")),
                         new HostAddress("ib0", Inet4Address.ofLiteral("10.2.0.1"))),
-                Path.of("no-sysfs"));
+                Path.of("no-sysfs"),
+                InstalledLnds::outsideAContainer);
     }
 
     /** Files named 1, 2 and so on. */

@@ -67,16 +67,8 @@ public final class ControlComponent implements Services {
 
     @Override
     public <T> @Nullable T find(Class<T> type) {
-        if (type == ConfigFormat.class) {
-            return type.cast(format);
-        }
-        if (type == AdapterSelftest.class) {
-            return type.cast(adapterSelftest);
-        }
-        if (type == Selftest.class) {
-            return type.cast(selftest);
-        }
-        return type == LndReloader.class ? type.cast(reloader) : fixed.find(type);
+        T optional = Services.of(format, reloader, selftest, adapterSelftest).find(type);
+        return optional != null ? optional : fixed.find(type);
     }
 
     @Deactivate

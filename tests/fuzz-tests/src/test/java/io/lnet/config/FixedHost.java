@@ -1,7 +1,9 @@
 package io.lnet.config;
 
 import io.lnet.config.model.HostAddress;
+import io.lnet.config.model.InstalledLnds;
 import java.net.Inet4Address;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Keeps this machine's interfaces out of a fuzzing run, so that it is the same run everywhere. */
@@ -13,6 +15,6 @@ public final class FixedHost {
         List<HostAddress> addresses = List.of(
                 new HostAddress("eth0", Inet4Address.ofLiteral("10.0.1.1")),
                 new HostAddress("ib0", Inet4Address.ofLiteral("10.0.2.1")));
-        return new LustreFormat(List.of(), () -> addresses);
+        return new LustreFormat(List.of(), () -> addresses, Path.of("/sys"), InstalledLnds::outsideAContainer);
     }
 }

@@ -45,8 +45,7 @@ public final class Assembly {
         whole.routes.addAll(config.routes());
         whole.peers.addAll(config.peers());
         whole.routing = config.routing();
-        BufferCounts buffers = config.buffers();
-        whole.buffers.putAll(Map.of("tiny", buffers.tiny(), "small", buffers.small(), "large", buffers.large()));
+        whole.buffers.putAll(config.buffers().byKey());
         whole.global.putAll(config.global().given());
         whole.selection = config.selection();
         config.niDefaults()
@@ -58,8 +57,8 @@ public final class Assembly {
         fragment.lndOptions.forEach((type, options) -> all.lndOptions.merge(type, options, Tunables::overriddenBy));
         all.nis.replaceAll(ni -> ni.with(ni.tunables().overriddenBy(lndOptions(fragment, ni))));
         addNis(fragment.nis);
-        Set<String> replaced = fragment.routes.stream().map(Assembly::nameOf).collect(Collectors.toSet());
-        all.routes.removeIf(route -> replaced.contains(nameOf(route)));
+        Set<String> replaced = fragment.routes.stream().map(RouteConfig::label).collect(Collectors.toSet());
+        all.routes.removeIf(route -> replaced.contains(route.label()));
         all.routes.addAll(fragment.routes);
         all.siteRoutes.addAll(fragment.siteRoutes);
         addPeers(fragment.peers);
@@ -76,14 +75,13 @@ public final class Assembly {
         List<NiConfig> nis = nis();
         List<RouteConfig> routes = new ArrayList<>(all.routes);
         boolean isGateway = !all.siteRoutes.isEmpty() && takeSiteRoutes(nis, routes);
-        BufferCounts usual = BufferCounts.DEFAULT;
+
         return new RouterConfig(
                 nis,
                 routes,
                 all.peers,
                 all.routing == null ? isGateway : all.routing,
-                new BufferCounts(
-                        pool("tiny", usual.tiny()), pool("small", usual.small()), pool("large", usual.large())),
+                BufferCounts.of(all.buffers),
                 new GlobalSettings(all.global),
                 all.selection,
                 all.lndOptions.entrySet().stream()
@@ -93,10 +91,6 @@ public final class Assembly {
 
     public boolean setsRouting() {
         return all.routing != null;
-    }
-
-    static String nameOf(RouteConfig route) {
-        return "the route to " + route.net() + " through " + route.gateway();
     }
 
     private void addNis(List<NiDraft> added) {
@@ -195,7 +189,7 @@ public final class Assembly {
     private boolean takeSiteRoutes(List<NiConfig> nis, List<RouteConfig> routes) {
         Set<NetId> localNets = nis.stream().map(NiConfig::net).collect(Collectors.toSet());
         Set<Nid> localNids = nis.stream().flatMap(this::nidOf).collect(Collectors.toSet());
-        Set<String> taken = routes.stream().map(Assembly::nameOf).collect(Collectors.toCollection(HashSet::new));
+        Set<String> taken = routes.stream().map(RouteConfig::label).collect(Collectors.toCollection(HashSet::new));
         boolean isGateway = false;
         for (RouteConfig route : all.siteRoutes) {
             if (localNids.contains(route.gateway())) {
@@ -204,7 +198,7 @@ public final class Assembly {
                 if (!localNets.contains(route.net())) {
                     warnings.add(route.origin(), "routes", "left out: no local NI reaches " + route.gateway());
                 }
-            } else if (!localNets.contains(route.net()) && taken.add(nameOf(route))) {
+            } else if (!localNets.contains(route.net()) && taken.add(route.label())) {
                 routes.add(route);
             }
         }
@@ -221,10 +215,5 @@ public final class Assembly {
         // Which IPv6 address it takes, if any, is settled only when it starts.
         return Stream.concat(own.stream().limit(1), own.stream().filter(HostAddress::isIpv6))
                 .map(address -> Nid.of(ni.net(), address.address()));
-    }
-
-    private int pool(String name, int usual) {
-        int count = all.buffers.getOrDefault(name, 0);
-        return count == 0 ? usual : count;
     }
 }

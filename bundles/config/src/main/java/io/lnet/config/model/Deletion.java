@@ -49,13 +49,13 @@ public record Deletion(Fragment fragment, Origin file) implements UnaryOperator<
     /** As in the kernel, a route goes with the last NI on its gateway's net. */
     private List<RouteConfig> routes(RouterConfig config, List<NiConfig> nis) {
         Map<String, RouteConfig> routes = new LinkedHashMap<>();
-        config.routes().forEach(route -> routes.put(Assembly.nameOf(route), route));
+        config.routes().forEach(route -> routes.put(route.label(), route));
         for (RouteConfig gone : fragment.routes) {
-            if (routes.remove(Assembly.nameOf(gone)) == null) {
-                throw missing(gone.origin(), "route", Assembly.nameOf(gone));
+            if (routes.remove(gone.label()) == null) {
+                throw missing(gone.origin(), "route", gone.label());
             }
         }
-        fragment.siteRoutes.forEach(gone -> routes.remove(Assembly.nameOf(gone)));
+        fragment.siteRoutes.forEach(gone -> routes.remove(gone.label()));
         Set<NetId> nets = nis.stream().map(NiConfig::net).collect(Collectors.toSet());
         return routes.values().stream()
                 .filter(route -> nets.contains(route.gateway().net()))

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The module options {@code networks} and {@code ip2nets}. */
-public final class NetworkOptions {
+public record NetworkOptions(Reading reading, String ibInterface) {
     public static final String DEFAULT_IB_INTERFACE = "ib0";
 
     private static final Pattern NET =
@@ -25,14 +25,6 @@ public final class NetworkOptions {
     private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^\\[\\]]*+])");
     private static final Pattern FIRST_RANGE =
             Pattern.compile("\\s(?:[0-9*\\[][^\\s()]*\\.|[0-9a-fA-F]*+:[0-9a-fA-F]*+:[^\\s()]*+(?![^()]*+\\)))");
-
-    private final Reading reading;
-    private final String ibInterface;
-
-    public NetworkOptions(Reading reading, String ibInterface) {
-        this.reading = reading;
-        this.ibInterface = ibInterface;
-    }
 
     /** Reads a list such as {@code tcp0(eth0,eth1),o2ib(ib0)[0,1]}. */
     public List<NiDraft> networks(Setting setting) {

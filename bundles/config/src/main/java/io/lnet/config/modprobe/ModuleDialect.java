@@ -95,7 +95,7 @@ public final class ModuleDialect {
         String key = option.key();
         switch (key) {
             case "networks", "ip2nets", "peer_buffer_credits" -> {}
-            case "routes" -> fragment.siteRoutes.addAll(RoutesOption.read(option, reading.budget()));
+            case "routes" -> fragment.siteRoutes.addAll(RoutesOption.read(option, reading));
             case "forwarding" -> fragment.routing = forwarding(option);
             case "accept" -> readAccept(option);
             case DISCOVERY_DISABLED -> fragment.global.put(GlobalKey.DISCOVERY, option.asFlag() ? 0 : 1);

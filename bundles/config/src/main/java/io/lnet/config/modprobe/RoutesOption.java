@@ -4,7 +4,7 @@ import io.lnet.api.InputLimit;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.config.Setting;
-import io.lnet.config.model.NidBudget;
+import io.lnet.config.model.Reading;
 import io.lnet.config.model.RouteValues;
 import io.lnet.config.text.Values;
 import io.lnet.internal.config.RouteConfig;
@@ -23,7 +23,7 @@ final class RoutesOption {
 
     private RoutesOption() {}
 
-    static List<RouteConfig> read(Setting setting, NidBudget budget) {
+    static List<RouteConfig> read(Setting setting, Reading reading) {
         List<RouteConfig> routes = new ArrayList<>();
         for (String rule : Values.rules(setting)) {
             List<String> words = Values.words(rule);
@@ -38,7 +38,7 @@ final class RoutesOption {
                 for (String word : gateways) {
                     String[] parts = PRIORITY.split(word, 2);
                     int priority = parts.length == 1 ? 0 : RouteValues.priority(Values.part(setting, parts[1]));
-                    for (Nid gateway : budget.expand(Values.part(setting, parts[0]))) {
+                    for (Nid gateway : reading.expand(Values.part(setting, parts[0]))) {
                         routes.add(new RouteConfig(net, gateway, hops, priority, setting.origin()));
                     }
                 }

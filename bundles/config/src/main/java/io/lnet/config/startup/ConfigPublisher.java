@@ -40,7 +40,7 @@ public final class ConfigPublisher {
     @Activate
     void activate(BundleContext context, Map<String, Object> settings) {
         List<String> files = filesOf(context, settings);
-        LustreFormat format = LustreFormat.withLnds(files, () -> installedLnds(context));
+        LustreFormat format = new LustreFormat(files, () -> installedLnds(context));
         registrations.add(context.registerService(ConfigFormat.class, format, null));
         if (files.isEmpty()) {
             return;

@@ -49,9 +49,7 @@ public final class BackupWriter {
         writer.key(0, "routing");
         writer.pair(4, "enable", config.routing() ? 1 : 0);
         writer.key(0, "buffers");
-        writer.pair(4, "tiny", config.buffers().tiny());
-        writer.pair(4, "small", config.buffers().small());
-        writer.pair(4, "large", config.buffers().large());
+        config.buffers().byKey().forEach((pool, count) -> writer.pair(4, pool, count));
         writer.global(config.global(), config.selection().policy());
         writer.udsp(config.selection().udsp());
         return writer.out.toString();

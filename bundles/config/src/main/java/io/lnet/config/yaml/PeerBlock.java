@@ -1,7 +1,7 @@
 package io.lnet.config.yaml;
 
 import io.lnet.api.Nid;
-import io.lnet.config.model.NidBudget;
+import io.lnet.config.model.Reading;
 import io.lnet.config.text.Keys;
 import io.lnet.internal.config.PeerConfig;
 import java.util.ArrayList;
@@ -19,14 +19,14 @@ final class PeerBlock {
 
     private PeerBlock() {}
 
-    static List<PeerConfig> read(List<Entry> items, NidBudget budget) {
+    static List<PeerConfig> read(List<Entry> items, Reading reading) {
         List<PeerConfig> peers = new ArrayList<>();
         for (Entry item : items) {
             Section peer = Section.of(item, PEER_KEYS);
             List<Nid> nids = new ArrayList<>();
             peer.find("primary nid").ifPresent(entry -> nids.add(entry.parse(Nid::parse)));
             for (Entry ni : peer.items("peer ni")) {
-                nids.addAll(budget.expand(
+                nids.addAll(reading.expand(
                         (ni.isScalar() ? ni : Section.of(ni, NI_KEYS).require("nid")).setting()));
             }
             if (nids.isEmpty()) {

@@ -2,10 +2,9 @@ package io.lnet.config.yaml;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.config.model.NidBudget;
+import io.lnet.config.model.Reading;
 import io.lnet.config.model.RouteValues;
 import io.lnet.config.text.Keys;
-import io.lnet.config.text.Warnings;
 import io.lnet.internal.config.RouteConfig;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +16,12 @@ final class RouteBlock {
 
     private RouteBlock() {}
 
-    static List<RouteConfig> read(List<Entry> items, NidBudget budget, Warnings warnings) {
+    static List<RouteConfig> read(List<Entry> items, Reading reading) {
         List<RouteConfig> routes = new ArrayList<>();
         for (Entry item : items) {
             Section route = Section.of(item, KEYS);
             route.find("health_sensitivity")
-                    .ifPresent(entry -> entry.ignore(warnings, "a route has no sensitivity of its own"));
+                    .ifPresent(entry -> entry.ignore(reading.warnings(), "a route has no sensitivity of its own"));
             NetId net = RouteValues.remoteNet(route.require("net").setting());
             int hops = route.find("hop", "hop-count")
                     .map(entry -> RouteValues.hops(entry.setting()))
@@ -30,7 +29,7 @@ final class RouteBlock {
             int priority = route.find("priority")
                     .map(entry -> RouteValues.priority(entry.setting()))
                     .orElse(0);
-            for (Nid gateway : budget.expand(route.require("gateway").setting())) {
+            for (Nid gateway : reading.expand(route.require("gateway").setting())) {
                 routes.add(new RouteConfig(net, gateway, hops, priority, item.origin()));
             }
         }

@@ -4,7 +4,6 @@ import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.config.Setting;
 import io.lnet.config.model.Fragment;
-import io.lnet.config.model.NidBudget;
 import io.lnet.config.model.Reading;
 import io.lnet.config.model.RouteValues;
 import io.lnet.config.text.ConfigText;
@@ -33,13 +32,13 @@ public final class RoutesDialect {
         for (int number = 1; lines.hasNext(); number++) {
             String line = lines.next().replaceFirst("#.*", "").strip();
             if (!line.isEmpty()) {
-                readLine(new Setting("route", line, text.at(number)), reading.budget(), fragment.routes);
+                readLine(new Setting("route", line, text.at(number)), reading, fragment.routes);
             }
         }
         return fragment;
     }
 
-    private static void readLine(Setting line, NidBudget budget, List<RouteConfig> routes) {
+    private static void readLine(Setting line, Reading reading, List<RouteConfig> routes) {
         Matcher parts = LINE.matcher(line.value());
         if (!parts.matches()) {
             throw line.refuse("expected a line such as 'tcp1: { gateway: 10.0.0.1@tcp, hop: 1, priority: 0 }'");
@@ -52,7 +51,7 @@ public final class RoutesDialect {
         }
         Setting hop = pairs.get("hop");
         Setting priority = pairs.get("priority");
-        for (Nid gateway : budget.expand(gateways)) {
+        for (Nid gateway : reading.expand(gateways)) {
             routes.add(new RouteConfig(
                     net,
                     gateway,

@@ -43,23 +43,9 @@ final class UdspBlock {
     }
 
     private static UdspRule rule(Entry item, Section section) {
-        NidPattern src = pattern(section, "src");
-        NidPattern dst = pattern(section, "dst");
-        NidPattern rte = pattern(section, "rte");
-        Long priority = priority(section);
-        if (priority != null && src != null && dst == null && rte == null) {
-            return new UdspRule.LocalPriority(src, priority);
-        }
-        if (priority != null && src == null && dst != null && rte == null) {
-            return new UdspRule.PeerPriority(dst, priority);
-        }
-        if (priority == null && src != null && dst != null && rte == null) {
-            return new UdspRule.PreferredSource(src, dst);
-        }
-        if (priority == null && src == null && dst != null && rte != null) {
-            return new UdspRule.PreferredGateway(dst, rte);
-        }
-        throw item.refuse("a rule has src and priority, dst and priority, src and dst, or dst and rte");
+        return UdspRule.of(pattern(section, "src"), pattern(section, "dst"), pattern(section, "rte"), priority(section))
+                .orElseThrow(() ->
+                        item.refuse("a rule has src and priority, dst and priority, src and dst, or dst and rte"));
     }
 
     /** Lustre may write NA for a part that a rule lacks. */

@@ -32,8 +32,8 @@ public final class YamlDialect {
 
         fragment.nis.addAll(new NetBlock(reading).read(top.items("net")));
         fragment.nis.addAll(Ip2netsBlock.read(top.items("ip2nets"), reading));
-        fragment.routes.addAll(RouteBlock.read(top.items("route"), reading.budget(), reading.warnings()));
-        fragment.peers.addAll(PeerBlock.read(top.items("peer"), reading.budget()));
+        fragment.routes.addAll(RouteBlock.read(top.items("route"), reading));
+        fragment.peers.addAll(PeerBlock.read(top.items("peer"), reading));
         RoutingBlocks routing = new RoutingBlocks(top);
         fragment.routing = routing.enabled().orElse(null);
         fragment.buffers.putAll(routing.buffers());

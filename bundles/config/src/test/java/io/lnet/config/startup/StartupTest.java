@@ -9,6 +9,7 @@ import io.lnet.config.ConfigCheck;
 import io.lnet.config.Fake;
 import io.lnet.config.LustreFormat;
 import io.lnet.config.Samples;
+import io.lnet.config.model.InstalledLnds;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.config.RouterConfig;
 import java.io.IOException;
@@ -64,7 +65,7 @@ class StartupTest {
                                                 method.getName().equals("nis")
                                                         ? CompletableFuture.completedFuture(List.of())
                                                         : started),
-                                new LustreFormat(List.of("f")))
+                                new LustreFormat(List.of("f"), InstalledLnds::outsideAContainer))
                         .deactivate();
             }
         }

@@ -3,8 +3,6 @@ package io.lnet.lnetctl.command;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
-import io.lnet.internal.admin.Administration;
-import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.selftest.BulkCheck;
@@ -67,10 +65,14 @@ final class CompleteCommand implements Runnable {
             return command.optionsMap().keySet().stream().filter(name -> name.startsWith("--"));
         }
         return Stream.concat(
-                command.subcommands().values().stream()
-                        .filter(each -> !each.getCommandSpec().usageMessage().hidden())
-                        .map(CommandLine::getCommandName),
+                visibleSubcommands(command),
                 command.positionalParameters().stream().flatMap(parameter -> values(parameter.paramLabel(), command)));
+    }
+
+    static Stream<String> visibleSubcommands(CommandSpec command) {
+        return command.subcommands().values().stream()
+                .filter(each -> !each.getCommandSpec().usageMessage().hidden())
+                .map(CommandLine::getCommandName);
     }
 
     /** The router's own nets and NIDs, or none if it is not running. */
@@ -84,13 +86,8 @@ final class CompleteCommand implements Runnable {
                             .map(NetId::toString);
                 case "NID" ->
                     command.qualifiedName().startsWith("lnetctl net ")
-                            ? invocation.ask(Administration::nis).stream()
-                                    .map(NiStatus::nid)
-                                    .filter(Objects::nonNull)
-                                    .map(Nid::toString)
-                            : invocation.ask(Administration::peers).stream()
-                                    .flatMap(peer -> peer.nis().stream())
-                                    .map(ni -> ni.nid().toString());
+                            ? invocation.localNids().stream().map(Nid::toString)
+                            : invocation.peerNis().stream().map(ni -> ni.nid().toString());
                 case "KEY=VALUE" ->
                     invocation.service(ConfigFormat.class).lnds().stream()
                             .flatMap(lnd -> lnd.tunables().stream())

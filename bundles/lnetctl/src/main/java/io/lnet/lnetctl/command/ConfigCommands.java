@@ -21,18 +21,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "config", description = "Check, compare, apply and save whole configurations.")
-final class ConfigCommands {
+record ConfigCommands(Invocation invocation) {
     private static final String FILES =
             "Files of any dialect, or - for standard input; by default those that the router started with.";
     private static final Pattern MODULE_OPTIONS = Pattern.compile("(?im)^\\W*options\\s");
-
-    private final Invocation invocation;
-    private final ConfigFiles files;
-
-    ConfigCommands(Invocation invocation) {
-        this.invocation = invocation;
-        this.files = new ConfigFiles(invocation);
-    }
 
     @Command(name = "check", description = "Check files, and count what they configure. No router need be running.")
     void check(
@@ -41,7 +33,7 @@ final class ConfigCommands {
                             paramLabel = "FILE",
                             description = "Files of any dialect, or - for standard input.")
                     List<String> names) {
-        RouterConfig config = files.parse(names);
+        RouterConfig config = files().parse(names);
         Block counts = new Block()
                 .put("local NIs", config.nis().size())
                 .put("routes", config.routes().size())
@@ -52,7 +44,7 @@ final class ConfigCommands {
 
     @Command(name = "diff", description = "Show what 'config apply' would change.")
     void diff(@Parameters(arity = "0..*", paramLabel = "FILE", description = FILES) @Nullable List<String> names) {
-        print(changesTo(files.parse(names)));
+        print(changesTo(files().parse(names)));
     }
 
     @Command(
@@ -62,7 +54,7 @@ final class ConfigCommands {
             @Option(names = "--allow-pending", description = "Give up a working NI even for one that cannot start yet.")
                     boolean allowPending,
             @Parameters(arity = "0..*", paramLabel = "FILE", description = FILES) @Nullable List<String> names) {
-        RouterConfig wanted = files.parse(names);
+        RouterConfig wanted = files().parse(names);
         List<Block> changes = changesTo(wanted);
         UnaryOperator<RouterConfig> replacement = config -> {
             // An empty file or a failed pipe must not take a router off every net.
@@ -89,13 +81,13 @@ final class ConfigCommands {
                     @Nullable
                     String name) {
         RouterConfig config = invocation.config();
-        String text = files.format().write(config);
+        String text = files().format().write(config);
         // No LND has judged a pending NI's tunables, and a file that is refused would stop the next start.
-        files.format().parse(List.of(new ConfigSource("the configuration to save", text)));
+        files().format().parse(List.of(new ConfigSource("the configuration to save", text)));
         if (name == null) {
             saveStartupFile(text);
         } else {
-            files.write(name, text);
+            files().write(name, text);
         }
         if (!config.routing()) {
             invocation.warn("routing is off, and is saved as off");
@@ -110,14 +102,14 @@ final class ConfigCommands {
 
     /** The user did not name this file, so the router writes it with its own rights. */
     private void saveStartupFile(String text) {
-        List<String> started = files.startupFiles();
+        List<String> started = files().startupFiles();
         String file = started.getFirst();
         Arguments.require(started.size() == 1, "the router started with " + started.size() + " files, so name one");
         try {
             Arguments.require(
                     Files.notExists(Path.of(file))
                             || !MODULE_OPTIONS
-                                    .matcher(files.format().read(file).text())
+                                    .matcher(files().format().read(file).text())
                                     .find(),
                     file + " holds module options, so name another file");
             LocalFiles.write(file, text);
@@ -137,5 +129,9 @@ final class ConfigCommands {
 
     private void print(List<Block> changes) {
         invocation.print(Layout.CLASSIC, new Block().put("changes", changes));
+    }
+
+    private ConfigFiles files() {
+        return new ConfigFiles(invocation);
     }
 }

@@ -13,12 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "debug", description = "Interfaces that are recovering.")
-final class DebugCommands {
-    private final Invocation invocation;
-
-    DebugCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record DebugCommands(Invocation invocation) {
 
     @Command(
             name = "recovery",
@@ -34,28 +29,22 @@ final class DebugCommands {
                     boolean peer) {
         Block document = new Block();
         if (local || !peer) {
-            document.put(
-                    "Local NI recovery",
-                    numbered(invocation.ask(Administration::nis).stream()
-                            .filter(ni -> ni.health().value() < Health.FULL)
-                            .map(NiStatus::nid)
-                            .filter(Objects::nonNull)
-                            .toList()));
+            List<Nid> ailing = invocation.ask(Administration::nis).stream()
+                    .filter(ni -> ni.health().value() < Health.FULL)
+                    .map(NiStatus::nid)
+                    .filter(Objects::nonNull)
+                    .toList();
+            document.put("Local NI recovery", Block.numbered("nid-", ailing));
         }
         if (peer || !local) {
-            document.put(
-                    "Peer NI recovery",
-                    numbered(new Shows(invocation)
-                            .sortedPeers().stream()
-                                    .flatMap(node -> node.nis().stream())
-                                    .filter(ni -> ni.health().value() < Health.FULL)
-                                    .map(PeerNiStatus::nid)
-                                    .toList()));
+            List<Nid> ailing = new Shows(invocation)
+                    .sortedPeers().stream()
+                            .flatMap(node -> node.nis().stream())
+                            .filter(ni -> ni.health().value() < Health.FULL)
+                            .map(PeerNiStatus::nid)
+                            .toList();
+            document.put("Peer NI recovery", Block.numbered("nid-", ailing));
         }
         invocation.print(Layout.WIDE, document);
-    }
-
-    private static Block numbered(List<Nid> nids) {
-        return Block.numbered("nid-", nids);
     }
 }

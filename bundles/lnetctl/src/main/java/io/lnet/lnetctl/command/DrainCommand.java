@@ -127,17 +127,12 @@ final class DrainCommand implements Runnable {
     }
 
     private static String progress(ForwardingStatus status) {
-        List<ForwardingStatus.Sender> senders = sendersWithin(RECENT, status);
+        List<Nid> senders = sendersWithin(RECENT, status).stream()
+                .map(ForwardingStatus.Sender::nid)
+                .toList();
         return "draining: " + status.inTransit() + " in transit; "
-                + (senders.isEmpty()
-                        ? "nobody is sending"
-                        : some(
-                                "still sending",
-                                senders.stream()
-                                        .map(ForwardingStatus.Sender::nid)
-                                        .toList()))
-                + (status.unaware().isEmpty() ? "" : "; " + some("yet to notice", status.unaware()))
-                + "\n";
+                + (senders.isEmpty() ? "nobody is sending" : some("still sending", senders))
+                + (status.unaware().isEmpty() ? "" : "; " + some("yet to notice", status.unaware())) + "\n";
     }
 
     private static String some(String what, List<Nid> nids) {
@@ -157,9 +152,7 @@ final class DrainCommand implements Runnable {
                 .put("state", isDrained(status) ? "drained" : "draining")
                 .put("in_transit", status.inTransit())
                 .put("senders", senders)
-                .put(
-                        "yet_to_notice",
-                        status.unaware().stream().map(PeerReport::nid).toList());
+                .put("yet_to_notice", status.unaware(), PeerReport::nid);
         invocation.print(Layout.CLASSIC, new Block().put("drain", drain));
     }
 }

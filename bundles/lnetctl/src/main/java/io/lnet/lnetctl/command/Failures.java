@@ -36,10 +36,7 @@ final class Failures {
             cause = "unexpected '" + unmatched.getUnmatched().getFirst() + "'";
             if (!command.getSubcommands().isEmpty()) {
                 cause += "; the commands here are "
-                        + command.getSubcommands().values().stream()
-                                .filter(each ->
-                                        !each.getCommandSpec().usageMessage().hidden())
-                                .map(CommandLine::getCommandName)
+                        + CompleteCommand.visibleSubcommands(command.getCommandSpec())
                                 .collect(Collectors.joining(", "));
             } else if (!unmatched.getSuggestions().isEmpty()) {
                 cause += "; did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?";

@@ -21,15 +21,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "fault", description = "Drop or delay messages on purpose, to rehearse failures.")
-final class FaultCommands implements Group {
+record FaultCommands(Invocation invocation) implements Group {
     private static final int MAX_PORTAL = 63;
     private static final int MAX_SECONDS = 86_400;
-
-    private final Invocation invocation;
-
-    FaultCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
 
     @Override
     public List<Object> members() {

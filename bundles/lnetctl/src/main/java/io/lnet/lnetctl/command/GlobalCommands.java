@@ -4,12 +4,7 @@ import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 
 @Command(name = "global", description = "Settings of the whole node.")
-final class GlobalCommands {
-    private final Invocation invocation;
-
-    GlobalCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record GlobalCommands(Invocation invocation) {
 
     @Command(name = "show", description = "Show the global settings in force.")
     void show() {

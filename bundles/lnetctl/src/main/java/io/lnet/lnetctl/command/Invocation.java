@@ -5,6 +5,8 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.Origin;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -70,11 +73,25 @@ final class Invocation {
     }
 
     <T> T ask(Function<Administration, CompletableFuture<T>> question) {
-        return await(question.apply(router()), System.nanoTime() + PATIENCE.toNanos());
+        return await(question.apply(router()), PATIENCE);
     }
 
     <T> T manage(Function<Management, CompletableFuture<T>> request) {
-        return await(request.apply(service(Management.class)), System.nanoTime() + PATIENCE.toNanos());
+        return await(request.apply(service(Management.class)), PATIENCE);
+    }
+
+    /** Those of the local NIs that have an address. */
+    List<Nid> localNids() {
+        return ask(Administration::nis).stream()
+                .map(NiStatus::nid)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    List<PeerNiStatus> peerNis() {
+        return ask(Administration::peers).stream()
+                .flatMap(peer -> peer.nis().stream())
+                .toList();
     }
 
     /** The configuration in force. */
@@ -89,7 +106,7 @@ final class Invocation {
 
     /** Like {@link #manage}, for a request that waits for NIs or for other changes. */
     <T> T change(Function<Management, CompletableFuture<T>> request) {
-        return await(request.apply(service(Management.class)), System.nanoTime() + CHANGE_PATIENCE.toNanos());
+        return await(request.apply(service(Management.class)), CHANGE_PATIENCE);
     }
 
     Console console() {
@@ -112,7 +129,7 @@ final class Invocation {
 
     /** Checks a {@code --source}, if one was given. */
     void requireLocal(@Nullable Nid source) {
-        if (source != null && ask(Administration::nis).stream().noneMatch(ni -> source.equals(ni.nid()))) {
+        if (source != null && !localNids().contains(source)) {
             throw new CommandFailure(Errno.ENOENT, "there is no local NI " + source);
         }
     }
@@ -159,9 +176,9 @@ final class Invocation {
     }
 
     /** The router's answer, or a {@link CommandFailure}. */
-    static <T> T await(CompletableFuture<T> answer, long deadlineNs) {
+    static <T> T await(CompletableFuture<T> answer, Duration patience) {
         try {
-            return answer.get(deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return answer.get(patience.toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw Objects.requireNonNullElse(CommandFailure.of(cause), new CommandFailure(Errno.EIO, cause.toString()));

@@ -14,8 +14,6 @@ import io.lnet.lnetctl.yaml.Layout;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -26,24 +24,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "lnd", description = "The network drivers.")
-final class LndCommands {
+record LndCommands(Invocation invocation) {
     /** Within the client's patience, and enough for several reloads ahead in the queue. */
     private static final int RELOAD_MINUTES = 3;
 
-    private final Invocation invocation;
-
-    LndCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Command(name = "show", description = "Show each LND with its version, its state and its last reload.")
     void show() {
-        List<Block> lnds = invocation
-                .ask(ignored -> invocation.service(LndAdministration.class).lnds())
-                .stream()
-                .map(this::describe)
-                .toList();
-        invocation.print(Layout.WIDE, new Block().put("lnd", lnds));
+        List<LndStatus> lnds = invocation.ask(
+                ignored -> invocation.service(LndAdministration.class).lnds());
+        invocation.print(Layout.WIDE, new Block().put("lnd", lnds, this::describe));
     }
 
     @Command(name = "tunables", description = "List the 'lnd tunables' of each installed LND. It needs no router.")
@@ -53,13 +42,8 @@ final class LndCommands {
         NetType wanted = name == null ? null : typeNamed(name);
         List<Block> lnds = invocation.service(ConfigFormat.class).lnds().stream()
                 .filter(lnd -> wanted == null || lnd.netType() == wanted)
-                .map(lnd -> new Block()
-                        .put("name", lnd.netType().toString())
-                        .put(
-                                "tunables",
-                                lnd.tunables().stream()
-                                        .map(LndCommands::describe)
-                                        .toList()))
+                .map(lnd ->
+                        new Block().put("name", lnd.netType()).put("tunables", lnd.tunables(), LndCommands::describe))
                 .toList();
         if (wanted != null && lnds.isEmpty()) {
             throw new CommandFailure(Errno.ENOENT, "no LND for " + wanted + " is installed");
@@ -102,8 +86,7 @@ final class LndCommands {
     private void print(String title, NetType type, CompletableFuture<Reload> outcome) throws InterruptedException {
         try {
             Reload reload = outcome.get(RELOAD_MINUTES, TimeUnit.MINUTES);
-            invocation.print(
-                    Layout.WIDE, new Block().put(title, describe(new Block().put("lnd", type.toString()), reload)));
+            invocation.print(Layout.WIDE, new Block().put(title, describe(new Block().put("lnd", type), reload)));
         } catch (ExecutionException e) {
             throw e.getCause() instanceof HandoverException refusal
                     ? new CommandFailure(Errno.EINVAL, String.valueOf(refusal.getMessage()))
@@ -125,13 +108,13 @@ final class LndCommands {
 
     private Block describe(LndStatus lnd) {
         Block block = new Block()
-                .put("name", lnd.netType().toString())
+                .put("name", lnd.netType())
                 .put("version", lnd.version())
-                .put("state", lnd.state().name().toLowerCase(Locale.ROOT))
+                .put("state", lnd.state())
                 .put("reloads", lnd.reloads())
                 .put("failed_reloads", lnd.failedReloads())
-                .put("exceptions", lnd.exceptions());
-        Optional.ofNullable(lnd.lastException()).ifPresent(text -> block.put("last_exception", text));
+                .put("exceptions", lnd.exceptions())
+                .putIfPresent("last_exception", lnd.lastException());
         invocation
                 .findService(LndReloader.class)
                 .ifPresent(reloader -> describe(block, reloader.wayBack(lnd.netType())));
@@ -144,10 +127,12 @@ final class LndCommands {
     }
 
     private static void describe(Block block, LndReloader.WayBack wayBack) {
-        Optional.ofNullable(wayBack.previousVersion())
-                .ifPresent(version -> block.put("previous_version", version)
-                        .put("probation_seconds_left", wayBack.probationLeft().toSeconds()));
-        Optional.ofNullable(wayBack.lastCause()).ifPresent(cause -> block.put("rolled_back_because", cause));
+        String previous = wayBack.previousVersion();
+        if (previous != null) {
+            block.put("previous_version", previous)
+                    .put("probation_seconds_left", wayBack.probationLeft().toSeconds());
+        }
+        block.putIfPresent("rolled_back_because", wayBack.lastCause());
     }
 
     private static Block describe(Block block, Reload reload) {

@@ -6,12 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "lnet", description = "For scripts that were written for the kernel's LNet.")
-final class LnetCommands {
-    private final Invocation invocation;
-
-    LnetCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record LnetCommands(Invocation invocation) {
 
     @Command(name = "configure", description = "Succeed if the router is running.")
     void configure(

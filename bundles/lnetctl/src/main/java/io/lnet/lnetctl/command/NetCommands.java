@@ -21,12 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "net", description = "Local networks and their interfaces (NIs).")
-final class NetCommands implements Group {
-    private final Invocation invocation;
-
-    NetCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record NetCommands(Invocation invocation) implements Group {
 
     @Override
     public List<Object> members() {
@@ -145,10 +140,7 @@ final class NetCommands implements Group {
         Set<NetId> nets = kept.stream().map(NiConfig::net).collect(Collectors.toSet());
         for (RouteConfig route : config.routes()) {
             if (!nets.contains(route.gateway().net())) {
-                throw new CommandFailure(
-                        Errno.EBUSY,
-                        "the route to " + route.net() + " through " + route.gateway()
-                                + " needs this net; delete it first");
+                throw new CommandFailure(Errno.EBUSY, route.label() + " needs this net; delete it first");
             }
         }
         return config.withNis(kept.toArray(NiConfig[]::new));

@@ -2,8 +2,8 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
-import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.Health;
+import io.lnet.internal.admin.PeerStatus;
 import io.lnet.internal.config.PeerConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.report.PeerReport;
@@ -22,12 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "peer", description = "Nodes that are configured or have been heard from.")
-final class PeerCommands {
-    private final Invocation invocation;
-
-    PeerCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record PeerCommands(Invocation invocation) {
 
     @Command(name = "show", description = "Show peers with their NIDs, and with -v their credits.")
     void show(
@@ -43,11 +38,8 @@ final class PeerCommands {
 
     @Command(name = "list", description = "List the primary NID of each peer.")
     void list() {
-        List<Block> nids = new Shows(invocation)
-                .sortedPeers().stream()
-                        .map(peer -> PeerReport.nid(peer.primary()))
-                        .toList();
-        invocation.print(Layout.WIDE, new Block().put("peer list", nids));
+        List<PeerStatus> peers = new Shows(invocation).sortedPeers();
+        invocation.print(Layout.WIDE, new Block().put("peer list", peers, peer -> PeerReport.nid(peer.primary())));
     }
 
     @Command(
@@ -127,9 +119,8 @@ final class PeerCommands {
             invocation.update(config -> without(config, primary, nids, whole));
         }
         if (whole && !invocation.manage(router -> router.forgetPeer(primary)) && !configured) {
-            boolean known = invocation.ask(Administration::peers).stream()
-                    .flatMap(peer -> peer.nis().stream())
-                    .anyMatch(ni -> ni.nid().equals(primary));
+            boolean known =
+                    invocation.peerNis().stream().anyMatch(ni -> ni.nid().equals(primary));
             throw known
                     ? new CommandFailure(Errno.EBUSY, primary + " is a gateway; delete its routes first")
                     : new CommandFailure(Errno.ENOENT, "no peer has the NID " + primary);

@@ -2,6 +2,8 @@ package io.lnet.lnetctl.command;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.internal.admin.Explanation;
+import io.lnet.internal.admin.PolicyReport;
 import io.lnet.lnetctl.report.SelectionReport;
 import io.lnet.lnetctl.yaml.Layout;
 import org.jspecify.annotations.Nullable;
@@ -10,19 +12,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "policy", description = "Selection policies, which choose among the rails of a net.")
-final class PolicyCommands {
-    private final Invocation invocation;
-
-    PolicyCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record PolicyCommands(Invocation invocation) {
 
     @Command(name = "list", description = "Show the installed policies, and which of them serve.")
     void list() {
-        invocation.print(
-                Layout.CLASSIC,
-                SelectionReport.policies(
-                        invocation.ask(router -> router.selection().policies())));
+        PolicyReport report = invocation.ask(router -> router.selection().policies());
+        invocation.print(Layout.CLASSIC, SelectionReport.policies(report));
     }
 
     @Command(name = "set", description = "Swap policies now, until the router restarts.")
@@ -40,9 +35,7 @@ final class PolicyCommands {
 
     @Command(name = "explain", description = "Show how a message to a NID would go now, and why. Nothing is sent.")
     void explain(@Parameters(paramLabel = "NID", description = "The destination.") Nid destination) {
-        invocation.print(
-                Layout.CLASSIC,
-                SelectionReport.explanation(
-                        invocation.ask(router -> router.selection().explain(destination))));
+        Explanation path = invocation.ask(router -> router.selection().explain(destination));
+        invocation.print(Layout.CLASSIC, SelectionReport.explanation(path));
     }
 }

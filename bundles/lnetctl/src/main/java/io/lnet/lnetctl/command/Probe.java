@@ -40,7 +40,7 @@ final class Probe {
         List<Block> failures = new ArrayList<>();
         questions.forEach((nid, question) -> {
             try {
-                answers.add(Invocation.await(question, deadlineNs));
+                answers.add(Invocation.await(question, Duration.ofNanos(deadlineNs - System.nanoTime())));
             } catch (CommandFailure e) {
                 failures.add(Block.error(
                         verb, e.errno(), "failed to " + verb + " " + nid + ": " + e.getMessage(), Layout.COMPACT));

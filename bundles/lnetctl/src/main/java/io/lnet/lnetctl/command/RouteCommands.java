@@ -14,12 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "route", description = "Routes to remote networks.")
-final class RouteCommands {
-    private final Invocation invocation;
-
-    RouteCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record RouteCommands(Invocation invocation) {
 
     @Command(name = "show", description = "Show the routes that match every filter.")
     void show(

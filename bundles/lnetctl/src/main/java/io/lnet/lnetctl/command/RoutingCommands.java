@@ -4,12 +4,7 @@ import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 
 @Command(name = "routing", description = "Forwarding and its buffers.")
-final class RoutingCommands {
-    private final Invocation invocation;
-
-    RoutingCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record RoutingCommands(Invocation invocation) {
 
     @Command(name = "show", description = "Show whether the node forwards, and the buffer pools of each event loop.")
     void show() {

@@ -47,8 +47,7 @@ final class SelftestAdapterCommand implements Callable<Integer> {
             throw new CommandFailure(Errno.ENETDOWN, ni.config().label() + " is pending: " + ni.reason());
         }
         AdapterSelftest.Report report = Invocation.await(
-                invocation.service(AdapterSelftest.class).run(provider, (Inet4Address) nid.ipAddress()),
-                System.nanoTime() + PATIENCE.toNanos());
+                invocation.service(AdapterSelftest.class).run(provider, (Inet4Address) nid.ipAddress()), PATIENCE);
         invocation.print(Layout.CLASSIC, new Block().put("adapter", blockOf(nid, report)));
         return report.hasPassed() ? 0 : Failures.NODE_STATUS;
     }
@@ -60,8 +59,9 @@ final class SelftestAdapterCommand implements Callable<Integer> {
         report.checks()
                 .forEach(check ->
                         checks.put(check.name(), check.failure().isEmpty() ? "pass" : "FAIL: " + check.failure()));
-        Block figures = new Block();
-        report.figures().forEach(figures::put);
-        return block.put("checks", checks).put("figures", figures).put("verdict", report.hasPassed() ? "pass" : "FAIL");
+
+        return block.put("checks", checks)
+                .put("figures", Block.of(report.figures()))
+                .put("verdict", report.hasPassed() ? "pass" : "FAIL");
     }
 }

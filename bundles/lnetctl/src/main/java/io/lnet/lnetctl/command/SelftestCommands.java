@@ -5,7 +5,6 @@ import io.lnet.internal.selftest.BulkCheck;
 import io.lnet.internal.selftest.SelftestPlan;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
@@ -25,59 +24,31 @@ import picocli.CommandLine.Option;
             "  lnetctl selftest ping 10.0.0.7@o2ib",
             "  lnetctl selftest write --size 64k --duration 30 10.0.0.[1-4]@tcp"
         })
-final class SelftestCommands implements Group {
+record SelftestCommands(Invocation invocation) implements Group {
     private static final Pattern SIZE = Pattern.compile("([0-9]{1,10})([km]?)", Pattern.CASE_INSENSITIVE);
-
-    private final Invocation invocation;
-
-    SelftestCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
 
     @Override
     public List<Object> members() {
-        return List.of(
-                new Ping(invocation),
-                new Read(invocation),
-                new Write(invocation),
-                new SelftestAdapterCommand(invocation));
+        return List.of(new SelftestAdapterCommand(invocation));
     }
 
     @Command(name = "ping", description = "Send small RPCs.")
-    static final class Ping implements Callable<Integer> {
-        @Mixin
-        SelftestRunner runner = new SelftestRunner();
-
-        private final Invocation invocation;
-
-        Ping(Invocation invocation) {
-            this.invocation = invocation;
-        }
-
-        @Override
-        public Integer call() {
-            return runner.run(invocation, SelftestPlan.Kind.PING, 0, BulkCheck.NONE);
-        }
+    int ping(@Mixin SelftestRunner runner) {
+        return runner.run(invocation, SelftestPlan.Kind.PING, 0, BulkCheck.NONE);
     }
 
     @Command(name = "read", description = "Bring bulk data from the nodes.")
-    static final class Read extends Transfer {
-        Read(Invocation invocation) {
-            super(invocation, SelftestPlan.Kind.READ);
-        }
+    int read(@Mixin SelftestRunner runner, @Mixin Transfer transfer) {
+        return runner.run(invocation, SelftestPlan.Kind.READ, transfer.bytes(), transfer.check());
     }
 
     @Command(name = "write", description = "Send bulk data to the nodes.")
-    static final class Write extends Transfer {
-        Write(Invocation invocation) {
-            super(invocation, SelftestPlan.Kind.WRITE);
-        }
+    int write(@Mixin SelftestRunner runner, @Mixin Transfer transfer) {
+        return runner.run(invocation, SelftestPlan.Kind.WRITE, transfer.bytes(), transfer.check());
     }
 
-    abstract static class Transfer implements Callable<Integer> {
-        @Mixin
-        SelftestRunner runner = new SelftestRunner();
-
+    /** The options of the tests that move bulk data. */
+    static final class Transfer {
         @Option(
                 names = "--size",
                 paramLabel = "BYTES",
@@ -90,20 +61,11 @@ final class SelftestCommands implements Group {
                 description = "How much data is compared: none, simple or full (default: ${DEFAULT-VALUE}).")
         String check = "full";
 
-        private final Invocation invocation;
-        private final SelftestPlan.Kind kind;
-
-        Transfer(Invocation invocation, SelftestPlan.Kind kind) {
-            this.invocation = invocation;
-            this.kind = kind;
+        BulkCheck check() {
+            return Arguments.oneOf(check, List.of(BulkCheck.values()));
         }
 
-        @Override
-        public Integer call() {
-            return runner.run(invocation, kind, bytes(), Arguments.oneOf(check, List.of(BulkCheck.values())));
-        }
-
-        private int bytes() {
+        int bytes() {
             Matcher parts = SIZE.matcher(size);
             Arguments.require(parts.matches(), "--size takes bytes, such as 4096, 4k or 1M, not '" + size + "'");
             int shift = switch (parts.group(2).toLowerCase(Locale.ROOT)) {

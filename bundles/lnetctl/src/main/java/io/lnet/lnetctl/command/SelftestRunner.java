@@ -123,6 +123,6 @@ final class SelftestRunner {
     }
 
     private static List<SelftestStatus> statusOf(SelftestRun run) {
-        return Invocation.await(run.status(), System.nanoTime() + Invocation.PATIENCE.toNanos());
+        return Invocation.await(run.status(), Invocation.PATIENCE);
     }
 }

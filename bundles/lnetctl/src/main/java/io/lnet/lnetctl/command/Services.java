@@ -8,8 +8,8 @@ public interface Services {
     /** The service of that type, or null if there is none now. */
     <T> @Nullable T find(Class<T> type);
 
-    /** Offers these objects under every type that they have. */
-    static Services of(Object... offered) {
+    /** Offers these objects under every type that they have. A null offers nothing. */
+    static Services of(@Nullable Object... offered) {
         return new Services() {
             @Override
             public <T> @Nullable T find(Class<T> type) {

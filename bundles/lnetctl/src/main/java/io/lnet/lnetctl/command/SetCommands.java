@@ -6,19 +6,15 @@ import io.lnet.internal.config.BufferCounts;
 import io.lnet.internal.config.RouterConfig;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "set", description = "Change a setting of the whole node.")
-final class SetCommands implements Group {
-    private final Invocation invocation;
-
-    /** How one setting takes its value. */
-    private interface Setter {
-        RouterConfig apply(RouterConfig config, Setting value);
-    }
+record SetCommands(Invocation invocation) implements Group {
 
     @Command
     static final class SetOne implements Runnable {
@@ -37,10 +33,6 @@ final class SetCommands implements Group {
         }
     }
 
-    SetCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public List<Object> members() {
         List<Object> members = new ArrayList<>(List.of(
@@ -48,9 +40,9 @@ final class SetCommands implements Group {
                         "routing",
                         "1 forwards, and ends a drain; 0 stops until a restart or 'config apply'.",
                         this::routing),
-                setting("tiny_buffers", "Buffers for messages with no payload.", buffers(0)),
-                setting("small_buffers", "Buffers of 4 KiB.", buffers(1)),
-                setting("large_buffers", "Buffers of 1 MiB.", buffers(2))));
+                buffers("tiny", "Buffers for messages with no payload."),
+                buffers("small", "Buffers of 4 KiB."),
+                buffers("large", "Buffers of 1 MiB.")));
         for (GlobalKey key : GlobalKey.values()) {
             members.add(setting(
                     key.key(),
@@ -74,7 +66,8 @@ final class SetCommands implements Group {
         }
     }
 
-    private CommandSpec setting(String key, String description, Setter setter) {
+    private CommandSpec setting(
+            String key, String description, BiFunction<RouterConfig, Setting, RouterConfig> setter) {
         return command(
                 key,
                 description,
@@ -87,17 +80,11 @@ final class SetCommands implements Group {
         return command;
     }
 
-    /** As in Lustre, 0 means the default. */
-    private static Setter buffers(int pool) {
-        return (config, value) -> {
-            int count = value.asInteger(0, BufferCounts.MAX_COUNT);
-            int[] counts = countsOf(config.buffers());
-            counts[pool] = count == 0 ? countsOf(BufferCounts.DEFAULT)[pool] : count;
-            return config.withBuffers(new BufferCounts(counts[0], counts[1], counts[2]));
-        };
-    }
-
-    private static int[] countsOf(BufferCounts buffers) {
-        return new int[] {buffers.tiny(), buffers.small(), buffers.large()};
+    private CommandSpec buffers(String pool, String description) {
+        return setting(pool + "_buffers", description, (config, value) -> {
+            Map<String, Integer> counts = config.buffers().byKey();
+            counts.put(pool, value.asInteger(0, BufferCounts.MAX_COUNT));
+            return config.withBuffers(BufferCounts.of(counts));
+        });
     }
 }

@@ -10,6 +10,7 @@ import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.admin.PeerStatus;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.config.UdspRule;
 import io.lnet.lnetctl.report.NetReport;
 import io.lnet.lnetctl.report.NodeReport;
 import io.lnet.lnetctl.report.PeerReport;
@@ -20,7 +21,6 @@ import io.lnet.lnetctl.yaml.Json;
 import io.lnet.lnetctl.yaml.Layout;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -53,18 +53,12 @@ record Shows(Invocation invocation) {
         }
         RouterConfig config = invocation.config();
         Set<Nid> gateways = config.routes().stream().map(RouteConfig::gateway).collect(Collectors.toSet());
-        List<Nid> local = invocation.ask(Administration::nis).stream()
-                .map(NiStatus::nid)
-                .filter(Objects::nonNull)
-                .toList();
+
         UdspReport udsp = new UdspReport(
-                config.selection().udsp(), local, gateways.stream().sorted().toList());
-        return new Block()
-                .put(
-                        "peer",
-                        peers.stream()
-                                .map(peer -> PeerReport.peer(peer, level, gateways, udsp))
-                                .toList());
+                config.selection().udsp(),
+                invocation.localNids(),
+                gateways.stream().sorted().toList());
+        return new Block().put("peer", peers, peer -> PeerReport.peer(peer, level, gateways, udsp));
     }
 
     List<PeerStatus> sortedPeers() {
@@ -90,10 +84,8 @@ record Shows(Invocation invocation) {
     }
 
     Block udsp() {
-        return new Block()
-                .put(
-                        "udsp",
-                        SelectionReport.rules(invocation.config().selection().udsp()));
+        List<UdspRule> rules = invocation.config().selection().udsp();
+        return new Block().put("udsp", SelectionReport.rules(rules));
     }
 
     Block statistics() {

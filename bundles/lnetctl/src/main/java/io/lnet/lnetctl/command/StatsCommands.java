@@ -5,12 +5,7 @@ import io.lnet.lnetctl.yaml.Layout;
 import picocli.CommandLine.Command;
 
 @Command(name = "stats", description = "The node's counters.")
-final class StatsCommands {
-    private final Invocation invocation;
-
-    StatsCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record StatsCommands(Invocation invocation) {
 
     @Command(name = "show", description = "Show messages, bytes, failures and drops since the start or the last reset.")
     void show() {

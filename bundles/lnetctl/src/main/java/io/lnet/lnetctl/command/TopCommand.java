@@ -66,9 +66,7 @@ final class TopCommand implements Runnable {
                 invocation.manage(Management::forwarding),
                 invocation.ask(Administration::routing),
                 invocation.ask(Administration::nis),
-                invocation.ask(Administration::peers).stream()
-                        .flatMap(peer -> peer.nis().stream())
-                        .toList());
+                invocation.peerNis());
     }
 
     /** Overwrites the last view in place, since clearing the screen would flicker. */
@@ -76,10 +74,8 @@ final class TopCommand implements Runnable {
         Console.Size size = told.rows() > 0 && told.columns() > 0 ? told : USUAL;
         List<TopView.Line> lines = TopView.lines(before, now, size.rows());
         for (int row = 0; row < size.rows(); row++) {
-            invocation
-                    .out()
-                    .print("\033[" + (row + 1) + ";1H\033[K"
-                            + (row < lines.size() ? styled(lines.get(row), size.columns()) : ""));
+            String text = row < lines.size() ? styled(lines.get(row), size.columns()) : "";
+            invocation.out().print("\033[" + (row + 1) + ";1H\033[K" + text);
         }
     }
 

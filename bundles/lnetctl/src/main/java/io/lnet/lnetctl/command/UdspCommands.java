@@ -10,19 +10,13 @@ import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "udsp", description = "User-defined selection rules.")
-final class UdspCommands {
-    private final Invocation invocation;
-
-    UdspCommands(Invocation invocation) {
-        this.invocation = invocation;
-    }
+record UdspCommands(Invocation invocation) {
 
     @Command(name = "show", description = "Show the rules, in order.")
     void show(
@@ -75,9 +69,14 @@ final class UdspCommands {
                             description = "Its place, from 0; by default the last.")
                     @Nullable
                     Integer index) {
-        UdspRule rule = priority == null
-                ? preference(src, dst, rte)
-                : ranking(src, dst, rte, Arguments.within("--priority", priority, 0, Integer.MAX_VALUE));
+        Long rank =
+                priority == null ? null : Long.valueOf(Arguments.within("--priority", priority, 0, Integer.MAX_VALUE));
+        UdspRule rule = UdspRule.of(src, dst, rte, rank)
+                .orElseThrow(() -> new CommandFailure(
+                        Errno.EINVAL,
+                        rank == null
+                                ? "give --priority, or --dst with either --src or --rte"
+                                : "--priority goes with either --src or --dst"));
         int place = index == null ? MAX_RULES : Arguments.within("--idx", index, 0, Integer.MAX_VALUE);
         edit(rules -> {
             // As in Lustre, a rule that matches the same NIs as an older one takes over from it.
@@ -120,22 +119,5 @@ final class UdspCommands {
             change.accept(rules);
             return config.withSelection(config.selection().withUdsp(rules.toArray(UdspRule[]::new)));
         });
-    }
-
-    private static UdspRule ranking(
-            @Nullable NidPattern src, @Nullable NidPattern dst, @Nullable NidPattern rte, int priority) {
-        Arguments.require(rte == null && (src == null) != (dst == null), "--priority goes with either --src or --dst");
-        return src != null
-                ? new UdspRule.LocalPriority(src, priority)
-                : new UdspRule.PeerPriority(Objects.requireNonNull(dst), priority);
-    }
-
-    private static UdspRule preference(@Nullable NidPattern src, @Nullable NidPattern dst, @Nullable NidPattern rte) {
-        if (dst == null || (src == null) == (rte == null)) {
-            throw new CommandFailure(Errno.EINVAL, "give --priority, or --dst with either --src or --rte");
-        }
-        return src != null
-                ? new UdspRule.PreferredSource(src, dst)
-                : new UdspRule.PreferredGateway(dst, Objects.requireNonNull(rte));
     }
 }

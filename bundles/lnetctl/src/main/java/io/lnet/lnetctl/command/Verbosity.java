@@ -1,6 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.api.Errno;
 import picocli.CommandLine.Option;
 
 /** Lustre's {@code --verbose [LEVEL]}. */
@@ -15,9 +14,7 @@ final class Verbosity {
     int level;
 
     int level() {
-        if (level < 0) {
-            throw new CommandFailure(Errno.EINVAL, "--verbose takes a level of 0 or more, not " + level);
-        }
+        Arguments.require(level >= 0, "--verbose takes a level of 0 or more, not " + level);
         return level;
     }
 }

@@ -6,7 +6,6 @@ import io.lnet.api.NumberList;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.policy.PolicyNames;
-import io.lnet.internal.config.BufferCounts;
 import io.lnet.internal.config.PeerConfig;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
@@ -70,10 +69,9 @@ public final class ConfigDiff {
             String nids = peer.nids().stream().sorted().map(Nid::toString).collect(Collectors.joining(","));
             things.put("peer " + peer.primary(), texts(Map.of("Multi-Rail", peer.multiRail() ? 1 : 0, "nids", nids)));
         }
-        BufferCounts buffers = config.buffers();
+
         things.put("routing", texts(Map.of("enable", config.routing() ? 1 : 0)));
-        things.put(
-                "buffers", texts(Map.of("tiny", buffers.tiny(), "small", buffers.small(), "large", buffers.large())));
+        things.put("buffers", texts(config.buffers().byKey()));
         things.put(
                 "global",
                 texts(Stream.of(GlobalKey.values()).collect(Collectors.toMap(GlobalKey::key, config.global()::get))));

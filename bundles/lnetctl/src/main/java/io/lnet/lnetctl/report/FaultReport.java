@@ -16,18 +16,15 @@ public final class FaultReport {
     public static Block rule(FaultStatus status) {
         FaultRule rule = status.rule();
         Set<MessageType> types = rule.types().isEmpty() ? EnumSet.allOf(MessageType.class) : rule.types();
+        long portalMask =
+                rule.portals().stream().mapToLong(portal -> 1L << portal).sum();
+        long typeMask = types.stream().mapToLong(type -> 1L << type.code()).sum();
         Block block = new Block()
-                .put("rule_type", rule.kind().name().toLowerCase(Locale.ROOT))
+                .put("rule_type", rule.kind())
                 .put("fa_src", rule.source().toString())
                 .put("fa_dst", rule.destination().toString())
-                .put(
-                        "fa_ptl_mask",
-                        rule.portals().stream()
-                                .mapToLong(portal -> 1L << portal)
-                                .sum())
-                .put(
-                        "fa_msg_mask",
-                        types.stream().mapToLong(type -> 1L << type.code()).sum());
+                .put("fa_ptl_mask", portalMask)
+                .put("fa_msg_mask", typeMask);
         if (rule.kind() == FaultRule.Kind.DROP) {
             block.put("da_rate", rule.rate())
                     .put("da_interval", rule.interval().toSeconds())

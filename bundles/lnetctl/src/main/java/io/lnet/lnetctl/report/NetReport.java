@@ -16,7 +16,6 @@ import io.lnet.lnetctl.yaml.Block;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -44,8 +43,9 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
 
     private Block net(NetId net) {
         Block block = new Block().put("net type", net.toString());
-        String policy = selection.netPolicies().get(net);
-        return policy == null || level == 0 ? block : block.put("policy", policy);
+        return level == 0
+                ? block
+                : block.putIfPresent("policy", selection.netPolicies().get(net));
     }
 
     /** A message to the node itself passes through no NI, so this one has no traffic and no credits. */
@@ -54,18 +54,16 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
         if (level >= 1) {
             putCounters(
                     block, Nid.LOOPBACK, new Traffic(NONE, NONE, NONE), health(new Health(0, Map.of(), 0, 0), false));
-            putPlacement(block.put("tunables", tunables(0, 0, 0, 0)), 0, List.of());
+            Block zeros = new Block();
+            NiTunables.DEFAULT.byKey().keySet().forEach(key -> zeros.put(key, 0));
+            putPlacement(block.put("tunables", zeros), 0, List.of());
         }
         return block;
     }
 
     private Block ni(NiStatus ni) {
-        Block block = new Block();
         Nid nid = ni.nid() != null ? ni.nid() : ni.config().nid();
-        if (nid != null) {
-            block.put("nid", nid.toString());
-        }
-        block.put("status", ni.state().name().toLowerCase(Locale.ROOT));
+        Block block = new Block().putIfPresent("nid", nid).put("status", ni.state());
         if (!ni.reason().isEmpty()) {
             block.put("reason", ni.reason());
         }
@@ -81,17 +79,9 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
                     ni.traffic(),
                     health(ni.health(), ni.fatal()));
             if (level >= 2) {
-                block.put("lnd stats", lndCounters(ni));
+                block.put("lnd stats", Block.of(new TreeMap<>(ni.lndCounters())));
             }
-            NiTunables set = ni.config().tunables();
-            block.put(
-                            "tunables",
-                            tunables(
-                                    set.peerTimeoutSeconds(),
-                                    set.peerCredits(),
-                                    set.peerBufferCredits(),
-                                    set.credits()))
-                    .put("lnd tunables", lndTunables(ni));
+            block.put("tunables", Block.of(ni.config().tunables().byKey())).put("lnd tunables", lndTunables(ni));
             putPlacement(block, ni.numaNode(), ni.config().partitions());
         }
         return block;
@@ -124,20 +114,6 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
                 .put("error", count(health.failures(), HealthStatus.LOCAL_ERROR))
                 .put("ping_count", health.pingCount())
                 .put("next_ping", health.nextPingSeconds());
-    }
-
-    private static Block tunables(int peerTimeout, int peerCredits, int peerBufferCredits, int credits) {
-        return new Block()
-                .put("peer_timeout", peerTimeout)
-                .put("peer_credits", peerCredits)
-                .put("peer_buffer_credits", peerBufferCredits)
-                .put("credits", credits);
-    }
-
-    private static Block lndCounters(NiStatus ni) {
-        Block block = new Block();
-        new TreeMap<>(ni.lndCounters()).forEach(block::put);
-        return block;
     }
 
     /** Those in force; until the LND has started the NI, those that were written. */

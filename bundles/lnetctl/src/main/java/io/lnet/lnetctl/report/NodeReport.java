@@ -44,10 +44,7 @@ public final class NodeReport {
             items.add(new Block().put("cpt[" + items.size() + "]", loop));
         }
         items.add(new Block().put("enable", status.enabled() ? 1 : 0));
-        Block buffers = new Block()
-                .put("tiny", status.configured().tiny())
-                .put("small", status.configured().small())
-                .put("large", status.configured().large());
+        Block buffers = Block.of(status.configured().byKey());
         return new Block().put("routing", items).put("buffers", buffers);
     }
 
@@ -63,9 +60,7 @@ public final class NodeReport {
             }
             block.put(key.key(), settings.get(key));
         }
-        if (config.selection().policy() != null) {
-            block.put("policy", config.selection().policy());
-        }
+        block.putIfPresent("policy", config.selection().policy());
         return new Block().put("global", block);
     }
 

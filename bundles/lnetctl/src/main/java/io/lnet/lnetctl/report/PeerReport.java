@@ -32,8 +32,7 @@ public final class PeerReport {
         if (level >= 3) {
             block.put("peer state", state(peer, gateways)).put("configured", peer.configured());
         }
-        return block.put(
-                "peer ni", peer.nis().stream().map(ni -> ni(ni, level, udsp)).toList());
+        return block.put("peer ni", peer.nis(), ni -> ni(ni, level, udsp));
     }
 
     public static Block route(RouteStatus route, boolean verbose) {

@@ -22,31 +22,17 @@ public final class SelectionReport {
         List<Block> nets = report.nets().entrySet().stream()
                 .map(net -> use(new Block().put("net", net.getKey().toString()), net.getValue()))
                 .toList();
-        return new Block()
-                .put(
-                        "policy",
-                        use(new Block(), report.node())
-                                .put("nets", nets)
-                                .put(
-                                        "installed",
-                                        report.policies().stream()
-                                                .map(SelectionReport::policy)
-                                                .toList()));
+        Block node = use(new Block(), report.node()).put("nets", nets);
+        return new Block().put("policy", node.put("installed", report.policies(), SelectionReport::policy));
     }
 
     public static Block explanation(Explanation explanation) {
-        return new Block()
-                .put(
-                        "explain",
-                        new Block()
-                                .put("destination", explanation.destination().toString())
-                                .put("source", explanation.source().toString())
-                                .put("next hop", explanation.nextHop().toString())
-                                .put(
-                                        "choices",
-                                        explanation.steps().stream()
-                                                .map(SelectionReport::step)
-                                                .toList()));
+        Block path = new Block()
+                .put("destination", explanation.destination().toString())
+                .put("source", explanation.source().toString())
+                .put("next hop", explanation.nextHop().toString())
+                .put("choices", explanation.steps(), SelectionReport::step);
+        return new Block().put("explain", path);
     }
 
     public static List<Block> rules(List<UdspRule> rules) {
@@ -74,11 +60,7 @@ public final class SelectionReport {
                 .put("choice", step.choice() == Choice.LOCAL_NI ? "local NI" : "peer NI")
                 .put("policy", step.policy())
                 .put("winner", step.winner().toString())
-                .put(
-                        "candidates",
-                        step.candidates().stream()
-                                .map(SelectionReport::candidate)
-                                .toList());
+                .put("candidates", step.candidates(), SelectionReport::candidate);
     }
 
     private static Block candidate(Explanation.Candidate candidate) {

@@ -35,16 +35,11 @@ public final class SelftestReport {
     }
 
     public static Block summary(SelftestPlan plan, List<SelftestStatus> statuses, boolean interrupted) {
-        Block test = new Block().put("test", lowerCase(plan.kind()));
+        Block test = new Block().put("test", plan.kind());
         if (plan.kind() != SelftestPlan.Kind.PING) {
-            test.put("size", plan.size()).put("check", lowerCase(plan.check()));
+            test.put("size", plan.size()).put("check", plan.check());
         }
-        test.put("concurrency", plan.concurrency())
-                .put(
-                        "nodes",
-                        statuses.stream()
-                                .map(status -> node(plan, status, interrupted))
-                                .toList());
+        test.put("concurrency", plan.concurrency()).put("nodes", statuses, status -> node(plan, status, interrupted));
         return new Block().put("selftest", test);
     }
 
@@ -75,9 +70,5 @@ public final class SelftestReport {
 
     private static long sum(List<SelftestStatus> statuses, ToLongFunction<SelftestStatus> counter) {
         return statuses.stream().mapToLong(counter).sum();
-    }
-
-    private static String lowerCase(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

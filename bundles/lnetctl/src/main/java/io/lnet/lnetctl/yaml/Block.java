@@ -2,6 +2,10 @@ package io.lnet.lnetctl.yaml;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** An ordered YAML mapping. */
 public final class Block {
@@ -26,6 +30,13 @@ public final class Block {
     record Field(Scalar key, Value value) {}
 
     private final List<Field> fields = new ArrayList<>();
+
+    /** Numbers under their keys, in the map's order. */
+    public static Block of(Map<String, ? extends Number> numbers) {
+        Block block = new Block();
+        numbers.forEach((key, number) -> block.put(key, number.longValue()));
+        return block;
+    }
 
     /** A list whose items are text under their numbers, as Lustre writes interfaces. */
     public static Block numbered(List<String> texts) {
@@ -63,6 +74,16 @@ public final class Block {
         return add(key, Scalar.text(text));
     }
 
+    /** Text that is left out if it is null. */
+    public Block putIfPresent(String key, @Nullable Object text) {
+        return text == null ? this : put(key, text.toString());
+    }
+
+    /** The constant's name, in lower case. */
+    public Block put(String key, Enum<?> constant) {
+        return put(key, constant.name().toLowerCase(Locale.ROOT));
+    }
+
     /** A nested block, which is left out if it is empty. */
     public Block put(String key, Block block) {
         return block.fields.isEmpty() ? this : add(key, new Nested(block));
@@ -70,6 +91,10 @@ public final class Block {
 
     public Block put(String key, List<Block> items) {
         return add(key, items.isEmpty() ? Scalar.literal("[]") : new Items(items));
+    }
+
+    public <T> Block put(String key, List<T> things, Function<T, Block> item) {
+        return put(key, things.stream().map(item).toList());
     }
 
     /** The item of one of Lustre's error lists. */

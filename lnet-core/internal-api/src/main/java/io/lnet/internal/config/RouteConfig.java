@@ -34,4 +34,9 @@ public record RouteConfig(NetId net, Nid gateway, int hops, int priority, Origin
     public static RouteConfig of(NetId net, Nid gateway) {
         return new RouteConfig(net, gateway, UNSET_HOPS, 0, Origin.PROGRAM);
     }
+
+    /** How to call it in a message. No two routes of a configuration have the same. */
+    public String label() {
+        return "the route to " + net + " through " + gateway;
+    }
 }

@@ -119,10 +119,10 @@ public record RouterConfig(
             if (localNids.contains(gateway)) {
                 throw new ConfigException(route.origin(), "gateway", gateway + " is this node");
             }
-            String name = "the route to " + route.net() + " through " + gateway;
-            Origin first = seen.putIfAbsent(name, route.origin());
+
+            Origin first = seen.putIfAbsent(route.label(), route.origin());
             if (first != null) {
-                throw new ConfigException(route.origin(), "gateway", name + " is already set at " + first);
+                throw new ConfigException(route.origin(), "gateway", route.label() + " is already set at " + first);
             }
         }
     }

@@ -1,11 +1,29 @@
 package io.lnet.internal.config;
 
 import io.lnet.api.NidPattern;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A user-defined selection rule. Where several of one kind match, the first holds. A lower priority wins. */
 public sealed interface UdspRule {
     /** The most rules of a node, since some are looked through for each message. */
     int MAX_RULES = 1024;
+
+    /** The rule with exactly these parts; empty if no kind of rule has them. */
+    static Optional<UdspRule> of(
+            @Nullable NidPattern src, @Nullable NidPattern dst, @Nullable NidPattern rte, @Nullable Long priority) {
+        UdspRule rule = null;
+        if (priority != null && src != null && dst == null && rte == null) {
+            rule = new LocalPriority(src, priority);
+        } else if (priority != null && src == null && dst != null && rte == null) {
+            rule = new PeerPriority(dst, priority);
+        } else if (priority == null && src != null && dst != null && rte == null) {
+            rule = new PreferredSource(src, dst);
+        } else if (priority == null && src == null && dst != null && rte != null) {
+            rule = new PreferredGateway(dst, rte);
+        }
+        return Optional.ofNullable(rule);
+    }
 
     /** Equal for two rules that name the same NIDs, of which the later takes over from the earlier. */
     default UdspRule withoutPriority() {
