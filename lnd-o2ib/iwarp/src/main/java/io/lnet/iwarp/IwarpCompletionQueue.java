@@ -72,13 +72,15 @@ final class IwarpCompletionQueue extends CompletionQueue {
         queuePairs += change;
     }
 
-    void destroy() throws ErrnoException {
+    @Override
+    public int destroyCQ() throws ErrnoException {
         if (queuePairs > 0) {
             throw new ErrnoException(
                     "destroy a completion queue that has " + queuePairs + " queue pairs", Errno.EINVAL);
         }
         onReady = null;
         close();
+        return 0;
     }
 
     private void schedule() {

@@ -1,10 +1,12 @@
 package io.lnet.iwarp;
 
 import com.ibm.disni.verbs.RdmaCm;
-import com.ibm.disni.verbs.RdmaVerbs;
+import io.lnet.api.Errno;
+import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.HostInterface;
 import io.lnet.api.io.Platform;
+import io.lnet.verbs.CmId;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.DeviceAttributes;
@@ -20,9 +22,6 @@ import java.util.function.Supplier;
 final class IwarpDevice extends Device {
     static final int MAX_QUEUE_DEPTH = 1 << 17;
 
-    private static final RdmaCm CM = new IwarpCm();
-    private static final RdmaVerbs VERBS = new IwarpVerbs();
-
     private final Inet4Address address;
     private final Supplier<IwarpSettings> settings;
     private final DeviceAttributes attributes;
@@ -34,16 +33,6 @@ final class IwarpDevice extends Device {
         this.settings = settings;
         address = (Inet4Address) device.address();
         attributes = new DeviceAttributes("iwarp-" + device.name(), true, MAX_QUEUE_DEPTH);
-    }
-
-    @Override
-    public RdmaCm cm() {
-        return CM;
-    }
-
-    @Override
-    public RdmaVerbs verbs() {
-        return VERBS;
     }
 
     @Override
@@ -67,7 +56,16 @@ final class IwarpDevice extends Device {
 
     @Override
     public EventChannel createEventChannel(EventLoop loop) throws IOException {
-        return new EventChannel(this, loop);
+        return new EventChannel(this, loop) {
+            @Override
+            public CmId createId(short portSpace) throws IOException {
+                if (portSpace != RdmaCm.RDMA_PS_TCP || !isOpen()) {
+                    throw new ErrnoException(
+                            "create an id outside the TCP port space or on a closed channel", Errno.EINVAL);
+                }
+                return new IwarpId(this);
+            }
+        };
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQP;
 import com.ibm.disni.verbs.IbvQPInitAttr;
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
+import com.ibm.disni.verbs.RdmaConnParam;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
@@ -11,10 +12,12 @@ import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
 import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
+import io.lnet.verbs.ConnParam;
 import io.lnet.verbs.EventChannel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -51,20 +54,25 @@ final class IwarpId extends CmId {
         port_num = 1;
     }
 
-    InetSocketAddress local() {
+    @Override
+    public InetSocketAddress getSource() {
         return local;
     }
 
-    InetSocketAddress remote() {
+    @Override
+    public InetSocketAddress getDestination() {
         return remote;
     }
 
-    void bind(InetSocketAddress address) throws ErrnoException {
+    @Override
+    public void bindAddr(SocketAddress address) throws ErrnoException {
+        InetSocketAddress wanted = ipv4(address);
         require(State.IDLE, "bind");
-        local = address;
+        local = wanted;
     }
 
-    void startListening(int backlog) throws ErrnoException {
+    @Override
+    public void listen(int backlog) throws ErrnoException {
         require(State.IDLE, "listen on");
         acceptor = new Acceptor(workspace(), device.platform().sockets(), local, backlog, this::announce);
         local = acceptor.address();
@@ -72,11 +80,14 @@ final class IwarpId extends CmId {
     }
 
     /** Starts TCP now, since only that shows whether the source port is free. Its outcome waits for the request. */
-    void dial(@Nullable InetSocketAddress source, InetSocketAddress target) throws ErrnoException {
+    @Override
+    public void resolveAddr(@Nullable SocketAddress source, SocketAddress target, int timeoutMs) throws ErrnoException {
+        InetSocketAddress from = source == null ? local : ipv4(source);
+        InetSocketAddress to = ipv4(target);
         require(State.IDLE, "resolve the address of");
-        remote = target;
+        remote = to;
         try {
-            parked = device.platform().sockets().connect(source == null ? local : source, target);
+            parked = device.platform().sockets().connect(from, to);
             local = parked.localAddress();
         } catch (ErrnoException e) {
             if (isUnreachable(e.errno())) {
@@ -98,13 +109,15 @@ final class IwarpId extends CmId {
         }
     }
 
-    void route() throws ErrnoException {
+    @Override
+    public void resolveRoute(int timeoutMs) throws ErrnoException {
         require(State.ADDRESS_RESOLVED, "resolve the route of");
         state = State.ROUTE_RESOLVED;
         post(EventType.RDMA_CM_EVENT_ROUTE_RESOLVED, 0);
     }
 
-    IwarpQueuePair newQueuePair(IbvPd pd, IbvQPInitAttr attr) throws IOException {
+    @Override
+    public IwarpQueuePair createQP(IbvPd pd, IbvQPInitAttr attr) throws IOException {
         if (queuePair != null || !isOpen()) {
             throw new ErrnoException("create a queue pair on an id that has one or is destroyed", Errno.EINVAL);
         }
@@ -113,7 +126,9 @@ final class IwarpId extends CmId {
         return queuePair;
     }
 
-    void sendRequest(byte[] privateData) throws ErrnoException {
+    @Override
+    public void connect(RdmaConnParam param) throws ErrnoException {
+        byte[] privateData = ConnParam.privateDataOf(param);
         require(State.ROUTE_RESOLVED, "connect");
         checkLength(privateData);
         IwarpQueuePair qp = unusedQueuePair();
@@ -126,7 +141,9 @@ final class IwarpId extends CmId {
         started.send(request, () -> started.receive(true, reply -> replied(started, qp, request, reply)));
     }
 
-    void sendAcceptance(byte[] privateData) throws ErrnoException {
+    @Override
+    public void accept(RdmaConnParam param) throws ErrnoException {
+        byte[] privateData = ConnParam.privateDataOf(param);
         if (state == State.EXPIRED) {
             throw new ErrnoException("accept a connect request that has waited too long", Errno.ETIMEDOUT);
         }
@@ -187,21 +204,33 @@ final class IwarpId extends CmId {
         }
     }
 
-    void destroyQueuePair() {
+    @Override
+    public int disconnect() {
+        if (queuePair != null) {
+            queuePair.toError();
+        }
+        return 0;
+    }
+
+    @Override
+    public int destroyQP() {
         if (queuePair != null) {
             queuePair.destroy();
             queuePair = null;
             setQp(null);
         }
+        return 0;
     }
 
-    void destroy() {
+    @Override
+    public int destroyId() {
         if (state == State.REQUESTED) {
             refuse(new byte[0]);
         }
         end();
-        destroyQueuePair();
+        destroyQP();
         close();
+        return 0;
     }
 
     private void announce(StreamSocket socket, MpaFrame request) {

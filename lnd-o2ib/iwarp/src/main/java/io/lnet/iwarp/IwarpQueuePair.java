@@ -324,7 +324,7 @@ final class IwarpQueuePair extends QueuePair implements SocketHandler {
     }
 
     private void fail(AsyncEvent event, String why) {
-        workspace.warnClosing(id.remote(), why);
+        workspace.warnClosing(id.getDestination(), why);
         id.getCmChannel().post(id, event);
         toError();
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.ibm.disni.verbs.IbvContext;
+import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.RdmaCm;
 import com.ibm.disni.verbs.RdmaEventChannel;
 import com.ibm.disni.verbs.RdmaVerbs;
@@ -13,11 +14,14 @@ import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.verbs.VerbsEnd;
 import io.lnet.testkit.verbs.VerbsRig;
 import io.lnet.verbs.AsyncEvent;
+import io.lnet.verbs.CmId;
 import io.lnet.verbs.CompletionQueue;
 import io.lnet.verbs.Device;
 import io.lnet.verbs.DeviceAttributes;
 import io.lnet.verbs.EventChannel;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -45,8 +49,25 @@ class DispatchTest {
         assertThat(other.domains).isEqualTo(1);
 
         RdmaEventChannel otherChannel = other.createEventChannel(rig.platform().control());
-        assertThatThrownBy(() -> otherChannel.createId(RdmaCm.RDMA_PS_TCP)).hasMessage("the other provider");
+        assertThatThrownBy(() -> RdmaCm.open().createId(otherChannel, RdmaCm.RDMA_PS_TCP))
+                .hasMessage("the other provider");
         assertThat(control.newId()).isInstanceOf(IwarpId.class);
+    }
+
+    @Test
+    void disnisConnectionManagerWorksOnAProvidersId() throws IOException {
+        RdmaCm cm = RdmaCm.open();
+        CmId id = control.newId();
+        InetSocketAddress address = rig.address(7471);
+        assertThat(network.<SocketAddress>call(rig.platform().control(), () -> {
+                    cm.bindAddr(id, address);
+                    cm.listen(id, 1);
+                    SocketAddress source = cm.getSrcAddr(id);
+                    cm.destroyEp(id);
+                    return source;
+                }))
+                .isEqualTo(address);
+        assertThat(id.isOpen()).isFalse();
     }
 
     @Test
@@ -72,14 +93,9 @@ class DispatchTest {
         }
 
         @Override
-        public RdmaCm cm() {
-            throw new UnsupportedOperationException("the other provider");
-        }
-
-        @Override
-        public RdmaVerbs verbs() {
+        public IbvPd allocPd() throws IOException {
             domains++;
-            return new IwarpVerbs();
+            return super.allocPd();
         }
 
         @Override
@@ -94,7 +110,12 @@ class DispatchTest {
 
         @Override
         public EventChannel createEventChannel(EventLoop loop) throws IOException {
-            return new EventChannel(this, loop);
+            return new EventChannel(this, loop) {
+                @Override
+                public CmId createId(short portSpace) {
+                    throw new UnsupportedOperationException("the other provider");
+                }
+            };
         }
 
         @Override

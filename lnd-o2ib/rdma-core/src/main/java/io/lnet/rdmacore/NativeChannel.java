@@ -22,7 +22,8 @@ final class NativeChannel extends EventChannel implements NativeDevice.Child {
         this.device = device;
     }
 
-    NativeId newId(short portSpace) throws IOException {
+    @Override
+    public NativeId createId(short portSpace) throws IOException {
         Loops.check(loop());
         if (isDestroyed()) {
             throw new ErrnoException("create an id on a destroyed channel", Errno.EINVAL);
@@ -55,6 +56,12 @@ final class NativeChannel extends EventChannel implements NativeDevice.Child {
     @Override
     public void destroy() {
         Loops.runOn(loop(), this::destroyHere);
+    }
+
+    @Override
+    public int destroyEventChannel() {
+        destroy();
+        return 0;
     }
 
     private synchronized boolean isDestroyed() {

@@ -150,6 +150,12 @@ final class NativeCompletionQueue extends CompletionQueue implements NativeDevic
         Loops.runOn(loop(), this::destroyHere);
     }
 
+    @Override
+    public int destroyCQ() {
+        destroy();
+        return 0;
+    }
+
     private void destroyHere() {
         if (destroyed) {
             return;

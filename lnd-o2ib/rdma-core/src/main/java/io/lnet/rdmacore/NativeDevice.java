@@ -1,7 +1,6 @@
 package io.lnet.rdmacore;
 
-import com.ibm.disni.verbs.RdmaCm;
-import com.ibm.disni.verbs.RdmaVerbs;
+import com.ibm.disni.verbs.IbvPd;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.EventLoop;
@@ -31,8 +30,6 @@ import org.slf4j.LoggerFactory;
 /** One port of an adapter, opened for one address. */
 final class NativeDevice extends Device {
     private static final Logger LOG = LoggerFactory.getLogger(NativeDevice.class);
-    private static final RdmaCm CM = new NativeCm();
-    private static final RdmaVerbs VERBS = new NativeVerbs();
     private static final long REMOVAL_CHECK_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** What a device cannot be released before. */
@@ -111,13 +108,11 @@ final class NativeDevice extends Device {
     }
 
     @Override
-    public RdmaCm cm() {
-        return CM;
-    }
-
-    @Override
-    public RdmaVerbs verbs() {
-        return VERBS;
+    public IbvPd allocPd() throws IOException {
+        if (!isOpen()) {
+            throw new ErrnoException("use a closed device", Errno.ENODEV);
+        }
+        return super.allocPd();
     }
 
     @Override

@@ -14,7 +14,6 @@ import io.lnet.verbs.CmEvent;
 import io.lnet.verbs.CmId;
 import io.lnet.verbs.ConnParam;
 import io.lnet.verbs.EventChannel;
-import io.lnet.verbs.ProviderCm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -71,7 +70,8 @@ final class NativeId extends CmId {
         device.events.follow(pointer, this);
     }
 
-    void bind(SocketAddress address) throws IOException {
+    @Override
+    public void bindAddr(SocketAddress address) throws IOException {
         require("bind", State.IDLE);
         InetSocketAddress local = local(address);
         try (Arena arena = Arena.ofConfined()) {
@@ -80,15 +80,17 @@ final class NativeId extends CmId {
         state = State.BOUND;
     }
 
-    void startListening(int backlog) throws IOException {
+    @Override
+    public void listen(int backlog) throws IOException {
         require("listen on", State.BOUND);
         Native.check("listen on " + addressAt(Abi.ID_SOURCE), library.listen, pointer, backlog);
         state = State.LISTENING;
     }
 
-    void findAddress(@Nullable SocketAddress source, SocketAddress target, int timeoutMs) throws IOException {
+    @Override
+    public void resolveAddr(@Nullable SocketAddress source, SocketAddress target, int timeoutMs) throws IOException {
         require("resolve an address for", state == State.BOUND ? State.BOUND : State.IDLE);
-        InetSocketAddress remote = ProviderCm.ipv4(target);
+        InetSocketAddress remote = ipv4(target);
         InetSocketAddress local = local(source);
         try (Arena arena = Arena.ofConfined()) {
             // There are fewer privileged ports than peers. Only on iWARP must a connection's ports be unique.
@@ -117,7 +119,8 @@ final class NativeId extends CmId {
         }
     }
 
-    void findRoute(int timeoutMs) throws IOException {
+    @Override
+    public void resolveRoute(int timeoutMs) throws IOException {
         require("resolve a route for", State.RESOLVED);
         state = State.ROUTING;
         // It asks ibacm, where that runs, and waits for the answer.
@@ -129,7 +132,8 @@ final class NativeId extends CmId {
         });
     }
 
-    NativeQueuePair newQueuePair(IbvPd pd, IbvQPInitAttr attr) throws IOException {
+    @Override
+    public NativeQueuePair createQP(IbvPd pd, IbvQPInitAttr attr) throws IOException {
         checkLoop();
         if (state == State.DESTROYED || queuePair != null || !isOnDevice()) {
             throw new ErrnoException(
@@ -149,7 +153,8 @@ final class NativeId extends CmId {
         return created;
     }
 
-    void dial(RdmaConnParam param) throws IOException {
+    @Override
+    public void connect(RdmaConnParam param) throws IOException {
         require("connect", State.ROUTED);
         NativeQueuePair pair = requireQueuePair();
         Handshake handshake = new Handshake(param);
@@ -159,7 +164,8 @@ final class NativeId extends CmId {
                 () -> inTurn(device.workers.dials, () -> handshakeEnded(handshake.call(library.connect, pointer))));
     }
 
-    void answer(RdmaConnParam param) throws IOException {
+    @Override
+    public void accept(RdmaConnParam param) throws IOException {
         require("accept", State.REQUESTED);
         NativeQueuePair pair = requireQueuePair();
         Handshake handshake = new Handshake(param);
@@ -198,7 +204,8 @@ final class NativeId extends CmId {
         }
     }
 
-    void hangUp() {
+    @Override
+    public int disconnect() {
         checkLoop();
         if (disconnectIfConnected()) {
             state = State.ENDED;
@@ -206,6 +213,7 @@ final class NativeId extends CmId {
         if (queuePair != null) {
             queuePair.toError();
         }
+        return 0;
     }
 
     @Override
@@ -237,7 +245,17 @@ final class NativeId extends CmId {
         inTurn(() -> device.events.betweenEvents(call));
     }
 
-    InetSocketAddress addressAt(int offset) throws IOException {
+    @Override
+    public SocketAddress getSource() throws IOException {
+        return addressAt(Abi.ID_SOURCE);
+    }
+
+    @Override
+    public SocketAddress getDestination() throws IOException {
+        return addressAt(Abi.ID_TARGET);
+    }
+
+    private InetSocketAddress addressAt(int offset) throws IOException {
         checkLoop();
         if (state == State.DESTROYED) {
             throw new ErrnoException("ask a destroyed id for its address", Errno.EINVAL);
@@ -245,16 +263,20 @@ final class NativeId extends CmId {
         return SocketAddresses.read(pointer + offset);
     }
 
-    void destroyQueuePair() {
+    @Override
+    public int destroyQP() {
         checkLoop();
         releaseQueuePair();
+        return 0;
     }
 
-    void destroy() {
+    @Override
+    public int destroyId() {
         if (state != State.DESTROYED) {
             checkLoop();
             release();
         }
+        return 0;
     }
 
     /** On the loop of the channel that holds it, which during a move is already the target. */
@@ -398,7 +420,7 @@ final class NativeId extends CmId {
             return new InetSocketAddress(
                     device.address(), address instanceof InetSocketAddress any ? any.getPort() : 0);
         }
-        return ProviderCm.ipv4(address);
+        return ipv4(address);
     }
 
     private static boolean isWildcard(InetSocketAddress address) {

@@ -298,7 +298,7 @@ final class NativeQueuePair extends QueuePair implements KeyTable.Owner {
     }
 
     void destroyThroughId() {
-        id.destroyQueuePair();
+        id.destroyQP();
     }
 
     /** Called once, by the id. */

@@ -4,13 +4,17 @@ import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQPInitAttr;
 import com.ibm.disni.verbs.RdmaCm;
 import com.ibm.disni.verbs.RdmaCmId;
+import com.ibm.disni.verbs.RdmaConnParam;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A listener or one connection. Only its channel's loop may call. Addresses are {@link java.net.InetSocketAddress}es.
+ * A listener or one connection. Only its channel's loop may call. Addresses are {@link InetSocketAddress}es.
  *
  * <ul>
  *   <li>To listen: {@link #bindAddr}, then {@link #listen}. Either may throw EADDRINUSE, EACCES or EADDRNOTAVAIL.
@@ -79,9 +83,41 @@ public abstract class CmId extends RdmaCmId {
      * ENOMEM, here or {@linkplain EventHandler#onQueuePairRefused later}, and a lower one may then be tried.
      */
     @Override
-    public final QueuePair createQP(IbvPd pd, IbvQPInitAttr attr) throws IOException {
-        return (QueuePair) super.createQP(pd, attr);
-    }
+    public abstract QueuePair createQP(IbvPd pd, IbvQPInitAttr attr) throws IOException;
+
+    @Override
+    public abstract void bindAddr(SocketAddress address) throws IOException;
+
+    @Override
+    public abstract void listen(int backlog) throws IOException;
+
+    @Override
+    public abstract void resolveAddr(@Nullable SocketAddress source, SocketAddress target, int timeoutMs)
+            throws IOException;
+
+    @Override
+    public abstract void resolveRoute(int timeoutMs) throws IOException;
+
+    @Override
+    public abstract void connect(RdmaConnParam param) throws IOException;
+
+    @Override
+    public abstract void accept(RdmaConnParam param) throws IOException;
+
+    @Override
+    public abstract int disconnect() throws IOException;
+
+    @Override
+    public abstract int destroyQP() throws IOException;
+
+    @Override
+    public abstract int destroyId() throws IOException;
+
+    @Override
+    public abstract SocketAddress getSource() throws IOException;
+
+    @Override
+    public abstract SocketAddress getDestination() throws IOException;
 
     @Override
     public final @Nullable QueuePair getQp() {
@@ -117,6 +153,14 @@ public abstract class CmId extends RdmaCmId {
 
     /** Called on the old loop, before the id passes to the target. If it throws, the id stays. */
     protected abstract void moving(EventChannel target) throws IOException;
+
+    /** The address, or EINVAL if it is no IPv4 one. */
+    protected static InetSocketAddress ipv4(@Nullable SocketAddress address) throws ErrnoException {
+        if (address instanceof InetSocketAddress inet && inet.getAddress() instanceof Inet4Address) {
+            return inet;
+        }
+        throw new ErrnoException("use " + address + ", which is no IPv4 address", Errno.EINVAL);
+    }
 
     final void requested(CmEvent event) {
         request = event;

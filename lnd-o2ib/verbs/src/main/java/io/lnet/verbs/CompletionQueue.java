@@ -56,4 +56,7 @@ public abstract class CompletionQueue extends IbvCQ {
 
     /** Fills the caller's objects from the first on, without allocating. Returns how many, or a negated error number. */
     public abstract int poll(IbvWC[] into);
+
+    @Override
+    public abstract int destroyCQ() throws IOException;
 }

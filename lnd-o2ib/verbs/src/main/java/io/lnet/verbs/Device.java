@@ -1,8 +1,7 @@
 package io.lnet.verbs;
 
 import com.ibm.disni.verbs.IbvContext;
-import com.ibm.disni.verbs.RdmaCm;
-import com.ibm.disni.verbs.RdmaVerbs;
+import com.ibm.disni.verbs.IbvPd;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import java.io.IOException;
@@ -32,11 +31,11 @@ public abstract class Device extends IbvContext {
         return platform;
     }
 
-    /** The provider's connection manager, to which DiSNI's calls on this device's handles go. Any loop may call. */
-    public abstract RdmaCm cm();
-
-    /** The provider's verbs, to which DiSNI's calls on this device's handles go. Any loop may call. */
-    public abstract RdmaVerbs verbs();
+    /** The result is only a token: what the provider protects lives as long as the device. Any loop may call. */
+    @Override
+    public IbvPd allocPd() throws IOException {
+        return new IbvPd(this);
+    }
 
     /** Any thread may call. */
     public abstract DeviceAttributes attributes();

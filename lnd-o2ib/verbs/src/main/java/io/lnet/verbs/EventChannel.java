@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * Delivers the events of its ids on one loop. Only that loop may call, except where a method says otherwise. Destroy its
  * ids before {@link #destroyEventChannel}, which itself destroys those whose connect request was never delivered.
  */
-public class EventChannel extends RdmaEventChannel {
+public abstract class EventChannel extends RdmaEventChannel {
     private static final Logger LOG = LoggerFactory.getLogger(EventChannel.class);
 
     private sealed interface Item {
@@ -31,8 +31,7 @@ public class EventChannel extends RdmaEventChannel {
     private final EventLoop loop;
     private final Mailbox<Item> items;
 
-    /** For providers. */
-    public EventChannel(Device device, EventLoop loop) throws IOException {
+    protected EventChannel(Device device, EventLoop loop) throws IOException {
         super(-1);
         this.device = device;
         this.loop = loop;
@@ -57,8 +56,12 @@ public class EventChannel extends RdmaEventChannel {
     }
 
     @Override
-    public final CmId createId(short portSpace) throws IOException {
-        return (CmId) super.createId(portSpace);
+    public abstract CmId createId(short portSpace) throws IOException;
+
+    @Override
+    public int destroyEventChannel() throws IOException {
+        close();
+        return 0;
     }
 
     /** For providers: queues an event for the handler. Any thread may call. */

@@ -13,8 +13,8 @@ public interface VerbsProvider {
     String name();
 
     /**
-     * Opens the device that has a local address; the result hands out the provider's {@link Device#cm} and
-     * {@link Device#verbs}. Call it on the control loop. Each call gives a new handle, which the caller closes.
+     * Opens the device that has a local address. Call it on the control loop. Each call gives a new handle, which the
+     * caller closes.
      *
      * @throws NiUnavailableException with the cause and the remedy: no library, no device, too low a memlock limit
      */

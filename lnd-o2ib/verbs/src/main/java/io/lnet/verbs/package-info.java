@@ -1,5 +1,5 @@
 /**
- * What DiSNI's verbs API lacks. Each handle here extends DiSNI's, whose calls reach the handle's own provider.
+ * What DiSNI's verbs API lacks. Each handle here extends DiSNI's, and a provider implements DiSNI's calls on it.
  *
  * <pre>{@code
  * Device device = provider.open(platform, address);           // control loop

@@ -28,7 +28,15 @@ final class FaultyChannel extends EventChannel implements EventHandler {
         inner.handler(this);
     }
 
-    FaultyId wrap(CmId id) throws IOException {
+    @Override
+    public CmId createId(short portSpace) throws IOException {
+        owner.faults.check(Call.CREATE_ID);
+        FaultyId id = wrap(inner.createId(portSpace));
+        id.announced();
+        return id;
+    }
+
+    private FaultyId wrap(CmId id) throws IOException {
         FaultyId wrapper = owner.faults.opened(new FaultyId(this, id));
         owner.ids.put(id, wrapper);
         return wrapper;
@@ -116,7 +124,8 @@ final class FaultyChannel extends EventChannel implements EventHandler {
                 owner.faults.asyncEvents(event).take(), () -> id.getCmChannel().post(id, event), () -> {});
     }
 
-    int destroy() throws IOException {
+    @Override
+    public int destroyEventChannel() throws IOException {
         for (FaultyId id : List.copyOf(owner.ids.values())) {
             if (id.getCmChannel().equals(this) && !id.isAnnounced()) {
                 id.destroyId();

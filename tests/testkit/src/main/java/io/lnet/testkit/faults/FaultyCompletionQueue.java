@@ -60,6 +60,14 @@ final class FaultyCompletionQueue extends CompletionQueue {
         return count;
     }
 
+    @Override
+    public int destroyCQ() throws IOException {
+        int result = inner.destroyCQ();
+        close();
+        faults.released(this);
+        return result;
+    }
+
     /** The key may be a negated error number. */
     void addOpenedKey(long wrId, long key, int queuePair) {
         add(new Entry(wrId, key < 0 ? STATUS_GENERAL_ERROR : STATUS_SUCCESS, OPCODE_KEY_OPENED, (int) key, queuePair));

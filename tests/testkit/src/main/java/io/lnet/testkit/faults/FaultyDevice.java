@@ -1,10 +1,6 @@
 package io.lnet.testkit.faults;
 
-import com.ibm.disni.verbs.IbvCQ;
-import com.ibm.disni.verbs.IbvContext;
 import com.ibm.disni.verbs.IbvPd;
-import com.ibm.disni.verbs.RdmaCm;
-import com.ibm.disni.verbs.RdmaVerbs;
 import io.lnet.api.io.EventLoop;
 import io.lnet.verbs.AsyncEvent;
 import io.lnet.verbs.CmId;
@@ -13,7 +9,6 @@ import io.lnet.verbs.Device;
 import io.lnet.verbs.DeviceAttributes;
 import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.PortCounters;
-import io.lnet.verbs.ProviderVerbs;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.util.Collections;
@@ -30,8 +25,6 @@ final class FaultyDevice extends Device {
 
     private final Device inner;
     private final Inet4Address address;
-    private final RdmaCm cm = new FaultyCm();
-    private final RdmaVerbs verbs = new Verbs();
     private final Gate gate;
     private volatile boolean lostAddress;
 
@@ -49,13 +42,8 @@ final class FaultyDevice extends Device {
     }
 
     @Override
-    public RdmaCm cm() {
-        return cm;
-    }
-
-    @Override
-    public RdmaVerbs verbs() {
-        return verbs;
+    public IbvPd allocPd() throws IOException {
+        return faults.opened(new Domain(this, inner.allocPd()));
     }
 
     @Override
@@ -109,31 +97,19 @@ final class FaultyDevice extends Device {
     static final class Domain extends IbvPd {
         final IbvPd inner;
 
+        private final FaultyProvider faults;
+
         Domain(FaultyDevice device, IbvPd inner) throws IOException {
             super(device);
             this.inner = inner;
-        }
-    }
-
-    private final class Verbs extends ProviderVerbs {
-        @Override
-        public IbvPd allocPd(IbvContext context) throws IOException {
-            return faults.opened(new Domain(FaultyDevice.this, inner.allocPd()));
+            faults = device.faults;
         }
 
         @Override
-        public int deallocPd(IbvPd pd) throws IOException {
-            int result = inner.verbs().deallocPd(((Domain) pd).inner);
-            pd.close();
-            faults.released(pd);
-            return result;
-        }
-
-        @Override
-        public int destroyCQ(IbvCQ cq) throws IOException {
-            int result = ((FaultyCompletionQueue) cq).inner.destroyCQ();
-            cq.close();
-            faults.released(cq);
+        public int deallocPd() throws Exception {
+            int result = inner.deallocPd();
+            close();
+            faults.released(this);
             return result;
         }
     }

@@ -2,6 +2,7 @@ package io.lnet.testkit.faults;
 
 import com.ibm.disni.verbs.IbvPd;
 import com.ibm.disni.verbs.IbvQPInitAttr;
+import com.ibm.disni.verbs.RdmaConnParam;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.verbs.CmId;
@@ -9,6 +10,8 @@ import io.lnet.verbs.EventChannel;
 import io.lnet.verbs.QpInitAttr;
 import io.lnet.verbs.QueuePair;
 import java.io.IOException;
+import java.net.SocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** A connection or listener of the wrapped provider. */
 final class FaultyId extends CmId {
@@ -39,12 +42,14 @@ final class FaultyId extends CmId {
         announced = true;
     }
 
-    void startListening(int backlog) throws IOException {
+    @Override
+    public void listen(int backlog) throws IOException {
         inner.listen(backlog);
         listening = true;
     }
 
-    QueuePair newQueuePair(IbvPd pd, IbvQPInitAttr attr) throws IOException {
+    @Override
+    public QueuePair createQP(IbvPd pd, IbvQPInitAttr attr) throws IOException {
         faults.check(Call.CREATE_QP);
         if (!(pd instanceof FaultyDevice.Domain domain)
                 || !(attr.getSend_cq() instanceof FaultyCompletionQueue cq)
@@ -64,7 +69,8 @@ final class FaultyId extends CmId {
         return faults.opened(queuePair);
     }
 
-    int destroyQueuePair() throws IOException {
+    @Override
+    public int destroyQP() throws IOException {
         QueuePair queuePair = getQp();
         int result = inner.destroyQP();
         if (queuePair != null) {
@@ -75,9 +81,10 @@ final class FaultyId extends CmId {
         return result;
     }
 
-    int destroy() throws IOException {
+    @Override
+    public int destroyId() throws IOException {
         if (getQp() != null) {
-            destroyQueuePair();
+            destroyQP();
         }
         int result = inner.destroyId();
         close();
@@ -120,5 +127,49 @@ final class FaultyId extends CmId {
     @Override
     public long handshakesOverLimit() {
         return inner.handshakesOverLimit();
+    }
+
+    @Override
+    public void bindAddr(SocketAddress address) throws IOException {
+        inner.bindAddr(address);
+    }
+
+    @Override
+    public void resolveAddr(@Nullable SocketAddress source, SocketAddress target, int timeoutMs) throws IOException {
+        faults.check(Call.RESOLVE_ADDRESS);
+        inner.resolveAddr(source, target, timeoutMs);
+    }
+
+    @Override
+    public void resolveRoute(int timeoutMs) throws IOException {
+        faults.check(Call.RESOLVE_ROUTE);
+        inner.resolveRoute(timeoutMs);
+    }
+
+    @Override
+    public void connect(RdmaConnParam param) throws IOException {
+        faults.check(Call.CONNECT);
+        inner.connect(param);
+    }
+
+    @Override
+    public void accept(RdmaConnParam param) throws IOException {
+        faults.check(Call.ACCEPT);
+        inner.accept(param);
+    }
+
+    @Override
+    public int disconnect() throws IOException {
+        return inner.disconnect();
+    }
+
+    @Override
+    public SocketAddress getSource() throws IOException {
+        return inner.getSource();
+    }
+
+    @Override
+    public SocketAddress getDestination() throws IOException {
+        return inner.getDestination();
     }
 }
