@@ -1,11 +1,9 @@
 package io.lnet.router.platform;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -20,17 +18,12 @@ final class CpuAffinity {
     /** Room for Linux's most processors, which are 8,192. */
     private static final int MASK_WORDS = 128;
 
-    private static final MethodHandle GET =
-            Libc.linkWithoutErrno("sched_getaffinity", JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle SET =
-            Libc.linkWithoutErrno("sched_setaffinity", JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG);
-
     private CpuAffinity() {}
 
     /** Empty if the kernel does not say. */
     static List<Integer> get() {
         MemorySegment mask = Arena.ofAuto().allocate(JAVA_LONG, MASK_WORDS);
-        return call(GET, mask)
+        return call(Libc.SCHED_GETAFFINITY, mask)
                 ? BitSet.valueOf(mask.toArray(JAVA_LONG)).stream().boxed().toList()
                 : List.of();
     }
@@ -40,7 +33,9 @@ final class CpuAffinity {
         BitSet bits = new BitSet();
         cpus.forEach(bits::set);
         if (!cpus.isEmpty()
-                && !call(SET, Arena.ofAuto().allocateFrom(JAVA_LONG, Arrays.copyOf(bits.toLongArray(), MASK_WORDS)))) {
+                && !call(
+                        Libc.SCHED_SETAFFINITY,
+                        Arena.ofAuto().allocateFrom(JAVA_LONG, Arrays.copyOf(bits.toLongArray(), MASK_WORDS)))) {
             LOG.warn(
                     "Cannot keep {} on the processors {}",
                     Thread.currentThread().getName(),
@@ -48,11 +43,9 @@ final class CpuAffinity {
         }
     }
 
-    private static boolean call(MethodHandle function, MemorySegment mask) {
+    private static boolean call(CFunction function, MemorySegment mask) {
         try {
-            return (int) function.invokeExact(0, mask.byteSize(), mask.address()) == 0;
-        } catch (Throwable e) {
-            throw Libc.failed(e);
+            return function.callWithoutErrno(0, mask.byteSize(), mask.address()) == 0;
         } finally {
             Reference.reachabilityFence(mask);
         }

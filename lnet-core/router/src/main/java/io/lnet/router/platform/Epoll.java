@@ -37,8 +37,8 @@ final class Epoll {
 
     Epoll() {
         Syscalls syscalls = Syscalls.current();
-        epoll = EpollCalls.create(syscalls.state());
-        bell = epoll < 0 ? epoll : EpollCalls.eventfd(syscalls.state());
+        epoll = Libc.EPOLL_CREATE1.call(syscalls.state(), Libc.SOCK_CLOEXEC);
+        bell = epoll < 0 ? epoll : Libc.EVENTFD.call(syscalls.state(), 0, Libc.SOCK_NONBLOCK | Libc.SOCK_CLOEXEC);
         // Each ring is an edge, so the bell is never read.
         int result = bell < 0 ? bell : control(ADD, bell, Interest.READ | EDGE_TRIGGERED);
         if (result < 0) {
@@ -73,7 +73,7 @@ final class Epoll {
 
     /** Waits, and hands each event to its interest. A signal ends the wait with none. */
     void dispatch(int timeoutMillis) {
-        int count = EpollCalls.await(epoll, events.address(), EVENTS_PER_WAIT, timeoutMillis);
+        int count = Libc.EPOLL_WAIT.callWithoutErrno(epoll, events.address(), EVENTS_PER_WAIT, timeoutMillis);
         sleepy.setRelease(false);
         for (int i = 0; i < count; i++) {
             Interest interest = interestIn(events.get(JAVA_INT, i * EVENT_BYTES + DATA_OFFSET));
@@ -99,7 +99,7 @@ final class Epoll {
     /** Under the lock, since a closed descriptor's number may be another file's by now. */
     private synchronized void ring() {
         if (!closed) {
-            EpollCalls.signal(bell);
+            Libc.EVENTFD_WRITE.callWithoutErrno(bell, 1);
         }
     }
 
@@ -110,6 +110,9 @@ final class Epoll {
     private int control(int operation, int fd, int mask) {
         request.set(JAVA_INT, 0, mask);
         request.set(JAVA_INT, DATA_OFFSET, fd);
-        return EpollCalls.control(Syscalls.current().state(), epoll, operation, fd, request.address());
+        // A failed call changes nothing, so it is repeated to learn why.
+        return Libc.EPOLL_CTL.callWithoutErrno(epoll, operation, fd, request.address()) == 0
+                ? 0
+                : Libc.EPOLL_CTL.call(Syscalls.current().state(), epoll, operation, fd, request.address());
     }
 }

@@ -5,6 +5,7 @@ import io.lnet.api.LogLimiter;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import io.lnet.api.io.Watch;
+import io.lnet.router.queue.RankedHeap;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -37,7 +38,7 @@ final class NativeLoop implements EventLoop {
     private final Queue<Runnable> tasks = new MpscChunkedArrayQueue<>(QUEUE_CHUNK, 1 << 30);
     private final Queue<Runnable> deferred = new ArrayDeque<>(1024);
     private final Queue<Interest> toRearm = new ArrayDeque<>(1024);
-    private final TimerHeap timers = new TimerHeap();
+    private final RankedHeap<LoopTimer> timers = new RankedHeap<>();
     private final LogLimiter logLimiter = new LogLimiter();
     private final Runnable afterEvents = this::runTimersAndTasks;
     private long nowNs;
@@ -178,18 +179,17 @@ final class NativeLoop implements EventLoop {
         if (!tasks.isEmpty() || stopping) {
             return 0;
         }
-        long deadlineNs = timers.nextDeadlineNs();
-        if (deadlineNs == TimerHeap.NO_DEADLINE) {
+        if (timers.isEmpty()) {
             return Epoll.NO_TIMEOUT;
         }
-        long leftNs = deadlineNs - (System.nanoTime() - CLOCK_ORIGIN_NS);
+        long leftNs = timers.first().rank() - (System.nanoTime() - CLOCK_ORIGIN_NS);
         return Math.clamp(Math.ceilDiv(leftNs, NS_PER_MILLI), 0, Integer.MAX_VALUE);
     }
 
     private void runTimersAndTasks() {
         long mark = timers.mark();
-        for (Runnable due = timers.pollDue(nowNs, mark); due != null; due = timers.pollDue(nowNs, mark)) {
-            runGuarded(due);
+        for (LoopTimer due = timers.pollUpTo(nowNs, mark); due != null; due = timers.pollUpTo(nowNs, mark)) {
+            runGuarded(due.task);
         }
         // Running what the deferred tasks handed back saves a wait that would return at once.
         int round = 0;
@@ -229,22 +229,24 @@ final class NativeLoop implements EventLoop {
         }
     }
 
-    private final class LoopTimer extends TimerHeap.Entry implements Timer {
+    private final class LoopTimer extends RankedHeap.Entry implements Timer {
+        private final Runnable task;
+
         LoopTimer(Runnable task) {
-            super(task);
+            this.task = task;
         }
 
         @Override
         public void scheduleAt(long deadlineNs) {
             checkInLoop();
             // A deadline in the past queues behind the timers that are already due, so that it cannot starve them.
-            timers.schedule(this, Math.max(deadlineNs, nowNs));
+            timers.put(this, Math.max(deadlineNs, nowNs));
         }
 
         @Override
         public void cancel() {
             checkInLoop();
-            timers.cancel(this);
+            timers.remove(this);
         }
 
         @Override

@@ -20,6 +20,10 @@ final class NativePipe implements Pipe {
     /** The most that Linux grants an ordinary user by default, with pages of 4 KiB. With fewer, most payloads overflow. */
     private static final int SLOTS = 256;
 
+    private static final int O_WRONLY = 1;
+    private static final int F_SETPIPE_SZ = 1031;
+    private static final int SPLICE_F_NONBLOCK = 2;
+
     private final Ends kept;
     private final Ends feed;
     private final int sink;
@@ -42,9 +46,10 @@ final class NativePipe implements Pipe {
         try (Arena arena = Arena.ofConfined()) {
             Ends kept = openEnds(arena, opened);
             Ends feed = openEnds(arena, opened);
-            enlarge(PipeCalls.pageBytes(), bytes -> resize(kept, feed, bytes));
+            enlarge(Libc.GETPAGESIZE.callWithoutErrno(), bytes -> resize(kept, feed, bytes));
             long devNull = arena.allocateFrom("/dev/null").address();
-            int sink = check(PipeCalls.openToWrite(state(), devNull), "open /dev/null");
+            int sink = Libc.check(
+                    "open /dev/null", Libc.OPEN.callVariadic(state(), devNull, O_WRONLY | Libc.SOCK_CLOEXEC, 0));
             opened.add(sink);
             opened.forEach(owner::track);
             return new NativePipe(kept, feed, sink);
@@ -57,10 +62,10 @@ final class NativePipe implements Pipe {
     /** The resizer returns a negated errno if it fails. */
     static void enlarge(int pageBytes, IntUnaryOperator resizer) throws ErrnoException {
         if (resizer.applyAsInt(SLOTS_FOR_SMALL_PACKETS * pageBytes) < 0) {
-            check(
-                    resizer.applyAsInt(SLOTS * pageBytes),
+            Libc.check(
                     "enlarge a pipe to " + SLOTS * pageBytes
-                            + " bytes within fs.pipe-max-size and fs.pipe-user-pages-soft");
+                            + " bytes within fs.pipe-max-size and fs.pipe-user-pages-soft",
+                    resizer.applyAsInt(SLOTS * pageBytes));
         }
     }
 
@@ -72,7 +77,7 @@ final class NativePipe implements Pipe {
     @Override
     public boolean add(MemorySegment memory, long offset, int length) {
         clearFeed();
-        int result = PipeCalls.write(kept.in, address(memory, offset, length), length);
+        int result = Libc.WRITE.callWithoutErrno(kept.in, address(memory, offset, length), length);
         size += Math.max(0, result);
         return result == length;
     }
@@ -81,7 +86,7 @@ final class NativePipe implements Pipe {
     public void moveTo(MemorySegment memory, long offset) {
         clearFeed();
         if (size > 0) {
-            requireAll(PipeCalls.read(kept.out, address(memory, offset, size), size), size);
+            requireAll(Libc.READ.callWithoutErrno(kept.out, address(memory, offset, size), size), size);
             size = 0;
         }
     }
@@ -96,7 +101,7 @@ final class NativePipe implements Pipe {
     /** Returns the bytes taken, 0 at the socket's end, or a negated errno. */
     int takeFrom(int socket, int bytes) {
         clearFeed();
-        int result = PipeCalls.splice(state(), socket, kept.in, bytes);
+        int result = splice(socket, kept.in, bytes);
         size += Math.max(0, result);
         return result;
     }
@@ -107,12 +112,12 @@ final class NativePipe implements Pipe {
         int rest = size - offset;
         if (feedSize < rest) {
             clearFeed();
-            requireAll(PipeCalls.tee(kept.out, feed.in, size), size);
+            requireAll(Libc.TEE.callWithoutErrno(kept.out, feed.in, size, SPLICE_F_NONBLOCK), size);
             feedSize = size;
         }
         discard(feed, feedSize - rest);
         feedSize = rest;
-        int result = PipeCalls.splice(state(), feed.out, socket, rest);
+        int result = splice(feed.out, socket, rest);
         feedSize -= Math.max(0, result);
         return result;
     }
@@ -124,7 +129,7 @@ final class NativePipe implements Pipe {
 
     private void discard(Ends pipe, int bytes) {
         if (bytes > 0) {
-            requireAll(PipeCalls.splice(state(), pipe.out, sink, bytes), bytes);
+            requireAll(splice(pipe.out, sink, bytes), bytes);
         }
     }
 
@@ -142,22 +147,19 @@ final class NativePipe implements Pipe {
 
     private static Ends openEnds(Arena arena, List<Integer> opened) throws ErrnoException {
         MemorySegment pair = arena.allocate(JAVA_INT, 2);
-        check(PipeCalls.pipe(state(), pair.address()), "open a pipe");
+        Libc.check("open a pipe", Libc.PIPE2.call(state(), pair.address(), Libc.SOCK_NONBLOCK | Libc.SOCK_CLOEXEC));
         Ends ends = new Ends(pair.getAtIndex(JAVA_INT, 0), pair.getAtIndex(JAVA_INT, 1));
         opened.addAll(List.of(ends.out, ends.in));
         return ends;
     }
 
     private static int resize(Ends kept, Ends feed, int bytes) {
-        int result = PipeCalls.resize(state(), kept.in, bytes);
-        return result < 0 ? result : PipeCalls.resize(state(), feed.in, bytes);
+        int result = Libc.FCNTL.callVariadic(state(), kept.in, F_SETPIPE_SZ, bytes);
+        return result < 0 ? result : Libc.FCNTL.callVariadic(state(), feed.in, F_SETPIPE_SZ, bytes);
     }
 
-    private static int check(int result, String action) throws ErrnoException {
-        if (result < 0) {
-            throw new ErrnoException(action, -result);
-        }
-        return result;
+    private static int splice(int from, int to, int bytes) {
+        return Libc.SPLICE.call(state(), from, 0, to, 0, bytes, SPLICE_F_NONBLOCK);
     }
 
     private static MemorySegment state() {

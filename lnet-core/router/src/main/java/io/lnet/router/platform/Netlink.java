@@ -34,7 +34,7 @@ final class Netlink implements AutoCloseable {
     private static final int BUFFER_BYTES = 65_536;
     private static final int DUMP_ATTEMPTS = 5;
 
-    private final MemorySegment state = Arena.ofAuto().allocate(Libc.CALL_STATE);
+    private final MemorySegment state = Arena.ofAuto().allocate(CFunction.CALL_STATE);
     private final MemorySegment buffer = Arena.ofAuto().allocate(BUFFER_BYTES, Long.BYTES);
     private int fd = -1;
     private int sequence;
@@ -70,9 +70,9 @@ final class Netlink implements AutoCloseable {
         }
         if (fd < 0) {
             int kind = SOCK_RAW | Libc.SOCK_NONBLOCK | Libc.SOCK_CLOEXEC;
-            fd = check(action, Libc.socket(state, AF_NETLINK, kind, NETLINK_ROUTE));
+            fd = Libc.check(action, Libc.SOCKET.call(state, AF_NETLINK, kind, NETLINK_ROUTE));
         }
-        while (Libc.recv(state, fd, buffer.address(), BUFFER_BYTES, 0) > 0) {
+        while (Libc.RECV.call(state, fd, buffer.address(), BUFFER_BYTES, 0) > 0) {
             // What a failed exchange left would keep the kernel from starting a dump.
         }
         int length = HEADER_BYTES + body.bytes().length;
@@ -82,7 +82,7 @@ final class Netlink implements AutoCloseable {
         buffer.set(JAVA_SHORT, FLAGS, (short) (NLM_F_REQUEST | flags));
         buffer.set(JAVA_INT, SEQUENCE, ++sequence);
         MemorySegment.copy(body.bytes(), 0, buffer, JAVA_BYTE, HEADER_BYTES, body.bytes().length);
-        check(action, Libc.send(state, fd, buffer.address(), length, 0));
+        Libc.check(action, Libc.SEND.call(state, fd, buffer.address(), length, 0));
         return receive(action, body.headerBytes());
     }
 
@@ -90,7 +90,8 @@ final class Netlink implements AutoCloseable {
         List<NetlinkMessage> replies = new ArrayList<>();
         int allFlags = 0;
         while (true) {
-            int received = check(action, Libc.recv(state, fd, buffer.address(), BUFFER_BYTES, Libc.MSG_TRUNC));
+            int received =
+                    Libc.check(action, Libc.RECV.call(state, fd, buffer.address(), BUFFER_BYTES, Libc.MSG_TRUNC));
             if (received > BUFFER_BYTES) {
                 throw new ErrnoException(action, Errno.EMSGSIZE);
             }
@@ -102,8 +103,8 @@ final class Netlink implements AutoCloseable {
                 allFlags |= message.get(JAVA_SHORT, FLAGS);
                 int type = message.get(JAVA_SHORT, TYPE);
                 if (type == NLMSG_ERROR || type == NLMSG_DONE) {
-                    check(action, message.get(JAVA_INT, HEADER_BYTES));
-                    check(action, (allFlags & NLM_F_DUMP_INTR) == 0 ? 0 : -Errno.EINTR);
+                    Libc.check(action, message.get(JAVA_INT, HEADER_BYTES));
+                    Libc.check(action, (allFlags & NLM_F_DUMP_INTR) == 0 ? 0 : -Errno.EINTR);
                     return replies;
                 }
                 replies.add(new NetlinkMessage(
@@ -112,18 +113,11 @@ final class Netlink implements AutoCloseable {
         }
     }
 
-    private static int check(String action, int result) throws ErrnoException {
-        if (result < 0) {
-            throw new ErrnoException(action, -result);
-        }
-        return result;
-    }
-
     @Override
     public synchronized void close() {
         closed = true;
         if (fd >= 0) {
-            Libc.close(state, fd);
+            Libc.CLOSE.call(state, fd);
             fd = -1;
         }
     }

@@ -1,12 +1,7 @@
 package io.lnet.router.platform;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.lnet.api.IpText;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -23,9 +18,6 @@ final class RailHelper {
     /** A pipe takes a line of up to 4 KiB whole or not at all. */
     private static final int ADDRESSES_PER_LINE = 64;
 
-    private static final MethodHandle FCNTL = Libc.linkVariadic("fcntl", JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT);
-    private static final MethodHandle WRITE = Libc.link("write", JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
-
     private RailHelper() {}
 
     /** False if there is no helper, or it has ended or stopped reading. */
@@ -41,12 +33,10 @@ final class RailHelper {
 
     private static boolean write(int fd, String line) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment state = arena.allocate(Libc.CALL_STATE);
+
             long text = arena.allocateFrom(line).address();
-            return (int) FCNTL.invokeExact(state, fd, F_SETFL, O_NONBLOCK) == 0
-                    && (long) WRITE.invokeExact(state, fd, text, (long) line.length()) == line.length();
-        } catch (Throwable e) {
-            throw Libc.failed(e);
+            return Libc.FCNTL.callVariadicWithoutErrno(fd, F_SETFL, O_NONBLOCK) == 0
+                    && Libc.WRITE.callWithoutErrno(fd, text, line.length()) == line.length();
         }
     }
 }

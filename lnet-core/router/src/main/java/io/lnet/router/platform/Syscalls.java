@@ -43,7 +43,7 @@ final class Syscalls {
     private final MemorySegment tcpInfo;
 
     Syscalls(Arena arena) {
-        state = arena.allocate(Libc.CALL_STATE);
+        state = arena.allocate(CFunction.CALL_STATE);
         message = arena.allocate(MSGHDR_BYTES, Long.BYTES);
         ranges = arena.allocate(IOVEC_BYTES * IoVector.MAX_CAPACITY, Long.BYTES);
         address = arena.allocate(SOCKADDR_BYTES, Long.BYTES);
@@ -65,30 +65,30 @@ final class Syscalls {
     }
 
     int socket(int family) {
-        return Libc.socket(state, family, Libc.SOCK_STREAM | NEW_SOCKET_FLAGS, 0);
+        return Libc.SOCKET.call(state, family, Libc.SOCK_STREAM | NEW_SOCKET_FLAGS, 0);
     }
 
     int bind(int fd, InetSocketAddress local) {
-        return Libc.bind(state, fd, encode(local), SOCKADDR_BYTES);
+        return Libc.BIND.call(state, fd, encode(local), SOCKADDR_BYTES);
     }
 
     int listen(int fd, int backlog) {
-        return Libc.listen(state, fd, backlog);
+        return Libc.LISTEN.call(state, fd, backlog);
     }
 
     int connect(int fd, InetSocketAddress remote) {
-        return Libc.connect(state, fd, encode(remote), SOCKADDR_BYTES);
+        return Libc.CONNECT.call(state, fd, encode(remote), SOCKADDR_BYTES);
     }
 
     /** Leaves the peer's address for {@link #lastAddress}. */
     int accept(int fd) {
         length.set(JAVA_INT, 0, SOCKADDR_BYTES);
-        return Libc.accept4(state, fd, address.address(), length.address(), NEW_SOCKET_FLAGS);
+        return Libc.ACCEPT4.call(state, fd, address.address(), length.address(), NEW_SOCKET_FLAGS);
     }
 
     InetSocketAddress localAddress(int fd, InetSocketAddress fallback) {
         length.set(JAVA_INT, 0, SOCKADDR_BYTES);
-        return Libc.getsockname(state, fd, address.address(), length.address()) < 0 ? fallback : lastAddress();
+        return Libc.GETSOCKNAME.call(state, fd, address.address(), length.address()) < 0 ? fallback : lastAddress();
     }
 
     InetSocketAddress lastAddress() {
@@ -106,62 +106,70 @@ final class Syscalls {
 
     int set(int fd, SocketOption option, int setting) {
         value.set(JAVA_INT, 0, setting);
-        return Libc.setsockopt(state, fd, option.level, option.number, value.address(), Integer.BYTES);
+        return set(fd, option, value);
     }
 
     /** Makes closing it reset the connection and discard what is unsent. Returns 0 or a negated error number. */
     int resetOnClose(int fd) {
-        SocketOption option = SocketOption.SO_LINGER;
+
         linger.set(JAVA_INT, 0, 1);
-        return Libc.setsockopt(state, fd, option.level, option.number, linger.address(), 2 * Integer.BYTES);
+        return set(fd, SocketOption.SO_LINGER, linger);
     }
 
     int get(int fd, SocketOption option) {
-        length.set(JAVA_INT, 0, Integer.BYTES);
-        int result = Libc.getsockopt(state, fd, option.level, option.number, value.address(), length.address());
+        int result = get(fd, option, value);
         return result < 0 ? result : value.get(JAVA_INT, 0);
     }
 
     /** Valid until the next call, or null if the kernel will not say. */
     @Nullable
     MemorySegment tcpInfo(int fd) {
-        SocketOption option = SocketOption.TCP_INFO;
-        length.set(JAVA_INT, 0, TcpInfo.BYTES);
-        int result = Libc.getsockopt(state, fd, option.level, option.number, tcpInfo.address(), length.address());
-        return result < 0 ? null : tcpInfo;
+        return get(fd, SocketOption.TCP_INFO, tcpInfo) < 0 ? null : tcpInfo;
     }
 
     /** The bytes in one of the socket's queues, or 0 if the kernel will not say. */
     int queuedBytes(int fd, int request) {
-        return Libc.ioctl(fd, request, value.address()) < 0 ? 0 : value.get(JAVA_INT, 0);
+        return Libc.IOCTL.callVariadicWithoutErrno(fd, request, value.address()) < 0 ? 0 : value.get(JAVA_INT, 0);
     }
 
     /** Unlike readv, these calls skip the file layer; and a single range needs no copy of a vector. */
     int receive(int fd, IoVector into) {
         return into.count() == 1
-                ? Libc.recv(state, fd, start(into, 0), into.length(0), 0)
-                : Libc.recvmsg(state, fd, encode(into), 0);
+                ? Libc.RECV.call(state, fd, start(into, 0), into.length(0), 0)
+                : Libc.RECVMSG.call(state, fd, encode(into), 0);
     }
 
     int send(int fd, IoVector from, boolean moreFollows) {
         int flags = Libc.MSG_NOSIGNAL | (moreFollows ? Libc.MSG_MORE : 0);
         return from.count() == 1
-                ? Libc.send(state, fd, start(from, 0), from.length(0), flags)
-                : Libc.sendmsg(state, fd, encode(from), flags);
+                ? Libc.SEND.call(state, fd, start(from, 0), from.length(0), flags)
+                : Libc.SENDMSG.call(state, fd, encode(from), flags);
     }
 
     /** Like a read of one byte, which stays in the socket. */
     int peek(int fd) {
-        return Libc.recv(state, fd, value.address(), 1, Libc.MSG_PEEK);
+        return Libc.RECV.call(state, fd, value.address(), 1, Libc.MSG_PEEK);
     }
 
     void discardUnread(int fd) {
-        Libc.recv(state, fd, 0, Integer.MAX_VALUE, Libc.MSG_TRUNC);
+        Libc.RECV.call(state, fd, 0, Integer.MAX_VALUE, Libc.MSG_TRUNC);
     }
 
     /** Linux frees the descriptor whatever close returns. */
     void close(int fd) {
-        Libc.close(state, fd);
+        Libc.CLOSE.call(state, fd);
+    }
+
+    /** A failed call changes nothing, so it is repeated to learn why. */
+    private int set(int fd, SocketOption option, MemorySegment from) {
+        return Libc.SETSOCKOPT.callWithoutErrno(fd, option.level, option.number, from.address(), from.byteSize()) == 0
+                ? 0
+                : Libc.SETSOCKOPT.call(state, fd, option.level, option.number, from.address(), from.byteSize());
+    }
+
+    private int get(int fd, SocketOption option, MemorySegment into) {
+        length.set(JAVA_INT, 0, (int) into.byteSize());
+        return Libc.GETSOCKOPT.call(state, fd, option.level, option.number, into.address(), length.address());
     }
 
     private static long start(IoVector vector, int index) {

@@ -2,6 +2,7 @@ package io.lnet.router.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A binary heap with the lowest rank first, and among equals the one that was put in first. Each entry knows its place, so
@@ -71,13 +72,19 @@ public final class RankedHeap<T extends RankedHeap.Entry> {
         return heap.isEmpty();
     }
 
-    /** A mark that everything put in so far {@linkplain #wasPutBefore comes before}. */
+    /** A mark that everything put in so far comes before. */
     public long mark() {
         return puts;
     }
 
-    public boolean wasPutBefore(T entry, long mark) {
-        return entry.order < mark;
+    /** Takes the first entry, if its rank is no higher than that and it was put in before the {@link #mark}. */
+    public @Nullable T pollUpTo(long rank, long mark) {
+        if (isEmpty() || first().rank > rank || first().order >= mark) {
+            return null;
+        }
+        T first = first();
+        remove(first);
+        return first;
     }
 
     private void settle(T entry, int from) {

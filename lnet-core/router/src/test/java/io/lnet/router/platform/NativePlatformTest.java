@@ -117,19 +117,20 @@ class NativePlatformTest extends PipeContract {
     void aWatchFiresWhileItsDescriptorIsReadableAndOnceForAHangUp() {
         Syscalls syscalls = Syscalls.current();
         MemorySegment memory = Arena.ofAuto().allocate(ValueLayout.JAVA_INT, 2);
-        assertThat(PipeCalls.pipe(syscalls.state(), memory.address())).isZero();
+        assertThat(Libc.PIPE2.call(syscalls.state(), memory.address(), Libc.SOCK_NONBLOCK | Libc.SOCK_CLOEXEC))
+                .isZero();
         int[] pipe = memory.toArray(ValueLayout.JAVA_INT);
         AtomicInteger calls = new AtomicInteger();
         Watch watch = on(loop(), () -> loop().watch(pipe[0], calls::incrementAndGet));
         settle();
         assertThat(calls).hasValue(0);
-        assertThat(PipeCalls.write(pipe[1], memory.address(), 1)).isOne();
+        assertThat(Libc.WRITE.callWithoutErrno(pipe[1], memory.address(), 1)).isOne();
         settle();
         assertThat(calls).hasValueGreaterThan(1);
         on(loop(), () -> {
             calls.set(0);
             syscalls.close(pipe[1]);
-            return PipeCalls.read(pipe[0], memory.address(), 1);
+            return Libc.READ.callWithoutErrno(pipe[0], memory.address(), 1);
         });
         settle();
         assertThat(calls).hasValue(1);
