@@ -12,17 +12,7 @@ import java.net.InetSocketAddress;
  * An id that is bound to a local address and does nothing else. It finds the address's device, keeps librdmacm from closing
  * that device's context, and hears of its removal.
  */
-final class AddressBinding {
-    private final Library library;
-    private final CmQueue queue;
-    private final long id;
-
-    private AddressBinding(Library library, CmQueue queue, long id) {
-        this.library = library;
-        this.queue = queue;
-        this.id = id;
-    }
-
+record AddressBinding(Library library, CmQueue queue, long id) {
     static AddressBinding create(Library library) throws NiUnavailableException, ErrnoException {
         CmQueue queue = openQueue(library);
         try {
@@ -47,10 +37,6 @@ final class AddressBinding {
                         + " (" + Errno.describe(errno) + "); check it with ibv_devinfo as the router's user");
             }
         }
-    }
-
-    Library library() {
-        return library;
     }
 
     long context() {

@@ -10,8 +10,12 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How much memory a process may still pin. Each adapter's registration of the same memory is charged again. */
-final class Memlock {
+/**
+ * How much memory a process may still pin. Each adapter's registration of the same memory is charged again.
+ *
+ * @param process its directory in /proc; a limit that cannot be read there is left to the device
+ */
+record Memlock(Path process) {
     static final Memlock OF_THIS_PROCESS = new Memlock(Path.of("/proc/self"));
     static final String REMEDY = "raise it with LimitMEMLOCK=infinity in the systemd unit, or 'ulimit -l unlimited'";
 
@@ -29,13 +33,6 @@ final class Memlock {
     private static final Pattern ALL_USERS = Pattern.compile("^\\s*0\\s+0\\s+(4294967295)\\s*$");
 
     private static final Pattern PINNED = Pattern.compile("(?m)^VmPin:\\s+(\\d{1,15}) kB$");
-
-    private final Path process;
-
-    /** Of the process that has this directory in /proc. A limit that cannot be read is left to the device. */
-    Memlock(Path process) {
-        this.process = process;
-    }
 
     /** Refuses a limit under which no adapter could work. */
     void checkLimit(long poolBytes) throws NiUnavailableException {
@@ -79,7 +76,7 @@ final class Memlock {
 
     private long limit() {
         long limit = find(LIMIT, process.resolve("limits")).map(Long::parseLong).orElse(Long.MAX_VALUE);
-        return limit == Long.MAX_VALUE || isExempt(process) ? Long.MAX_VALUE : limit;
+        return limit == Long.MAX_VALUE || isExempt() ? Long.MAX_VALUE : limit;
     }
 
     private long pinnedBytes() {
@@ -87,7 +84,7 @@ final class Memlock {
     }
 
     /** The capability lifts the limit only outside user namespaces. */
-    private static boolean isExempt(Path process) {
+    private boolean isExempt() {
         long capabilities = find(CAPABILITIES, process.resolve("status"))
                 .map(hex -> Long.parseUnsignedLong(hex, 16))
                 .orElse(0L);

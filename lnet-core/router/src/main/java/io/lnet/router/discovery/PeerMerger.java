@@ -15,15 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Folds what a node says of itself into the peer table and the routes. Only the control loop may call. */
-final class PeerMerger {
-    private final Tables tables;
-    private final HealthRules health;
-
-    PeerMerger(Tables tables, HealthRules health) {
-        this.tables = tables;
-        this.health = health;
-    }
-
+record PeerMerger(Tables tables, HealthRules health) {
     /** Returns the record that the source belongs to afterwards. */
     Peer merge(PeerNi source, PingInfo info) {
         Peer peer = source.peer().isConfigured() ? source.peer() : adoptNids(source, info);

@@ -4,7 +4,6 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
-import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
@@ -141,8 +140,7 @@ final class Pushes {
 
     /** Whether the node judges its routes by them. */
     boolean believesPushes(Peer node) {
-        PingInfo answer = node.ni(0).lastAnswer();
-        return takesPushes(node) && answer != null && answer.discovery();
+        return withdrawn.followsLists(node);
     }
 
     boolean isHeldBack(Peer node) {

@@ -108,7 +108,7 @@ final class WithdrawnRails {
     }
 
     /** Without discovery a node only copies the statuses of the NIDs that it has, so it needs to see DOWN. */
-    private boolean followsLists(Peer node) {
+    boolean followsLists(Peer node) {
         PingInfo answer = node.ni(0).lastAnswer();
         return tables.settings().discovery() && node.isMultiRail() && answer != null && answer.discovery();
     }

@@ -1,6 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.Nid;
+import io.lnet.api.lnd.support.TransmitList;
 import io.lnet.router.table.LongMap;
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -13,16 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class IdleBuffers {
     private final ArrayDeque<PoolBuffer> nobodys = new ArrayDeque<>();
     private final LongMap<PoolBuffer> newestByWriter = new LongMap<>();
-    private @Nullable PoolBuffer oldest;
-    private @Nullable PoolBuffer newest;
-    private int size;
+    private final TransmitList<PoolBuffer> byAge = new TransmitList<>();
 
     int size() {
-        return size;
+        return nobodys.size() + byAge.size();
     }
 
     void add(PoolBuffer buffer) {
-        size++;
+
         Nid writer = buffer.writer();
         if (writer == null) {
             nobodys.addLast(buffer);
@@ -32,36 +31,26 @@ final class IdleBuffers {
         if (buffer.olderOfWriter != null) {
             buffer.olderOfWriter.newerOfWriter = buffer;
         }
-        buffer.older = newest;
-        if (newest == null) {
-            oldest = buffer;
-        } else {
-            newest.newer = buffer;
-        }
-        newest = buffer;
+        byAge.add(buffer);
     }
 
     /** One that the sender has filled, or else one that is nobody's. */
     @Nullable
     PoolBuffer takeFor(Nid sender) {
-        PoolBuffer own = oldest == null ? null : newestByWriter.get(sender.digest());
-        return own == null ? takeNobodys() : remove(own);
+        PoolBuffer own = byAge.isEmpty() ? null : newestByWriter.get(sender.digest());
+        return own == null ? nobodys.pollLast() : remove(own);
     }
 
     /** One that is nobody's, or else the one that its writer is least likely to miss. */
     @Nullable
     PoolBuffer takeAny() {
-        return nobodys.isEmpty() && oldest != null ? remove(oldest) : takeNobodys();
-    }
-
-    private @Nullable PoolBuffer takeNobodys() {
-        size -= nobodys.isEmpty() ? 0 : 1;
-        return nobodys.pollLast();
+        PoolBuffer oldest = byAge.first();
+        return nobodys.isEmpty() && oldest != null ? remove(oldest) : nobodys.pollLast();
     }
 
     private PoolBuffer remove(PoolBuffer buffer) {
-        size--;
-        unlinkByAge(buffer);
+
+        buffer.unlink();
         long key = Objects.requireNonNull(buffer.writer()).digest();
         if (buffer.olderOfWriter != null) {
             buffer.olderOfWriter.newerOfWriter = buffer.newerOfWriter;
@@ -76,20 +65,5 @@ final class IdleBuffers {
         buffer.olderOfWriter = null;
         buffer.newerOfWriter = null;
         return buffer;
-    }
-
-    private void unlinkByAge(PoolBuffer buffer) {
-        if (buffer.older == null) {
-            oldest = buffer.newer;
-        } else {
-            buffer.older.newer = buffer.newer;
-        }
-        if (buffer.newer == null) {
-            newest = buffer.older;
-        } else {
-            buffer.newer.older = buffer.older;
-        }
-        buffer.older = null;
-        buffer.newer = null;
     }
 }

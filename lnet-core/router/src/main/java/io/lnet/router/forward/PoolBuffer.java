@@ -1,11 +1,12 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.Nid;
+import io.lnet.api.lnd.support.TransmitList;
 import io.lnet.api.memory.Slab;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer of a pool, and whose bytes it still holds. One loop has it at a time. */
-final class PoolBuffer {
+final class PoolBuffer extends TransmitList.Member<PoolBuffer> {
     /** Stands for every buffer of the pool for messages without a payload. Nothing writes to it. */
     static final PoolBuffer EMPTY = new PoolBuffer(Slab.EMPTY, 0, -1);
 
@@ -13,13 +14,7 @@ final class PoolBuffer {
     final long offset;
     final int numaNode;
 
-    /** Its neighbours in {@link IdleBuffers}, by age and among those of its writer. */
-    @Nullable
-    PoolBuffer older;
-
-    @Nullable
-    PoolBuffer newer;
-
+    /** Its neighbours in {@link IdleBuffers} among those of its writer. */
     @Nullable
     PoolBuffer olderOfWriter;
 

@@ -8,17 +8,12 @@ import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.util.function.Consumer;
 
-/** Turns how a message ended into health, and says whether it may be sent again. Any loop may call. */
-public final class HealthRules {
-    private final Tables tables;
-    private final Consumer<NetInterface> onUnhealthy;
-
-    /** The listener hears of each interface that falls from full health, or is shunned. */
-    public HealthRules(Tables tables, Consumer<NetInterface> onUnhealthy) {
-        this.tables = tables;
-        this.onUnhealthy = onUnhealthy;
-    }
-
+/**
+ * Turns how a message ended into health, and says whether it may be sent again. Any loop may call.
+ *
+ * @param onUnhealthy hears of each interface that falls from full health, or is shunned
+ */
+public record HealthRules(Tables tables, Consumer<NetInterface> onUnhealthy) {
     public void received(Ni ni, PeerNi neighbour) {
         ni.health().heard();
         neighbour.health().heard();

@@ -135,7 +135,7 @@ public final class LocalEndpoint implements Endpoint {
                 loopBack(header.source(nid), buffer, completion);
                 return;
             }
-            Ni from = source == null ? localNi(target.source()) : source;
+            Ni from = source == null ? tables.topology().ni(target.source()) : source;
             if (from == null && !target.source().equals(Nid.ANY)) {
                 completion.completed(Errno.EADDRNOTAVAIL, 0);
                 return;
@@ -152,16 +152,6 @@ public final class LocalEndpoint implements Endpoint {
             message.lend(operation, buffer.slab(), buffer.offset(), buffer.length());
             loop.send(message);
         });
-    }
-
-    private @Nullable Ni localNi(Nid nid) {
-        List<Ni> nis = tables.topology().nis();
-        for (int i = 0; i < nis.size(); i++) {
-            if (nis.get(i).nid().equals(nid)) {
-                return nis.get(i);
-            }
-        }
-        return null;
     }
 
     private void loopBack(Header request, Buffer own, Completion completion) {

@@ -138,13 +138,17 @@ final class LndSlot implements LndFailures {
         if (!next.isReloadable && !forced) {
             throw new HandoverException("the new " + type + " LND cannot hand over connections");
         }
-        return (old == null ? done() : vacate())
-                .thenCompose(vacated -> vacancy == null ? startCold(next) : takeOver(next))
-                .exceptionallyCompose(failure -> forced
-                        ? startCold(next)
-                        : (old == null ? done() : giveBack(old)).thenApply(restored -> {
-                            throw new HandoverException(describe(failure));
-                        }));
+        CompletableFuture<Void> vacating = old == null ? done() : vacate();
+        return vacating.thenCompose(vacated -> vacancy == null ? startCold(next) : takeOver(next))
+                .exceptionallyCompose(failure -> forced ? startCold(next) : rollBack(old, failure));
+    }
+
+    /** Lets the predecessor go on, if there was one, and then fails with the cause. */
+    private CompletableFuture<Reload> rollBack(@Nullable InstalledLnd old, Throwable failure) {
+        CompletableFuture<Void> restoring = old == null ? done() : giveBack(old);
+        return restoring.thenApply(restored -> {
+            throw new HandoverException(describe(failure));
+        });
     }
 
     @Override

@@ -9,19 +9,9 @@ import io.lnet.router.table.Udsp;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the nets of a multi-rail peer. */
-final class NetRanking {
+record NetRanking(Udsp udsp, RouteRanking routes, int loop) {
     private static final int DOWN = -1;
     private static final int ABSENT = -2;
-
-    private final Udsp udsp;
-    private final RouteRanking routes;
-    private final int loop;
-
-    NetRanking(Udsp udsp, RouteRanking routes, int loop) {
-        this.udsp = udsp;
-        this.routes = routes;
-        this.loop = loop;
-    }
 
     /** The best net that both ends can use: by the peer's health and priority there, then ours, then the longest unused. */
     @Nullable

@@ -12,15 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the live routes to a NID: whether its NIDs fit, UDSP, priority, hops, the gateway's health, queue and credits, then the oldest. */
-final class RouteRanking {
-    private final Udsp udsp;
-    private final int loop;
-
-    RouteRanking(Udsp udsp, int loop) {
-        this.udsp = udsp;
-        this.loop = loop;
-    }
-
+record RouteRanking(Udsp udsp, int loop) {
     @Nullable
     Route best(Topology topology, Path path, @Nullable Ni source) {
         return best(

@@ -13,17 +13,10 @@ import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Which processors and network devices are on which NUMA node, as sysfs tells it. */
-final class NumaNodes {
+/** Which processors and network devices are on which NUMA node, as a directory like {@code /sys} tells it. */
+record NumaNodes(Path sys) {
     private static final Logger LOG = LoggerFactory.getLogger(NumaNodes.class);
     private static final int DEEPEST_STACK = 8;
-
-    private final Path sys;
-
-    /** The directory is laid out like {@code /sys}. */
-    NumaNodes(Path sys) {
-        this.sys = sys;
-    }
 
     /** Empty if the kernel does not say. */
     SortedMap<Integer, List<Integer>> cpusByNode() {

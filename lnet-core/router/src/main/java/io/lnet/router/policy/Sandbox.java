@@ -34,52 +34,32 @@ public final class Sandbox {
 
     /** One of the listeners runs, once and on the control loop. */
     <T> void run(Supplier<T> task, Consumer<T> passed, Consumer<Fault> failed) {
-        new Run<>(task, passed, failed).start();
-    }
-
-    private final class Run<T> {
-        private final EventLoop control = platform.control();
-        private final Timer limit = control.newTimer(this::overrun);
-        private final Supplier<T> task;
-        private final Consumer<T> passed;
-        private final Consumer<Fault> failed;
-        private Runnable interrupt = () -> {};
-
-        Run(Supplier<T> task, Consumer<T> passed, Consumer<Fault> failed) {
-            this.task = task;
-            this.passed = passed;
-            this.failed = failed;
-        }
-
-        void start() {
-            limit.scheduleAt(control.nowNs() + TimeUnit.SECONDS.toNanos(limitSeconds));
-            interrupt = platform.runApart(this::attempt);
-        }
-
-        private void attempt() {
-            Runnable verdict;
-            try {
-                T result = task.get();
-                verdict = () -> passed.accept(result);
-            } catch (Throwable e) {
-                Fault fault = Fault.thrown(e);
-                verdict = () -> failed.accept(fault);
-            }
-            report(verdict);
-        }
-
-        private void report(Runnable verdict) {
+        EventLoop control = platform.control();
+        CompletableFuture<Runnable> interrupt = new CompletableFuture<>();
+        Timer limit = control.newTimer(() -> {
+            interrupt.getNow(() -> {}).run();
+            failed.accept(Fault.of("it did not answer within " + limitSeconds + " s"));
+        });
+        limit.scheduleAt(control.nowNs() + TimeUnit.SECONDS.toNanos(limitSeconds));
+        interrupt.complete(platform.runApart(() -> {
+            Runnable verdict = attempt(task, passed, failed);
             control.execute(() -> {
                 if (limit.isScheduled()) {
                     limit.cancel();
                     verdict.run();
                 }
             });
-        }
+        }));
+    }
 
-        private void overrun() {
-            interrupt.run();
-            failed.accept(Fault.of("it did not answer within " + limitSeconds + " s"));
+    /** Returns the call that tells a listener. */
+    private static <T> Runnable attempt(Supplier<T> task, Consumer<T> passed, Consumer<Fault> failed) {
+        try {
+            T result = task.get();
+            return () -> passed.accept(result);
+        } catch (Throwable e) {
+            Fault fault = Fault.thrown(e);
+            return () -> failed.accept(fault);
         }
     }
 }

@@ -7,32 +7,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable snapshot of the local NIs and the routes. Both are few, so look-ups are scans. */
-public final class Topology {
-    private final List<Ni> nis;
-    private final List<LocalNet> nets;
-    private final List<Route> routes;
-
+public record Topology(List<Ni> nis, List<LocalNet> nets, List<Route> routes) {
     Topology(List<Ni> nis, List<Route> routes) {
-        this.nis = List.copyOf(nis);
-        this.routes = List.copyOf(routes);
-        this.nets = nis.stream()
+        this(List.copyOf(nis), netsOf(nis), List.copyOf(routes));
+    }
+
+    private static List<LocalNet> netsOf(List<Ni> nis) {
+        return nis.stream()
                 .collect(Collectors.groupingBy(Ni::net, LinkedHashMap::new, Collectors.toUnmodifiableList()))
                 .entrySet()
                 .stream()
                 .map(net -> new LocalNet(net.getKey(), net.getValue()))
                 .toList();
-    }
-
-    public List<Ni> nis() {
-        return nis;
-    }
-
-    public List<LocalNet> nets() {
-        return nets;
-    }
-
-    public List<Route> routes() {
-        return routes;
     }
 
     public @Nullable LocalNet net(int id) {
@@ -44,13 +30,17 @@ public final class Topology {
         return null;
     }
 
-    public boolean isLocal(NidView nid) {
+    public @Nullable Ni ni(NidView nid) {
         for (int i = 0; i < nis.size(); i++) {
             if (nis.get(i).nid().is(nid)) {
-                return true;
+                return nis.get(i);
             }
         }
-        return false;
+        return null;
+    }
+
+    public boolean isLocal(NidView nid) {
+        return ni(nid) != null;
     }
 
     /** Whether the neighbour is a gateway, and another node is one too. */
