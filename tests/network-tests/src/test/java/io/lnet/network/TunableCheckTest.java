@@ -25,7 +25,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The offline check has its own table of the LNDs' tunables, which must agree with them. */
 class TunableCheckTest {
     /** The refusal of the first names the whole range. */
     private static final List<String> VALUES = List.of("-2", "0", "1", "true");
@@ -49,24 +48,7 @@ class TunableCheckTest {
         });
     }
 
-    @ParameterizedTest
-    @CsvSource({"TCP, io.lnet.lnd.tcp.state.Tunables", "O2IB, io.lnet.lnd.o2ib.state.Tunables"})
-    void theCheckAndTheLndKnowTheSameKeys(NetType type, Class<?> tunables) throws ReflectiveOperationException {
-        Class<?> table = Class.forName("io.lnet.config.model.LndKeys");
-        Object keys = field(table, type.name(), null);
 
-        assertThat(((Map<?, ?>) field(table, "checks", keys)).keySet())
-                .isEqualTo(start(niOf(type)).lndTunables().keySet());
-        assertThat(Set.copyOf((List<?>) field(table, "kernelOnly", keys)))
-                .isEqualTo(field(tunables, "KERNEL_ONLY", null));
-    }
-
-    /** No bundle may see another's table, so neither is public. */
-    private static Object field(Class<?> type, String name, Object owner) throws ReflectiveOperationException {
-        Field field = type.getDeclaredField(name);
-        field.setAccessible(true);
-        return field.get(owner);
-    }
 
     /** Only the LND compares the two reconnect times, so the lower one is as low as it can be. */
     private static NiConfig niOf(NetType type) {

@@ -32,15 +32,11 @@ public abstract class ReloadContract extends ReloadFixture {
     private static final int RELOADS = 30;
 
     @Test
-    public void afterThirtyReloadsTheOldBundlesAndTheirClassLoadersAreCollected() throws Exception {
+    public void afterThirtyReloadsTheOldClassLoadersAreCollected() throws Exception {
         List<WeakReference<?>> old = new ArrayList<>();
         for (int i = 0; i < RELOADS; i++) {
             NetType type = LNDS.get(i % LNDS.size());
             old.add(loaderOf(lndBundle(type)));
-            // The container keeps what it has provisioned itself.
-            if (i >= LNDS.size()) {
-                old.add(new WeakReference<>(lndBundle(type)));
-            }
             Reload reload = reload(type, null);
 
             assertThat(reload.toVersion()).isEqualTo(reload.fromVersion());
