@@ -68,7 +68,7 @@ class DeclaredTunablesTest {
 
     @Test
     void theOptionsOfAnLndThatIsInstalledLaterAreKept() {
-        ParsedConfig parsed = LustreFormat.withLnds(List.of(), InstalledLnds::new)
+        ParsedConfig parsed = new LustreFormat(List.of(), InstalledLnds::new)
                 .parse(List.of(new ConfigSource(
                         "f",
                         "options lnet networks=o2ib\noptions ko2iblnd peer_credits=32 service=988 ipif_name=ib1")));

@@ -16,13 +16,9 @@ import io.lnet.lnd.o2ib.O2ibLnd;
 import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.testkit.sim.SimulatedNetwork;
-import java.lang.reflect.Field;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class TunableCheckTest {
@@ -47,8 +43,6 @@ class TunableCheckTest {
             }
         });
     }
-
-
 
     /** Only the LND compares the two reconnect times, so the lower one is as low as it can be. */
     private static NiConfig niOf(NetType type) {

@@ -44,7 +44,11 @@ class LoopSharingTest {
 
             // The search reaches the core, both LNDs and the provider.
             assertThat(first.keySet().stream().map(object -> object.getClass().getPackageName()))
-                    .contains("io.lnet.router.forward", "io.lnet.lnd.tcp", "io.lnet.lnd.o2ib", "io.lnet.iwarp");
+                    .contains(
+                            "io.lnet.router.forward",
+                            "io.lnet.lnd.tcp.transfer",
+                            "io.lnet.lnd.o2ib.credits",
+                            "io.lnet.iwarp");
             assertThat(first.keySet().stream()
                             .filter(second::containsKey)
                             .map(shared -> shared.getClass().getName() + " " + first.get(shared)))
