@@ -94,6 +94,11 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
+        <artifactId>lnet-traffic</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
         <artifactId>lnet-config</artifactId>
         <version>${project.version}</version>
       </dependency>

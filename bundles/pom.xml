@@ -15,6 +15,7 @@
 
   <modules>
     <module>lnd-tcp</module>
+    <module>traffic</module>
     <module>lnd-example</module>
     <module>config</module>
     <module>lnetctl</module>

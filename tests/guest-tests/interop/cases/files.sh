@@ -3,6 +3,7 @@
 
 add_case files "one client writes checksummed data and small files, another reads them; 4 and 16 MiB RPCs" with_servers files
 add_case files-upgrades "the same while each LND is reloaded and each policy takes its turn" with_servers files_upgrades
+add_case files-jobs "a writing and a reading job: the router's bytes for each agree to 1%" with_servers files_jobs
 add_case files-cut-off "one client is cut off during a read; another's longest mkdir stays under 3 s" with_servers cut_off
 add_case files-cut-off-kernel "the same through the kernel's router, whose figure is only recorded" with_servers cut_off_kernel
 
@@ -122,6 +123,27 @@ files() {
     pass_data 16
     pass_tree tree
     expect_no_trouble "$before"
+}
+
+# expect_job NAME KEY BYTES
+expect_job() {
+    local counted
+    counted=$(ctl traffic show --by job | awk -v job="$1" -v key="$2:" '$2 == "job:" { mine = $3 == job } mine && $1 == key { print $2 }')
+    say "$2 of $1: ${counted:-none} of $3"
+    expect "the job's $2 agree to 1%" test $((100 * ${counted:-0} >= 99 * $3 && 100 * ${counted:-0} <= 101 * $3)) = 1
+}
+
+files_jobs() {
+    start_plain_router
+    mount_file_system
+    on client as_job writer write_data data 4 >/dev/null
+    on second as_job reader read_data data 16 >/dev/null
+    ctl traffic show --by job >&2
+    ctl traffic show --by op >&2
+    expect_job writer write_bytes $((DATA_MIB << 20))
+    expect_job reader read_bytes $((DATA_MIB << 20))
+    expect "every request and reply was understood" test "$(ctl traffic show | total unknown_messages)" = 0
+    expect "the server's time is known" test "$(ctl traffic show --by job | total server_us)" -gt 0
 }
 
 keep_passing_trees() {

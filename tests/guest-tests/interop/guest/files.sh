@@ -94,6 +94,12 @@ read_data() {
     echo "$(head -c 32 /run/sums) $count"
 }
 
+# as_job NAME COMMAND...
+as_job() {
+    lctl set_param jobid_var=JOB >/dev/null
+    JOB=$1 "${@:2}"
+}
+
 await_repeating() {
     eventually "the data is moving" test -e /run/repeat
 }

@@ -13,6 +13,7 @@
     <feature>lnet-policy-weighted</feature>
     <feature>lnet-policy-adaptive</feature>
     <feature>lnet-config</feature>
+    <feature>lnet-traffic</feature>
     <feature>lnet-metrics</feature>
     <feature>lnet-selftest</feature>
     <feature>lnet-lnetctl</feature>
@@ -83,6 +84,11 @@
     <feature>lnet-core</feature>
     <bundle start-level="50">mvn:info.picocli/picocli/${picocli.version}</bundle>
     <bundle start-level="75">mvn:io.lnet/lnet-lnetctl/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-traffic" version="${project.version}" description="Sums traffic by peer, flow, job, user and operation">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-traffic/${project.version}</bundle>
   </feature>
 
   <feature name="lnet-metrics" version="${project.version}" description="A Prometheus endpoint, off until it is given a port">

@@ -6,6 +6,7 @@ import io.lnet.internal.admin.LndReloader;
 import io.lnet.internal.admin.Management;
 import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.host.RouterPlatform;
+import io.lnet.internal.observe.TrafficAccounts;
 import io.lnet.internal.selftest.AdapterSelftest;
 import io.lnet.internal.selftest.Selftest;
 import io.lnet.lnetctl.command.Lnetctl;
@@ -45,6 +46,9 @@ public final class ControlComponent implements Services {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
     volatile @Nullable AdapterSelftest adapterSelftest;
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable TrafficAccounts traffic;
+
     @Activate
     public ControlComponent(
             BundleContext context,
@@ -67,7 +71,8 @@ public final class ControlComponent implements Services {
 
     @Override
     public <T> @Nullable T find(Class<T> type) {
-        T optional = Services.of(format, reloader, selftest, adapterSelftest).find(type);
+        T optional = Services.of(format, reloader, selftest, adapterSelftest, traffic)
+                .find(type);
         return optional != null ? optional : fixed.find(type);
     }
 

@@ -4,15 +4,22 @@ import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.LndAdministration;
 import io.lnet.internal.admin.Management;
 import io.lnet.internal.admin.Timekeeper;
+import io.lnet.internal.observe.Grouping;
+import io.lnet.internal.observe.TrafficAccounts;
+import io.lnet.internal.observe.TrafficReport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +31,9 @@ public final class MetricsComponent {
     private static final Logger LOG = LoggerFactory.getLogger(MetricsComponent.class);
 
     private @Nullable MetricsServer server;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable TrafficAccounts traffic;
 
     @Activate
     public MetricsComponent(
@@ -40,13 +50,24 @@ public final class MetricsComponent {
         if (listen.isEmpty()) {
             return;
         }
+        Object jobsAndUsers = settings.getOrDefault("jobs", "");
+        List<Grouping> groupings =
+                TrafficMetrics.groupings(jobsAndUsers.toString().strip().matches("(?i)1|true|yes|on"));
         try {
             InetSocketAddress address = MetricsServer.address(listen);
-            server = new MetricsServer(address, new Scrape.Sources(router, management, lnds, timekeeper));
+            server = new MetricsServer(
+                    address, new Scrape.Sources(router, management, lnds, timekeeper, () -> ask(groupings)));
             LOG.info("Metrics are at http://{}:{}/metrics", address.getHostString(), address.getPort());
         } catch (IOException e) {
             LOG.error("Metrics are off: cannot listen on '{}': {}", listen, e.getMessage());
         }
+    }
+
+    private List<CompletableFuture<TrafficReport>> ask(List<Grouping> groupings) {
+        TrafficAccounts accounts = traffic;
+        return accounts == null
+                ? List.of()
+                : groupings.stream().map(accounts::report).toList();
     }
 
     @Deactivate

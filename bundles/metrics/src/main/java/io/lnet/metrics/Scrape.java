@@ -5,19 +5,28 @@ import io.lnet.internal.admin.LndAdministration;
 import io.lnet.internal.admin.Management;
 import io.lnet.internal.admin.Timekeeper;
 import io.lnet.internal.admin.Timings;
+import io.lnet.internal.observe.TrafficReport;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** One round of questions to the router, all asked at once. */
 final class Scrape {
     private static final double MS_PER_SECOND = 1e3;
 
     /** The parts of a running router that metrics come from. */
-    record Sources(Administration router, Management management, LndAdministration lnds, Timekeeper timekeeper) {}
+    record Sources(
+            Administration router,
+            Management management,
+            LndAdministration lnds,
+            Timekeeper timekeeper,
+            Supplier<List<CompletableFuture<TrafficReport>>> traffic) {}
 
     private record Question<T>(CompletableFuture<T> answer, BiConsumer<Families, T> report) {
         boolean reportTo(Families out) {
@@ -30,12 +39,13 @@ final class Scrape {
     }
 
     private final Timekeeper timekeeper;
-    private final List<Question<?>> questions;
+    private final List<Question<?>> questions = new ArrayList<>();
 
     Scrape(Sources sources) {
         Administration router = sources.router();
         timekeeper = sources.timekeeper();
-        questions = List.of(
+        Collections.addAll(
+                questions,
                 new Question<>(router.statistics(), NodeMetrics::statistics),
                 new Question<>(router.internalErrors(), NodeMetrics::internalErrors),
                 new Question<>(router.routing(), NodeMetrics::pools),
@@ -46,6 +56,7 @@ final class Scrape {
                 new Question<>(router.nis(), RailMetrics::nis),
                 new Question<>(router.peers(), RailMetrics::peers),
                 new Question<>(router.routes(), RailMetrics::routes));
+        sources.traffic().get().forEach(report -> questions.add(new Question<>(report, TrafficMetrics::report)));
     }
 
     CompletableFuture<Void> answered() {

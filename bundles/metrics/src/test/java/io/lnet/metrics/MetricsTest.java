@@ -12,6 +12,8 @@ import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
 import io.lnet.internal.config.BufferCounts;
 import io.lnet.internal.config.PeerConfig;
+import io.lnet.internal.endpoint.Target;
+import io.lnet.testkit.traffic.Rpcs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -88,6 +90,33 @@ class MetricsTest {
             assertThat(text.lines().filter(line -> line.startsWith("lnet_sick_peer")))
                     .hasSize(20);
             assertThat(text.lines().filter(line -> !line.startsWith("#"))).hasSizeLessThan(250);
+        }
+    }
+
+    @Test
+    void onlyTheHeaviestJobsAreServedAndOnlyOnRequest() throws IOException {
+        try (Site site = new Site(config -> config)) {
+            for (int i = 1; i <= 30; i++) {
+                Rpcs.put(
+                        site.client.endpoint(),
+                        new Target(Site.SERVER, 6, 0, 0),
+                        Rpcs.request(Rpcs.WRITE, "a\"}\n" + i, 4321, i));
+            }
+            site.network.advance(Duration.ofSeconds(1));
+
+            String usual = site.scrape();
+            assertThat(value(usual, "lnet_traffic_bytes_total{by=\"op\",direction=\"in\",key=\"ost_write\"}"))
+                    .isEqualTo(465);
+            assertThat(usual).doesNotContain("by=\"job\"", "by=\"user\"");
+
+            site.showsJobs = true;
+            String personal = site.scrape();
+            assertThat(value(personal, "lnet_traffic_count_total{by=\"user\",key=\"4321\"}"))
+                    .isEqualTo(30);
+            assertThat(value(personal, "lnet_traffic_bytes_total{by=\"job\",direction=\"in\",key=\"a\\\"}\\n30\"}"))
+                    .isEqualTo(30);
+            assertThat(personal.lines().filter(line -> line.startsWith("lnet_traffic_count_total{by=\"job")))
+                    .hasSize(20);
         }
     }
 

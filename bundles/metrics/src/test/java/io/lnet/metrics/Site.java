@@ -10,6 +10,7 @@ import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.router.Router;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.traffic.TrafficAccounting;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,6 +30,8 @@ final class Site implements AutoCloseable {
     private final List<Router> nodes = new ArrayList<>();
     final Router router;
     final Router client;
+    boolean showsJobs;
+    private TrafficAccounting traffic;
 
     Site(UnaryOperator<RouterConfig> change) {
         router = start(change.apply(RouterConfig.of(ni("10.1.0.1@tcp1"), ni("10.2.0.1@tcp2"))
@@ -55,6 +58,10 @@ final class Site implements AutoCloseable {
                         ni.net().toString(), ni.nid().ipAddress().getHostAddress()));
         Router node = new Router(host, config.with(GlobalKey.DISCOVERY, 0));
         node.bind(new TcpLnd());
+        if (config.routing()) {
+            traffic = new TrafficAccounting(host);
+            node.bind(traffic);
+        }
         nodes.add(node);
         network.runUntilIdle();
         return node;
@@ -68,7 +75,14 @@ final class Site implements AutoCloseable {
     }
 
     Scrape.Sources sources() {
-        return new Scrape.Sources(router.administration(), router.management(), router.lnds(), router.timekeeper());
+        return new Scrape.Sources(
+                router.administration(),
+                router.management(),
+                router.lnds(),
+                router.timekeeper(),
+                () -> TrafficMetrics.groupings(showsJobs).stream()
+                        .map(traffic::report)
+                        .toList());
     }
 
     String scrape() throws IOException {

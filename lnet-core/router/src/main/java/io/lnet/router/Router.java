@@ -11,6 +11,7 @@ import io.lnet.internal.admin.Management;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.endpoint.Endpoint;
 import io.lnet.internal.host.RouterPlatform;
+import io.lnet.internal.observe.Observer;
 import io.lnet.router.admin.Drain;
 import io.lnet.router.admin.GracefulStop;
 import io.lnet.router.admin.Reconfiguration;
@@ -166,6 +167,10 @@ public final class Router {
         control.execute(() -> policies.add(policy));
     }
 
+    public void bind(Observer observer) {
+        loops.forEach(loop -> loop.events().execute(() -> loop.observers().add(observer)));
+    }
+
     /** Takes the LND's handover, which waits for a successor. Completes when the router has let go of it. */
     public CompletableFuture<Void> unbind(Lnd lnd) {
         return nis.withdraw(lnd);
@@ -174,6 +179,13 @@ public final class Router {
     /** Completes when no loop calls the policy any more. */
     public CompletableFuture<Void> unbind(SelectionPolicy policy) {
         return CompletableFuture.allOf().thenComposeAsync(ready -> policies.remove(policy), control);
+    }
+
+    /** Completes when no loop calls the observer any more. */
+    public CompletableFuture<Void> unbind(Observer observer) {
+        return CompletableFuture.allOf(loops.stream()
+                .map(loop -> CompletableFuture.runAsync(() -> loop.observers().remove(observer), loop.events()))
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     /** Tells the neighbours that routing is off, and completes within seconds, when it does no more good to stay. */

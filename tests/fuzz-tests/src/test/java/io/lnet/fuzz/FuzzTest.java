@@ -14,7 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FuzzTest {
-    private static final List<Targets> GUIDED = List.of(Targets.MPA, Targets.DDP, Targets.PING, Targets.CONTROL);
+    private static final List<Targets> GUIDED =
+            List.of(Targets.MPA, Targets.DDP, Targets.PING, Targets.RPC, Targets.CONTROL);
 
     /** Seeds that the product refused would leave the fuzzer at the first check. */
     @ParameterizedTest

@@ -19,6 +19,7 @@ enum Targets {
     MPA(MpaTarget::new),
     DDP(DdpTarget::new),
     PING(PingTarget::new),
+    RPC(RpcTarget::new),
     NIDS(NidsTarget::new),
     MODPROBE(ConfigTarget::ofModprobe),
     YAML(ConfigTarget::ofYaml),

@@ -56,6 +56,7 @@ class ArchitectureTest {
                 "io.lnet.policy.adaptive..",
                 "io.lnet.config..",
                 "io.lnet.metrics..",
+                "io.lnet.traffic..",
                 "io.lnet.reload..",
                 "io.lnet.lnetctl..",
                 "io.lnet.selftest.lst.."

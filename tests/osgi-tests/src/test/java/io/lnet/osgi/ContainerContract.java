@@ -12,6 +12,9 @@ import io.lnet.internal.admin.Management;
 import io.lnet.internal.admin.NiStatus.State;
 import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.observe.Grouping;
+import io.lnet.internal.observe.TrafficAccounts;
+import io.lnet.internal.observe.TrafficReport;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -176,6 +179,20 @@ public abstract class ContainerContract extends ContainerFixture {
             Waits.result(management.update(config -> before));
             bundle("io.lnet.lnd-example").uninstall();
         }
+    }
+
+    @Test
+    public void trafficIsAccountedAndRoutedWhileTheAccountingBundleComesAndGoes() throws Exception {
+        bundle("io.lnet.traffic").stop();
+        assertRoutesTraffic();
+        bundle("io.lnet.traffic").start();
+        TrafficAccounts accounts = service(TrafficAccounts.class);
+        assertRoutesTraffic();
+
+        assertThat(Waits.result(accounts.report(Grouping.FLOW)).rows().stream()
+                        .mapToLong(TrafficReport.Row::bytes)
+                        .sum())
+                .isBetween(Peers.TOTAL_BYTES, Peers.TOTAL_BYTES + 10_000);
     }
 
     private void assertRoutesTraffic() throws Exception {

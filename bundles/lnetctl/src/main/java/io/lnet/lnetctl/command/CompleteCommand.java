@@ -5,7 +5,9 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.observe.Grouping;
 import io.lnet.internal.selftest.BulkCheck;
+import io.lnet.lnetctl.report.TrafficOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -92,6 +94,8 @@ final class CompleteCommand implements Runnable {
                     invocation.service(ConfigFormat.class).lnds().stream()
                             .flatMap(lnd -> lnd.tunables().stream())
                             .map(tunable -> tunable.key() + "=");
+                case "GROUPING" -> TrafficOptions.namesOf(Grouping.values());
+                case "ORDER" -> TrafficOptions.namesOf(TrafficOrder.values());
                 case "CHECK" ->
                     Stream.of(BulkCheck.values()).map(check -> check.name().toLowerCase(Locale.ROOT));
                 default -> Stream.empty();

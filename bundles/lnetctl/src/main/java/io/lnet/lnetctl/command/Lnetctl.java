@@ -89,6 +89,7 @@ public final class Lnetctl {
                         new SetCommands(invocation),
                         new StatsCommands(invocation),
                         new TopCommand(invocation),
+                        new TrafficCommands(invocation),
                         new RouterstatCommand(invocation),
                         new PingCommand(invocation),
                         new DiscoverCommand(invocation),

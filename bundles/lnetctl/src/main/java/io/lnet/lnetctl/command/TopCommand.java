@@ -3,6 +3,9 @@ package io.lnet.lnetctl.command;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.Management;
 import io.lnet.internal.admin.Statistics;
+import io.lnet.internal.observe.Grouping;
+import io.lnet.internal.observe.TrafficAccounts;
+import io.lnet.internal.observe.TrafficReport;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.report.TopView;
 import java.time.Duration;
@@ -10,12 +13,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "top",
         description = {
-            "Watch rates, pools, rails, health, credits and the busiest peers; q or Ctrl-C quits.",
+            "Watch rates, pools, rails, health, credits and the ailing and busiest peers, or jobs; q or Ctrl-C quits.",
             "Off a terminal it prints one view, after one interval."
         })
 final class TopCommand implements Runnable {
@@ -30,6 +34,9 @@ final class TopCommand implements Runnable {
             paramLabel = "SECONDS",
             description = "The time between views (default: ${DEFAULT-VALUE}).")
     int interval = 1;
+
+    @Mixin
+    TrafficOptions traffic = new TrafficOptions();
 
     private final Invocation invocation;
 
@@ -46,7 +53,7 @@ final class TopCommand implements Runnable {
                 invocation.onConsole(user -> Optional.ofNullable(user.screen())).orElse(null);
         if (size == null) {
             invocation.flushAndPause(pause);
-            TopView.lines(before, sample(), PEERS_OFF_TERMINAL)
+            TopView.lines(before, sample(), traffic.order(), PEERS_OFF_TERMINAL)
                     .forEach(line -> invocation.out().println(line.text()));
             return;
         }
@@ -66,13 +73,17 @@ final class TopCommand implements Runnable {
                 invocation.manage(Management::forwarding),
                 invocation.ask(Administration::routing),
                 invocation.ask(Administration::nis),
-                invocation.peerNis());
+                invocation.peerNis(),
+                traffic.grouping() == Grouping.PEER
+                                && invocation.findService(TrafficAccounts.class).isEmpty()
+                        ? new TrafficReport(Grouping.PEER, List.of(), 0, 0)
+                        : traffic.ask(invocation.service(TrafficAccounts.class)));
     }
 
     /** Overwrites the last view in place, since clearing the screen would flicker. */
     private void draw(TopView.Sample before, TopView.Sample now, Console.Size told) {
         Console.Size size = told.rows() > 0 && told.columns() > 0 ? told : USUAL;
-        List<TopView.Line> lines = TopView.lines(before, now, size.rows());
+        List<TopView.Line> lines = TopView.lines(before, now, traffic.order(), size.rows());
         for (int row = 0; row < size.rows(); row++) {
             String text = row < lines.size() ? styled(lines.get(row), size.columns()) : "";
             invocation.out().print("\033[" + (row + 1) + ";1H\033[K" + text);

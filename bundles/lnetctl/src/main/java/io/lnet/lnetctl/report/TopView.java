@@ -9,6 +9,9 @@ import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.admin.RoutingStatus;
 import io.lnet.internal.admin.Statistics;
 import io.lnet.internal.admin.Traffic;
+import io.lnet.internal.observe.Grouping;
+import io.lnet.internal.observe.TrafficReport;
+import io.lnet.internal.observe.TrafficReport.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,7 +41,8 @@ public final class TopView {
             ForwardingStatus forwarding,
             RoutingStatus routing,
             List<NiStatus> nis,
-            List<PeerNiStatus> peerNis) {}
+            List<PeerNiStatus> peerNis,
+            TrafficReport traffic) {}
 
     /** How a line stands out. */
     public enum Style {
@@ -60,15 +64,20 @@ public final class TopView {
                 .filter(nid -> nid != null && nid.isLarge())
                 .mapToInt(nid -> String.valueOf(nid).length())
                 .reduce(MIN_NID_WIDTH, Math::max);
-        this.niColumns = "%-" + nidWidth + "s %-7s %6s %9s %9s %7s %6s %6s";
+        this.niColumns = "%-" + nidWidth + "s %-7s %6s %7s %7s %7s %5s %5s %6s";
     }
 
-    public static List<Line> lines(Sample before, Sample now, int mostPeers) {
+    public static List<Line> lines(Sample before, Sample now, TrafficOrder order, int mostRows) {
         TopView view = new TopView(before, now);
         view.addTotals();
         view.addPools();
         view.addRails();
-        view.addPeers(mostPeers);
+        TrafficReport traffic = now.traffic().since(before.traffic());
+        if (traffic.by() == Grouping.PEER) {
+            view.addPeers(order.first(Integer.MAX_VALUE, traffic), mostRows);
+        } else {
+            view.addAccounts(traffic.by(), order.first(mostRows, traffic));
+        }
         return view.lines;
     }
 
@@ -145,29 +154,70 @@ public final class TopView {
                     ni.health(),
                     old.getOrDefault(label, ni.traffic()),
                     ni.traffic(),
-                    ni.credits());
+                    ni.credits(),
+                    "");
         }
     }
 
-    private void addPeers(int most) {
+    /** The ailing come first, and then the peers of the rows in their order. Without accounting, messages decide. */
+    private void addPeers(List<Row> rows, int most) {
         Map<Nid, Traffic> old = new HashMap<>();
         before.peerNis().forEach(ni -> old.put(ni.nid(), ni.traffic()));
-        long ailing = now.peerNis().stream()
-                .filter(ni -> !ni.up() || ni.health().value() < Health.FULL)
-                .count();
+        Map<Nid, Integer> ranks = new HashMap<>();
+        rows.forEach(row -> ranks.put(Nid.parse(row.key()), ranks.size()));
+        long ailing = now.peerNis().stream().filter(TopView::isAiling).count();
         addNiHeading("PEER (" + now.peerNis().size() + (ailing == 0 ? ")" : ", " + ailing + " ailing)"));
-        Comparator<PeerNiStatus> busiest = Comparator.comparingLong(
-                ni -> messages(old.getOrDefault(ni.nid(), ni.traffic())) - messages(ni.traffic()));
         now.peerNis().stream()
-                .sorted(busiest.thenComparingInt(ni -> ni.health().value()).thenComparing(PeerNiStatus::nid))
+                .sorted(Comparator.comparing((PeerNiStatus ni) -> !isAiling(ni))
+                        .thenComparingInt(ni -> ranks.getOrDefault(ni.nid(), Integer.MAX_VALUE))
+                        .thenComparingLong(
+                                ni -> messages(old.getOrDefault(ni.nid(), ni.traffic())) - messages(ni.traffic()))
+                        .thenComparingInt(ni -> ni.health().value())
+                        .thenComparing(PeerNiStatus::nid))
                 .limit(most)
-                .forEach(ni -> addNi(
-                        ni.nid().toString(),
-                        ni.up() ? "up" : "down",
-                        ni.health(),
-                        old.getOrDefault(ni.nid(), ni.traffic()),
-                        ni.traffic(),
-                        ni.sendCredits()));
+                .forEach(ni -> {
+                    Integer rank = ranks.get(ni.nid());
+                    addNi(
+                            ni.nid().toString(),
+                            ni.up() ? "up" : "down",
+                            ni.health(),
+                            old.getOrDefault(ni.nid(), ni.traffic()),
+                            ni.traffic(),
+                            ni.sendCredits(),
+                            rank == null
+                                    ? ""
+                                    : String.format(
+                                            Locale.ROOT,
+                                            "%.0f",
+                                            rates.of(0, rows.get(rank).bytes()) / MIB));
+                });
+    }
+
+    private static boolean isAiling(PeerNiStatus ni) {
+        return !ni.up() || ni.health().value() < Health.FULL;
+    }
+
+    private void addAccounts(Grouping by, List<Row> rows) {
+        int width = rows.stream().mapToInt(row -> row.key().length()).reduce(MIN_NID_WIDTH, Math::max);
+        addHeading(String.format(
+                "%-" + width + "s %9s %9s %9s %9s",
+                by,
+                by.countsRequests() ? "RPC/S" : "MSG/S",
+                "MIB/S",
+                "ROUTER US",
+                "SERVER US"));
+        for (Row row : rows) {
+            add(
+                    Style.PLAIN,
+                    String.format(
+                            Locale.ROOT,
+                            "%-" + width + "s %9.0f %9.2f %9d %9s",
+                            row.key().isEmpty() ? "(none)" : row.key(),
+                            rates.of(0, row.count()),
+                            rates.of(0, row.bytes()) / MIB,
+                            row.routerMicros(),
+                            row.replies() == 0 ? "-" : row.serverMicros()));
+        }
     }
 
     private static long messages(Traffic traffic) {
@@ -175,23 +225,45 @@ public final class TopView {
     }
 
     private void addNiHeading(String name) {
-        addHeading(String.format(niColumns, name, "STATE", "HEALTH", "SEND/S", "RECV/S", "CREDITS", "MIN", "MAX"));
+        addHeading(String.format(
+                        niColumns,
+                        name,
+                        "STATE",
+                        "HEALTH",
+                        "SEND/S",
+                        "RECV/S",
+                        "CREDITS",
+                        "MIN",
+                        "MAX",
+                        name.equals("RAIL") ? "" : "MIB/S")
+                .stripTrailing());
     }
 
-    private void addNi(String name, String state, Health health, Traffic old, Traffic traffic, Credits credits) {
+    private void addNi(
+            String name,
+            String state,
+            Health health,
+            Traffic old,
+            Traffic traffic,
+            Credits credits,
+            String mibPerSecond) {
         add(
                 state.equals("up") && health.value() == Health.FULL ? Style.PLAIN : Style.ALARM,
                 String.format(
-                        niColumns,
-                        name,
-                        state,
-                        health.value(),
-                        Math.round(rates.of(old.sent().total(), traffic.sent().total())),
-                        Math.round(rates.of(
-                                old.received().total(), traffic.received().total())),
-                        credits.available(),
-                        credits.min(),
-                        credits.max()));
+                                niColumns,
+                                name,
+                                state,
+                                health.value(),
+                                Math.round(rates.of(
+                                        old.sent().total(), traffic.sent().total())),
+                                Math.round(rates.of(
+                                        old.received().total(),
+                                        traffic.received().total())),
+                                credits.available(),
+                                credits.min(),
+                                credits.max(),
+                                mibPerSecond)
+                        .stripTrailing());
     }
 
     private void addHeading(String text) {

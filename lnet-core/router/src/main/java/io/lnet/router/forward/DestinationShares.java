@@ -1,8 +1,8 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.NidView;
+import io.lnet.internal.collections.LongMap;
 import io.lnet.router.queue.RankedHeap;
-import io.lnet.router.table.LongMap;
 import io.lnet.router.table.Tables;
 import java.util.ArrayDeque;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Nid;
 import io.lnet.api.lnd.support.TransmitList;
-import io.lnet.router.table.LongMap;
+import io.lnet.internal.collections.LongMap;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -284,6 +284,7 @@ final class Outbound {
         if (message.errno == 0) {
             if (message.forwarded) {
                 message.home.times.forwarded(message, events.nowNs());
+                message.home.observers().forwarded(message);
             }
             if (!message.inSocket) {
                 counters.delivered(message.forwarded, message.header.payloadLength());

@@ -35,6 +35,7 @@ public final class RouterLoop {
     private final LoopCounters counters;
     private final BufferPools pools;
     private final Map<BufferSize, BufferCache> caches = new EnumMap<>(BufferSize.class);
+    private final LoopObservers observers;
     private final Inbound inbound;
     private final Outbound outbound;
     private final ArrayDeque<Transit> spare = new ArrayDeque<>();
@@ -57,6 +58,7 @@ public final class RouterLoop {
         int index = events.index();
         numaNode = parts.platform().placement().ofLoop(index).numaNode();
         counters = new LoopCounters(events);
+        observers = new LoopObservers(events);
         health = parts.health();
         pools = all.isEmpty() ? new BufferPools(parts, this, all) : all.getFirst().pools;
         for (BufferSize size : BufferSize.values()) {
@@ -96,6 +98,10 @@ public final class RouterLoop {
     /** Counts the messages that TCP has had acknowledged since the last look. */
     public void settleCounts() {
         socketWatch.settleAll();
+    }
+
+    public LoopObservers observers() {
+        return observers;
     }
 
     public BufferPools pools() {

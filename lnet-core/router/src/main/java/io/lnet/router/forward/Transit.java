@@ -93,6 +93,8 @@ public final class Transit extends Waiter implements Message, Runnable {
     /** It was dropped to free a stalled link's buffers. */
     boolean shed;
 
+    boolean observed;
+
     @Nullable
     Link link;
 
@@ -172,6 +174,7 @@ public final class Transit extends Waiter implements Message, Runnable {
         forwarded = false;
         control = false;
         shed = false;
+        observed = false;
         share = null;
         reserve = null;
         pacing = null;

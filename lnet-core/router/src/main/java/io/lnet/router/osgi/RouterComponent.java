@@ -10,6 +10,7 @@ import io.lnet.internal.admin.Timekeeper;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.endpoint.Endpoint;
 import io.lnet.internal.host.RouterPlatform;
+import io.lnet.internal.observe.Observer;
 import io.lnet.router.Router;
 import io.lnet.router.platform.NativePlatform;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a router while a configuration is published, and hands it the LNDs and policies that come and go. */
+/** Runs a router while a configuration is published, and hands it the LNDs, policies and observers that come and go. */
 @Component(service = {})
 public final class RouterComponent {
     private static final Logger LOG = LoggerFactory.getLogger(RouterComponent.class);
@@ -51,6 +52,7 @@ public final class RouterComponent {
     private final List<ServiceRegistration<?>> services;
     private final Map<ServiceReference<Lnd>, Lnd> lnds = new ConcurrentHashMap<>();
     private final Map<ServiceReference<SelectionPolicy>, SelectionPolicy> policies = new ConcurrentHashMap<>();
+    private final Map<ServiceReference<Observer>, Observer> observers = new ConcurrentHashMap<>();
     private final SynchronousBundleListener frameworkStop = this::bundleChanged;
     private volatile boolean stopped;
 
@@ -131,6 +133,23 @@ public final class RouterComponent {
 
     void removePolicy(ServiceReference<SelectionPolicy> reference) {
         release(reference, policies, router::unbind);
+    }
+
+    @Reference(
+            service = Observer.class,
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC,
+            policyOption = ReferencePolicyOption.GREEDY)
+    void addObserver(ServiceReference<Observer> reference) {
+        Observer observer = context.getService(reference);
+        if (observer != null) {
+            observers.put(reference, observer);
+            router.bind(observer);
+        }
+    }
+
+    void removeObserver(ServiceReference<Observer> reference) {
+        release(reference, observers, router::unbind);
     }
 
     /** Waits, because the service's classes must not be needed once its bundle has stopped. */

@@ -5,6 +5,7 @@ import io.lnet.api.NidView;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.NiTunables;
 import io.lnet.api.io.Placement;
+import io.lnet.internal.collections.LongMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package io.lnet.router.table;
+package io.lnet.internal.collections;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package io.lnet.router.table;
+package io.lnet.internal.collections;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

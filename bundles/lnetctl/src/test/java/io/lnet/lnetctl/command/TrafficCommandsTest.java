@@ -1,0 +1,146 @@
+package io.lnet.lnetctl.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.NetId;
+import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.endpoint.Target;
+import io.lnet.internal.observe.TrafficAccounts;
+import io.lnet.lnd.tcp.TcpLnd;
+import io.lnet.lnetctl.client.Reply;
+import io.lnet.router.Router;
+import io.lnet.testkit.sim.Settling;
+import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.Rpcs;
+import io.lnet.traffic.TrafficAccounting;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+class TrafficCommandsTest {
+    private static final String ODD_JOB = "\033[2J: [x\n- y";
+    private static final Nid SERVER = Nid.parse("127.2.0.9@tcp2");
+
+    private final SimulatedNetwork network = new SimulatedNetwork(988);
+    private final ScriptedConsole console = new ScriptedConsole();
+    private final SimulatedPlatform platform = network.addHost(2);
+    private final TrafficAccounting accounting = new TrafficAccounting(platform);
+    private final List<Router> nodes = new ArrayList<>();
+    private final Router router = start(
+            platform,
+            RouterConfig.of(NiConfig.of(Nid.parse("127.1.0.1@tcp1")), NiConfig.of(Nid.parse("127.2.0.1@tcp2")))
+                    .withRouting(true));
+    private final Router chatty = node("127.1.0.2@tcp1", "tcp2", "127.1.0.1@tcp1");
+    private final Router bulky = node("127.1.0.3@tcp1", "tcp2", "127.1.0.1@tcp1");
+    private final Lnetctl lnetctl = new Lnetctl(Services.of(
+            Settling.of(network, Administration.class, router.administration()),
+            Settling.of(network, Management.class, router.management()),
+            Settling.of(network, TrafficAccounts.class, accounting)));
+
+    private Router node(String nid, String remote, String gateway) {
+        return start(
+                network.addHost(1),
+                RouterConfig.of(NiConfig.of(Nid.parse(nid)))
+                        .withRoutes(RouteConfig.of(NetId.parse(remote), Nid.parse(gateway))));
+    }
+
+    private Router start(SimulatedPlatform host, RouterConfig config) {
+        nodes.add(new Router(host, config.with(GlobalKey.DISCOVERY, 0)));
+        nodes.getLast().bind(new TcpLnd());
+        return nodes.getLast();
+    }
+
+    @BeforeEach
+    void sendInEachPause() {
+        node(SERVER.toString(), "tcp1", "127.2.0.1@tcp2");
+        node("127.2.0.8@tcp2", "tcp1", "127.2.0.1@tcp2");
+        router.bind(accounting);
+        network.advance(Duration.ofSeconds(3));
+        console.onPause = time -> {
+            for (int i = 0; i < 5; i++) {
+                Rpcs.put(chatty.endpoint(), new Target(SERVER, 12, 0, 0), Rpcs.request(Rpcs.GETATTR, ODD_JOB, 0));
+            }
+            Rpcs.put(bulky.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.WRITE, "007", 1000, 1 << 20));
+            Rpcs.put(bulky.endpoint(), new Target(SERVER, 8, 0, 0), new byte[1 << 20]);
+            network.advance(time);
+            return true;
+        };
+    }
+
+    @AfterEach
+    void stop() {
+        nodes.forEach(node -> network.await(node.close()));
+        network.close();
+    }
+
+    private String ok(String command) {
+        Reply reply = lnetctl.run(List.of(command.split(" ")), console);
+        assertThat(reply.status()).as(reply.err()).isZero();
+        return reply.out();
+    }
+
+    @SuppressWarnings("unchecked")
+    private List<Map<String, Object>> rows(String command) {
+        Object document = new Load(LoadSettings.builder().build()).loadFromString(ok(command));
+        return ((Map<String, Map<String, List<Map<String, Object>>>>) document)
+                .get("traffic")
+                .get("rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " --json"})
+    void anIntervalCountsOnlyItselfAndAJobIdStaysText(String json) {
+        ok("traffic show -i 1");
+
+        assertThat(rows("traffic show --by job --interval 1" + json))
+                .map(row -> List.of(row.get("job"), row.get("requests"), row.get("write_bytes")))
+                .containsExactly(List.of("007", 1, 1 << 20), List.of(ODD_JOB, 5, 0));
+        assertThat(rows("traffic show --by USER --sort count -n 1" + json))
+                .map(row -> List.of(row.get("user"), row.get("requests")))
+                .containsExactly(List.of("0", 10));
+    }
+
+    @Test
+    void topPutsTheAilingFirstAndThenThoseWithTheMostBytes() {
+        network.blackHole("127.2.0.8");
+        network.await(router.management().setPeerHealth(Nid.parse("127.2.0.8@tcp2")::equals, 500));
+
+        assertThat(ok("top")
+                        .lines()
+                        .dropWhile(line -> !line.startsWith("PEER"))
+                        .skip(1)
+                        .map(line -> line.replaceFirst("@.*", "")))
+                .containsExactly("127.2.0.8", "127.2.0.9", "127.1.0.3", "127.1.0.2");
+    }
+
+    @Test
+    void topShowsJobsWithoutLettingThemSteerTheTerminal() {
+        assertThat(ok("top --by job"))
+                .containsPattern("\n007 +1 +1.00 +0 +-\n")
+                .contains("\n?[2J: [x?- y ")
+                .doesNotContain("\033");
+    }
+
+    @Test
+    void aMistypedGroupingIsRefusedWithTheChoices() {
+        Reply reply = lnetctl.run(List.of("traffic", "show", "--by", "jobs"), console);
+
+        assertThat(reply.status()).isNotZero();
+        assertThat(reply.err()).contains("'jobs' is not one of peer, flow, job, user, op");
+    }
+}
