@@ -99,6 +99,16 @@
       </dependency>
       <dependency>
         <groupId>io.lnet</groupId>
+        <artifactId>lnet-events</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
+        <artifactId>lnet-capture</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lnet</groupId>
         <artifactId>lnet-config</artifactId>
         <version>${project.version}</version>
       </dependency>

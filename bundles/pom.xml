@@ -16,6 +16,8 @@
   <modules>
     <module>lnd-tcp</module>
     <module>traffic</module>
+    <module>events</module>
+    <module>capture</module>
     <module>lnd-example</module>
     <module>config</module>
     <module>lnetctl</module>

@@ -64,6 +64,16 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-events</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-capture</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-lnd-o2ib</artifactId>
       <scope>test</scope>
     </dependency>

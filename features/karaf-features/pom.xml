@@ -66,6 +66,16 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-events</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-capture</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-policy-health-credits</artifactId>
       <scope>provided</scope>
     </dependency>

@@ -45,11 +45,6 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
-      <artifactId>lnet-traffic</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.lnet</groupId>
       <artifactId>lnet-config</artifactId>
       <scope>test</scope>
     </dependency>

@@ -55,6 +55,16 @@
     </dependency>
     <dependency>
       <groupId>io.lnet</groupId>
+      <artifactId>lnet-events</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
+      <artifactId>lnet-capture</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lnet</groupId>
       <artifactId>lnet-lnd-example</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

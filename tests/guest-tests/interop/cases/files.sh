@@ -136,14 +136,27 @@ expect_job() {
 files_jobs() {
     start_plain_router
     mount_file_system
+    ctl capture --nid o2ib --seconds 30 "$logs/o2ib.pcapng" &
+    local capture=$! jobs began
+    eventually "the capture has begun" test -s "$logs/o2ib.pcapng"
     on client as_job writer write_data data 4 >/dev/null
     on second as_job reader read_data data 16 >/dev/null
+    wait "$capture"
+    jobs=$(tshark -n -r "$logs/o2ib.pcapng" -T fields -e lustre.ptlrpc_body.pb_jobid 2>/dev/null | sort -u | xargs)
+    expect "tshark finds both jobs on the o2ib side, among: $jobs" grep -q 'reader.*writer' <<<"$jobs"
+    expect "the doctor finds nothing wrong" ctl doctor
     ctl traffic show --by job >&2
     ctl traffic show --by op >&2
     expect_job writer write_bytes $((DATA_MIB << 20))
     expect_job reader read_bytes $((DATA_MIB << 20))
     expect "every request and reply was understood" test "$(ctl traffic show | total unknown_messages)" = 0
     expect "the server's time is known" test "$(ctl traffic show --by job | total server_us)" -gt 0
+
+    ctl limit add --nid "$CLIENT" --rate 2M
+    began=$SECONDS
+    on client write_data limited 1 >/dev/null
+    say "$DATA_MIB MiB at 2 MiB/s took $((SECONDS - began)) s"
+    expect "the limit holds" test $((SECONDS - began)) -ge $((DATA_MIB / 3))
 }
 
 keep_passing_trees() {

@@ -20,3 +20,33 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, nid: 10.0.0.1@tcp}
             exp_annotations: {summary: NI 10.0.0.1@tcp is down; lnetctl net show says why}
+  - name: the heavy client, the lossy rail and the wrong net alert, and the server and the sound rail do not
+    interval: 1m
+    input_series:
+      - {series: 'lustre_route_bytes_total{instance="a"}', values: 0+60000000000x30}
+      - {series: 'lnet_traffic_bytes_total{instance="a",by="peer",key="heavy",direction="in"}', values: 0+48000000000x30}
+      - {series: 'lnet_traffic_bytes_total{instance="a",by="peer",key="light",direction="in"}', values: 0+12000000000x30}
+      - {series: 'lnet_traffic_bytes_total{instance="a",by="peer",key="server",direction="out"}', values: 0+60000000000x30}
+      - {series: 'lnet_server_info{instance="a",key="server"}', values: 1+0x30}
+      - {series: 'lnet_ni_segments_total{nid="lossy"}', values: 0+1000x30}
+      - {series: 'lnet_ni_retransmissions_total{nid="lossy"}', values: 0+150x30}
+      - {series: 'lnet_ni_segments_total{nid="sound"}', values: 0+1000x30}
+      - {series: 'lnet_ni_retransmissions_total{nid="sound"}', values: 0+1x30}
+      - {series: 'lnet_mistakes_total{kind="wrong_net"}', values: 0+1x30}
+      - {series: 'lnet_mistakes_total{kind="wrong_route"}', values: 7+0x30}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: LnetClientTakesMostBytes
+        exp_alerts:
+          - exp_labels: {severity: info, instance: a, key: heavy}
+            exp_annotations: {summary: heavy takes most of the bytes; lnetctl traffic show --by job says for what}
+      - eval_time: 30m
+        alertname: LnetPacketLoss
+        exp_alerts:
+          - exp_labels: {severity: warning, nid: lossy}
+            exp_annotations: {summary: Paths of lossy lose packets; lnetctl doctor names them}
+      - eval_time: 30m
+        alertname: LnetNodeMisconfigured
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: wrong_net}
+            exp_annotations: {summary: "A node is set up wrongly: wrong_net; lnetctl doctor names it"}

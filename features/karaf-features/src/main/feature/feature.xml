@@ -14,6 +14,8 @@
     <feature>lnet-policy-adaptive</feature>
     <feature>lnet-config</feature>
     <feature>lnet-traffic</feature>
+    <feature>lnet-events</feature>
+    <feature>lnet-capture</feature>
     <feature>lnet-metrics</feature>
     <feature>lnet-selftest</feature>
     <feature>lnet-lnetctl</feature>
@@ -89,6 +91,16 @@
   <feature name="lnet-traffic" version="${project.version}" description="Sums traffic by peer, flow, job, user and operation">
     <feature>lnet-core</feature>
     <bundle start-level="70">mvn:io.lnet/lnet-traffic/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-capture" version="${project.version}" description="Records forwarded messages as pcapng">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-capture/${project.version}</bundle>
+  </feature>
+
+  <feature name="lnet-events" version="${project.version}" description="Keeps a history of events and changes">
+    <feature>lnet-core</feature>
+    <bundle start-level="70">mvn:io.lnet/lnet-events/${project.version}</bundle>
   </feature>
 
   <feature name="lnet-metrics" version="${project.version}" description="A Prometheus endpoint, off until it is given a port">

@@ -84,3 +84,39 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "No selection policy serves {{ $labels.net }}; lnetctl policy list says why"}
+      - alert: LnetClientTakesMostBytes
+        expr: >-
+          (sum by (instance, key) (rate(lnet_traffic_bytes_total{by="peer"}[5m])) unless on (instance, key) lnet_server_info)
+          / on (instance) group_left () (rate(lustre_route_bytes_total[5m]) > 1e8) > 0.7
+        for: 15m
+        labels: {severity: info}
+        annotations: {summary: "{{ $labels.key }} takes most of the bytes; lnetctl traffic show --by job says for what"}
+      - alert: LnetPeerStalled
+        expr: lnet_ni_paths{state="stalled"} > 0
+        for: 30s
+        labels: {severity: warning}
+        annotations: {summary: "A peer of {{ $labels.nid }} takes no messages; lnetctl doctor names it"}
+      - alert: LnetServerSlow
+        expr: rate(lnet_traffic_server_seconds_total{by="peer"}[5m]) / rate(lnet_traffic_replies_total{by="peer"}[5m]) > 5
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The server {{ $labels.key }} takes over 5 s for a request"}
+      - alert: LnetPacketLoss
+        expr: rate(lnet_ni_retransmissions_total[5m]) / rate(lnet_ni_segments_total[5m]) > 0.02 or on (instance, nid) lnet_ni_paths{state="bad"} > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Paths of {{ $labels.nid }} lose packets; lnetctl doctor names them"}
+      - alert: LnetMtusDiffer
+        expr: lnet_ni_paths{state="smaller_mtu"} > 0
+        for: 15m
+        labels: {severity: info}
+        annotations: {summary: "Peers of {{ $labels.nid }} have a smaller MTU; lnetctl doctor names them"}
+      - alert: LnetCannotConnect
+        expr: lnet_ni_paths{state="unconnected"} > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.nid }} cannot connect to a peer, which is off or behind a firewall"}
+      - alert: LnetNodeMisconfigured
+        expr: increase(lnet_mistakes_total[5m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A node is set up wrongly: {{ $labels.kind }}; lnetctl doctor names it"}

@@ -1,5 +1,9 @@
 package io.lnet.lnetctl;
 
+import java.nio.file.Path;
+import io.lnet.internal.observe.Captures;
+import io.lnet.lnetctl.doctor.HostLimits;
+import io.lnet.internal.observe.EventHistory;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.LndAdministration;
 import io.lnet.internal.admin.LndReloader;
@@ -49,6 +53,12 @@ public final class ControlComponent implements Services {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
     volatile @Nullable TrafficAccounts traffic;
 
+@Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+volatile @Nullable Captures captures;
+
+@Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+volatile @Nullable EventHistory events;
+
     @Activate
     public ControlComponent(
             BundleContext context,
@@ -56,7 +66,7 @@ public final class ControlComponent implements Services {
             @Reference Management management,
             @Reference LndAdministration lnds,
             @Reference RouterPlatform platform) {
-        fixed = Services.of(router, management, lnds, platform.routing(), platform.interfaces());
+        fixed = Services.of(router, management, lnds, platform.routing(), platform.interfaces(), new HostLimits(Path.of("/proc")));
         String directory = context.getProperty("lnet.data");
         if (directory == null) {
             return;
@@ -71,7 +81,7 @@ public final class ControlComponent implements Services {
 
     @Override
     public <T> @Nullable T find(Class<T> type) {
-        T optional = Services.of(format, reloader, selftest, adapterSelftest, traffic)
+        T optional = Services.of(format, reloader, selftest, adapterSelftest, traffic, captures, events)
                 .find(type);
         return optional != null ? optional : fixed.find(type);
     }

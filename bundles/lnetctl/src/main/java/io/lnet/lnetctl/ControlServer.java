@@ -1,5 +1,6 @@
 package io.lnet.lnetctl;
 
+import jdk.net.ExtendedSocketOptions;
 import io.lnet.api.LogLimiter;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Protocol;
@@ -140,7 +141,8 @@ final class ControlServer implements Closeable {
         } finally {
             deadline.cancel(false);
         }
-        return commands.apply(arguments, new RemoteConsole(in, out, () -> hangUpLater(channel, CALL_LIMIT)));
+        String user = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
+return commands.apply(arguments, new RemoteConsole(in, out, () -> hangUpLater(channel, CALL_LIMIT), user));
     }
 
     private Future<?> hangUpLater(SocketChannel channel, Duration limit) {

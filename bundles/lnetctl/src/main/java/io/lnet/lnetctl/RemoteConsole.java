@@ -1,5 +1,6 @@
 package io.lnet.lnetctl;
 
+import java.util.Base64;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Protocol;
 import io.lnet.lnetctl.client.Protocol.Call;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deadlines each starts the time that the client has for one call
  */
-record RemoteConsole(DataInputStream in, DataOutputStream out, Supplier<Future<?>> deadlines) implements Console {
+record RemoteConsole(DataInputStream in, DataOutputStream out, Supplier<Future<?>> deadlines, String user) implements Console {
     private interface Result<T> {
         T read() throws IOException;
     }
@@ -37,6 +38,9 @@ record RemoteConsole(DataInputStream in, DataOutputStream out, Supplier<Future<?
     }
 
     @Override
+public void append(String file, byte[] bytes) throws IOException { call(Call.APPEND, file, Base64.getEncoder().encodeToString(bytes), () -> true); }
+
+@Override
     public boolean pause(Duration time) throws IOException {
         return call(Call.PAUSE, Long.toString(time.toMillis()), "", in::readBoolean);
     }

@@ -1,5 +1,6 @@
 package io.lnet.traffic;
 
+import io.lnet.internal.observe.RpcHead;
 import io.lnet.api.MutableNid;
 import io.lnet.internal.observe.Grouping;
 import io.lnet.internal.observe.TrafficReport.Row;

@@ -1,5 +1,6 @@
 package io.lnet.traffic;
 
+import io.lnet.internal.observe.RpcHead;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.Header;
@@ -13,10 +14,6 @@ import java.util.stream.IntStream;
 
 /** Books the messages of one loop. */
 final class LoopAccounts implements LoopObserver {
-    /** Those of OSTs, MDTs, locks, the MGS, and the services that hand out and locate FIDs. */
-    private static final long REQUEST_PORTALS = portals(6, 7, 28, 12, 13, 22, 23, 24, 15, 17, 26, 29, 30, 31, 32);
-
-    private static final long REPLY_PORTALS = portals(4, 10, 16, 18, 25);
     private static final long MIXER = 0xC2B2AE3D27D4EB4FL;
 
     private final EventLoop loop;
@@ -35,10 +32,6 @@ final class LoopAccounts implements LoopObserver {
         this.open = open;
     }
 
-    private static long portals(int... numbers) {
-        return IntStream.of(numbers).mapToLong(number -> 1L << number).sum();
-    }
-
     @Override
     public void forwarded(ForwardedMessage message) {
         Header header = message.header();
@@ -47,13 +40,7 @@ final class LoopAccounts implements LoopObserver {
         peer(message.sender()).add(bytes, 0, routerNs);
         peer(message.nextHop()).add(0, bytes, routerNs);
         flow(header).add(bytes, 0, routerNs);
-        if (header.type() != MessageType.PUT || Integer.compareUnsigned(header.portal(), Long.SIZE) >= 0) {
-            return;
-        }
-        long portal = 1L << header.portal();
-        if ((portal & (REQUEST_PORTALS | REPLY_PORTALS)) == 0) {
-            return;
-        }
+if (!RpcHead.isExpectedIn(header)) { return; }
         if (!head.read(message.memory(), message.offset(), message.readableBytes())) {
             unknownMessages++;
         } else if (head.isRequest()) {

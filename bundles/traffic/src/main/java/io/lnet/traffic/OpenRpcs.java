@@ -1,5 +1,6 @@
 package io.lnet.traffic;
 
+import io.lnet.internal.observe.RpcHead;
 import io.lnet.api.message.Header;
 import java.util.concurrent.atomic.AtomicLongArray;
 

@@ -1,5 +1,6 @@
 package io.lnet.traffic;
 
+import io.lnet.internal.observe.RpcHead;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.internal.observe.Grouping;

@@ -1,5 +1,6 @@
 package io.lnet.router;
 
+import java.util.function.Consumer;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
@@ -248,5 +249,10 @@ public final class Router {
         public void probe(Ni from, PeerNi to, IntConsumer onErrno) {
             control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onErrno.accept(errno)));
         }
+
+@Override
+public void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer) {
+ control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onAnswer.accept(info != null && info.routing())));
+}
     }
 }

@@ -88,7 +88,8 @@ public final class Bench {
             case PEERS -> report(part, PeersBench.run(own, options));
             case STORM -> report(part, StormBench.run(own, options));
             case IDLE -> report(part, IdleBench.run(own, options));
-            case SCRUB -> ScrubBench.run(options);
+            case SCRUB -> report(part, ScrubBench.run(options));
+case ACCOUNTING -> report(part, AccountingBench.run(own, options));
             case FAIRNESS -> {
                 List<Figure> all = new ArrayList<>(StallBench.run(own, StallCase.all(options.deadNodeCounts())));
                 all.addAll(FairnessBench.run(own, options));

@@ -13,7 +13,8 @@ enum Part {
     STORM("10,000 peers connecting at once"),
     IDLE("an idle router beside a bare Karaf"),
     SCRUB("zeroing buffers before RDMA peers write to them"),
-    FAIRNESS("dead, slow and greedy peers, and small messages beside bulk ones"),
+    ACCOUNTING("Lustre RPCs and bulk, with and without traffic accounting"),
+FAIRNESS("dead, slow and greedy peers, and small messages beside bulk ones"),
     GUEST("rdma-core beside ib_write_bw, in a QEMU guest; only if named");
 
     private final String summary;

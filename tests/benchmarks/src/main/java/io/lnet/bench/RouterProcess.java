@@ -1,5 +1,7 @@
 package io.lnet.bench;
 
+import java.util.stream.Collectors;
+import java.util.regex.Matcher;
 import io.lnet.api.Nid;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.lnetctl.client.Client;
@@ -65,19 +67,29 @@ final class RouterProcess {
 
     /** The same launcher, JVM options and Karaf, with the router's feature left out. */
     static Child bareKaraf(Testbed testbed, Tuning tuning) throws IOException {
-        String features = Files.readString(findHome().resolve("etc").resolve(FEATURES));
-        String others = features.replaceFirst("(?m)^ +lnet/[^,\\s]+, \\\\\n", "");
-        if (others.equals(features)) {
-            throw new Failure(FEATURES + " does not list the feature lnet as expected");
-        }
         RouterProcess bare =
-                new RouterProcess(testbed, tuning, List.of(testbed.newNid("tcp")), Map.of(FEATURES, others));
+                new RouterProcess(testbed, tuning, List.of(testbed.newNid("tcp")), bootingInstead(List.of()));
         Path state = bare.instance().resolve("karaf/data/cache");
         bare.child.awaitReady(() -> Files.exists(state));
         return bare.child;
     }
 
-    List<Nid> nids() {
+    /** One with only these of the router's features. */
+static RouterProcess withFeatures(Testbed testbed, Tuning tuning, List<String> features, String... nets) throws IOException {
+ RouterProcess router = new RouterProcess(testbed, tuning, Stream.of(nets).map(testbed::newNid).toList(), bootingInstead(features));
+ router.child.awaitReady(() -> router.child.output().contains(READY));
+ return router;
+}
+
+private static Map<String, String> bootingInstead(List<String> features) throws IOException {
+ String shipped = Files.readString(findHome().resolve("etc").resolve(FEATURES));
+ String lines = features.stream().map(name -> "    " + name + ", \\\n").collect(Collectors.joining());
+ String changed = shipped.replaceFirst("(?m)^ +lnet/[^,\\s]+, \\\\\n", Matcher.quoteReplacement(lines));
+ if (changed.equals(shipped)) { throw new Failure(FEATURES + " does not list the feature lnet as expected"); }
+ return Map.of(FEATURES, changed);
+}
+
+List<Nid> nids() {
         return nids;
     }
 

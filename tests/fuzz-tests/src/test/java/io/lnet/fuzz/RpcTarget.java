@@ -3,7 +3,7 @@ package io.lnet.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.testkit.traffic.Rpcs;
-import io.lnet.traffic.RpcHead;
+import io.lnet.internal.observe.RpcHead;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -48,6 +48,7 @@ public final class Assembly {
         whole.buffers.putAll(config.buffers().byKey());
         whole.global.putAll(config.global().given());
         whole.selection = config.selection();
+whole.rules = config.rules();
         config.niDefaults()
                 .forEach((type, defaults) -> whole.lndOptions.put(type, Tunables.of(defaults, Origin.PROGRAM)));
         return add(whole);
@@ -65,6 +66,7 @@ public final class Assembly {
         all.buffers.putAll(fragment.buffers);
         all.global.putAll(fragment.global);
         addSelection(fragment.selection);
+all.rules = all.rules.plus(fragment.rules);
         if (fragment.routing != null) {
             all.routing = fragment.routing;
         }
@@ -86,7 +88,7 @@ public final class Assembly {
                 all.selection,
                 all.lndOptions.entrySet().stream()
                         .collect(Collectors.toMap(
-                                Map.Entry::getKey, each -> each.getValue().asDefaults())));
+                                Map.Entry::getKey, each -> each.getValue().asDefaults())), all.rules);
     }
 
     public boolean setsRouting() {

@@ -1,5 +1,6 @@
 package io.lnet.config.model;
 
+import io.lnet.internal.config.TrafficRules;
 import io.lnet.api.NetType;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.internal.config.PeerConfig;
@@ -30,5 +31,6 @@ public final class Fragment {
 
     public SelectionConfig selection = SelectionConfig.DEFAULT;
 
-    public @Nullable Boolean routing;
+    public TrafficRules rules = TrafficRules.NONE;
+public @Nullable Boolean routing;
 }

@@ -1,5 +1,7 @@
 package io.lnet.config.yaml;
 
+import io.lnet.internal.config.RateLimit;
+import io.lnet.internal.config.AccessRule;
 import io.lnet.api.NetId;
 import io.lnet.api.NidPattern;
 import io.lnet.api.NumberList;
@@ -52,6 +54,8 @@ public final class BackupWriter {
         config.buffers().byKey().forEach((pool, count) -> writer.pair(4, pool, count));
         writer.global(config.global(), config.selection().policy());
         writer.udsp(config.selection().udsp());
+writer.list("limit", config.rules().limits(), writer::limit);
+writer.list("access", config.rules().access(), writer::access);
         return writer.out.toString();
     }
 
@@ -134,7 +138,11 @@ public final class BackupWriter {
         }
     }
 
-    private void ranking(String key, NidPattern pattern, long priority) {
+    private void limit(RateLimit limit) { pair(6, "nid", limit.nids()); pair(6, "rate", limit.rate()); }
+
+private void access(AccessRule rule) { pair(6, "net", rule.nets()); pair(6, rule.verb(), rule.nids()); }
+
+private void ranking(String key, NidPattern pattern, long priority) {
         pair(6, key, pattern);
         key(6, "action");
         pair(10, "priority", priority);

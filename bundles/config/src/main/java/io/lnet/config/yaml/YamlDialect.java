@@ -12,7 +12,7 @@ import java.util.Map;
 /** The YAML of {@code lnetctl import}, {@code export} and {@code show}. */
 public final class YamlDialect {
     private static final Keys BLOCKS = Keys.of(
-                    "net", "ip2nets", "route", "peer", "routing", "buffers", "global", "udsp")
+                    "net", "ip2nets", "route", "peer", "routing", "buffers", "global", "udsp", "limit", "access")
             .accepting("statistics", "numa");
 
     private YamlDialect() {}
@@ -44,6 +44,7 @@ public final class YamlDialect {
                 .ifPresent(
                         range -> fragment.global.put(GlobalKey.NUMA_RANGE, GlobalKey.NUMA_RANGE.read(range.setting())));
         fragment.selection = SelectionKeys.read(top);
+fragment.rules = RuleBlocks.read(top);
         return fragment;
     }
 }

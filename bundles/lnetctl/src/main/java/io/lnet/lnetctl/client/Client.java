@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.client;
 
+import java.util.Base64;
 import io.lnet.lnetctl.client.Protocol.Call;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -144,7 +145,8 @@ public final class Client extends Thread {
             switch (call) {
                 case PRINT -> console.print(first, second);
                 case WRITE -> console.write(first, second);
-                case PAUSE -> result.writeBoolean(console.pause(Duration.ofMillis(Long.parseLong(first))));
+                case APPEND -> console.append(first, Base64.getDecoder().decode(second));
+case PAUSE -> result.writeBoolean(console.pause(Duration.ofMillis(Long.parseLong(first))));
                 case READ -> {
                     byte[] content = console.read(first);
                     result.writeInt(content.length);

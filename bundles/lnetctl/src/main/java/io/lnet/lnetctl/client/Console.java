@@ -25,7 +25,13 @@ public interface Console {
     /** Replaces a file's content in one step. */
     void write(String file, String text) throws IOException;
 
-    /** Waits, and returns false if the user has asked the command to end. */
+    /** Adds bytes to standard output, or to a file that the first call makes anew for its owner alone. */
+default void append(String file, byte[] bytes) throws IOException { throw new IOException("this console takes no binary output; use bin/lnetctl"); }
+
+/** The name of whoever typed the command. */
+default String user() { return System.getProperty("user.name"); }
+
+/** Waits, and returns false if the user has asked the command to end. */
     boolean pause(Duration time) throws IOException;
 
     /** Takes the terminal over until the command ends, and gives its present size; null if there is no terminal. */

@@ -1,5 +1,10 @@
 package io.lnet.lnetctl.client;
 
+import java.nio.channels.Channels;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.channels.WritableByteChannel;
 import io.lnet.api.InputLimit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +60,20 @@ public final class LocalFiles {
         }
     }
 
-    private static byte[] readWithinLimit(InputStream in) throws IOException {
+    /** Writes to the file that an earlier call returned, or with null starts it anew. A new one is for its owner alone. */
+static WritableByteChannel append(String file, @Nullable WritableByteChannel opened, byte[] bytes) throws IOException {
+ try {
+  WritableByteChannel out = opened != null ? opened : Files.newByteChannel(Path.of(file),
+    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING),
+    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+  Channels.newOutputStream(out).write(bytes);
+  return out;
+ } catch (IOException | InvalidPathException e) {
+  throw new IOException("cannot write " + file + ": " + causeOf(e), e);
+ }
+}
+
+private static byte[] readWithinLimit(InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(Console.maxFileBytes() + 1);
         if (bytes.length > Console.maxFileBytes()) {
             throw new IOException(

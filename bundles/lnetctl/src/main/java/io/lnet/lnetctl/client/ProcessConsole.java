@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.client;
 
+import java.nio.channels.WritableByteChannel;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
@@ -15,6 +16,9 @@ public final class ProcessConsole implements Console, AutoCloseable {
     private final List<String> arguments;
     private final boolean onTerminal;
     private volatile @Nullable Screen screen;
+
+/** It is not buffered, and closes with the process. */
+private @Nullable WritableByteChannel appended;
 
     public ProcessConsole(List<String> arguments, boolean onTerminal) {
         this.arguments = arguments;
@@ -46,13 +50,26 @@ public final class ProcessConsole implements Console, AutoCloseable {
 
     @Override
     public void write(String file, String text) throws IOException {
-        if (!follows("export", file) && !follows("save", file)) {
+        if (!follows("export", file) && !follows("save", file) && !follows("doctor", file)) {
             throw unnamed(file);
         }
         LocalFiles.write(file, text);
     }
 
     @Override
+public void append(String file, byte[] bytes) throws IOException {
+ if (!file.equals(STANDARD_INPUT)) {
+  if (!follows("capture", file)) { throw unnamed(file); }
+  appended = LocalFiles.append(file, appended, bytes);
+ } else if (onTerminal) {
+  throw new IOException("a capture is not text; name a file, or pipe it to 'tshark -r -'");
+ } else {
+  System.out.writeBytes(bytes);
+  print("", "");
+ }
+}
+
+@Override
     public boolean pause(Duration time) throws IOException {
         Screen taken = screen;
         if (taken != null) {
@@ -91,7 +108,9 @@ public final class ProcessConsole implements Console, AutoCloseable {
 
     /** Whether the file is an argument after that command or a prefix of it. */
     private boolean follows(String command, String file) {
-        for (String word : arguments.subList(0, Math.max(0, arguments.lastIndexOf(file)))) {
+        int place = arguments.size() - 1;
+while (place > 0 && !arguments.get(place).equals(file) && !arguments.get(place).endsWith("=" + file)) { place--; }
+for (String word : arguments.subList(0, Math.max(0, place))) {
             if (!word.isEmpty() && command.startsWith(word)) {
                 return true;
             }

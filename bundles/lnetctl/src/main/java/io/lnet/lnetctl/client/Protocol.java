@@ -31,8 +31,10 @@ public final class Protocol {
         PRINT,
         READ,
         WRITE,
-        PAUSE,
-        SCREEN
+        PAUSE, SCREEN,
+
+/** Its bytes travel as Base64. */
+APPEND
     }
 
     private Protocol() {}

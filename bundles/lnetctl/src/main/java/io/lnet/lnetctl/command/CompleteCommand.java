@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.internal.observe.EventHistory;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
@@ -95,7 +96,8 @@ final class CompleteCommand implements Runnable {
                             .flatMap(lnd -> lnd.tunables().stream())
                             .map(tunable -> tunable.key() + "=");
                 case "GROUPING" -> TrafficOptions.namesOf(Grouping.values());
-                case "ORDER" -> TrafficOptions.namesOf(TrafficOrder.values());
+                case "KIND" -> TrafficOptions.namesOf(EventHistory.Kind.values());
+case "ORDER" -> TrafficOptions.namesOf(TrafficOrder.values());
                 case "CHECK" ->
                     Stream.of(BulkCheck.values()).map(check -> check.name().toLowerCase(Locale.ROOT));
                 default -> Stream.empty();

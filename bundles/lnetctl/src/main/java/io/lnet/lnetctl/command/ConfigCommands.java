@@ -1,12 +1,13 @@
 package io.lnet.lnetctl.command;
 
+import java.util.Map;
+import io.lnet.internal.config.Difference;
 import io.lnet.api.Errno;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.config.ConfigSource;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.LocalFiles;
-import io.lnet.lnetctl.report.ConfigDiff;
 import io.lnet.lnetctl.yaml.Block;
 import io.lnet.lnetctl.yaml.Layout;
 import java.io.IOException;
@@ -122,10 +123,10 @@ record ConfigCommands(Invocation invocation) {
 
     private List<Block> changesTo(RouterConfig wanted) {
         RouterConfig current = invocation.config();
-        return ConfigDiff.between(
-                invocation.change(router -> router.inEffect(current)),
-                invocation.change(router -> router.inEffect(wanted)));
-    }
+        return Difference.between( invocation.change(router -> router.inEffect(current)), invocation.change(router -> router.inEffect(wanted)))
+.stream().map(each -> new Block().put(each.verb(), each.thing()).put("from", words(each.from())).put("to", words(each.to()))).toList(); }
+
+private static Block words(Map<String, String> settings) { Block block = new Block(); settings.forEach(block::putWord); return block; }
 
     private void print(List<Block> changes) {
         invocation.print(Layout.CLASSIC, new Block().put("changes", changes));

@@ -35,6 +35,6 @@ final class ExportCommand implements Runnable {
         Shows shows = new Shows(invocation);
         return shows.join(
                 List.of(shows.nets(List.of(), 2), shows.routes(route -> true, true), shows.peers(List.of(), 3)),
-                List.of(shows.routing(), shows.global(), shows.udsp()));
+                List.of(shows.routing(), shows.global(), shows.udsp(), shows.rules()));
     }
 }

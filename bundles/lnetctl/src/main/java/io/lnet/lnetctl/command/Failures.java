@@ -60,7 +60,8 @@ final class Failures {
     }
 
     private int print(CommandLine command, int errno, String description) {
-        CommandLine parent = command.getParent();
+        invocation.recordFailure(description);
+CommandLine parent = command.getParent();
         boolean nested = parent != null && parent.getParent() != null;
         String verb = nested ? command.getCommandName() : "manage";
         String subject = (nested ? command.getParent() : command).getCommandName();

@@ -86,7 +86,7 @@ final class ImportCommand implements Runnable {
                 shows::global,
                 "udsp",
                 shows::udsp,
-                "statistics",
+                "limit|access", shows::rules, "statistics",
                 shows::statistics));
         whole.forEach((names, document) -> {
             if (hasBlock(text, names)) {

@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.internal.observe.EventHistory;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.config.Origin;
@@ -44,6 +45,7 @@ final class Invocation {
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
     private boolean json;
+private @Nullable String recorded;
 
     /** A use of the console. */
     interface ConsoleCall<T> {
@@ -121,7 +123,17 @@ final class Invocation {
         }
     }
 
-    void requireAdministrator(String what) {
+    /** Puts the command into the history, with the user's name. */
+void record(String command) {
+ recorded = command;
+ findService(EventHistory.class).ifPresent(history -> history.noteCommand(console.user(), command));
+}
+
+void recordFailure(String cause) {
+ if (recorded != null) { record(recorded + " failed: " + cause); }
+}
+
+void requireAdministrator(String what) {
         if (!console.isAdministrator()) {
             throw new CommandFailure(Errno.EPERM, what + " needs the role admin");
         }

@@ -26,7 +26,10 @@ import picocli.CommandLine.TypeConversionException;
 public final class Lnetctl {
     /** The last words of the commands that change nothing. Every other one is for administrators. */
     private static final Set<String> VIEWS =
-            Set.of("show", "list", "explain", "recovery", "export", "diff", "top", "routerstat", "complete");
+            Set.of("show", "list", "explain", "recovery", "export", "diff", "top", "routerstat", "complete", "doctor", "events");
+
+/** Those of the rest that change nothing either, and are run too often to be worth a place in the history. */
+private static final Set<String> UNRECORDED = Set.of("ping", "check");
 
     private final Services services;
 
@@ -78,7 +81,7 @@ public final class Lnetctl {
         return summaries;
     }
 
-    private static Map<String, Object> commands(Invocation invocation) {
+    private Map<String, Object> commands(Invocation invocation) {
         Map<String, Object> byName = new LinkedHashMap<>();
         List.of(
                         new NetCommands(invocation),
@@ -90,7 +93,7 @@ public final class Lnetctl {
                         new StatsCommands(invocation),
                         new TopCommand(invocation),
                         new TrafficCommands(invocation),
-                        new RouterstatCommand(invocation),
+                        new DoctorCommand(invocation, words -> run(words, invocation.console())), new EventsCommand(invocation), new CaptureCommand(invocation), new LimitCommands(invocation), new AccessCommands(invocation), new RouterstatCommand(invocation),
                         new PingCommand(invocation),
                         new DiscoverCommand(invocation),
                         new SelftestCommands(invocation),
@@ -124,7 +127,7 @@ public final class Lnetctl {
     }
 
     /** Reading the annotations of every command takes longer than a show, so only those that the word can mean are read. */
-    private static CommandLine commandLine(Invocation invocation, String firstWord) {
+    private CommandLine commandLine(Invocation invocation, String firstWord) {
         Map<String, Object> commands = commands(invocation);
         List<String> meant = Arguments.matches(firstWord, commands.keySet());
         Root root = new Root();
@@ -185,9 +188,9 @@ public final class Lnetctl {
             try {
                 invocation.requireAdministrator("'" + last.getCommandSpec().qualifiedName() + "'");
             } catch (CommandFailure refusal) {
-                return new Failures(invocation).ofExecution(refusal, last);
-            }
-        }
+                return new Failures(invocation).ofExecution(refusal, last); }
+ if (!UNRECORDED.contains(last.getCommandName())) { invocation.record("lnetctl " + String.join(" ", parsed.originalArgs())); }
+}
         return new RunLast().execute(parsed);
     }
 

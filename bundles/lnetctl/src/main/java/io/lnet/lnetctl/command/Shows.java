@@ -1,5 +1,7 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.internal.config.TrafficRules;
+import io.lnet.lnetctl.report.PathsReport;
 import io.lnet.api.Errno;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
@@ -39,7 +41,7 @@ record Shows(Invocation invocation) {
                 .findService(HostInterfaces.class)
                 .map(HostInterfaces::numaNodes)
                 .orElse(List.of(0));
-        NetReport report = new NetReport(level, nodes, invocation.config().selection());
+        NetReport report = new NetReport(level, nodes, invocation.config().selection(), paths(level));
         return new Block().put("net", report.nets(nis, net -> only.isEmpty() || only.contains(net)));
     }
 
@@ -58,8 +60,10 @@ record Shows(Invocation invocation) {
                 config.selection().udsp(),
                 invocation.localNids(),
                 gateways.stream().sorted().toList());
-        return new Block().put("peer", peers, peer -> PeerReport.peer(peer, level, gateways, udsp));
-    }
+        PathsReport paths = paths(level);
+return new Block().put("peer", peers, peer -> PeerReport.peer(peer, level, gateways, udsp, paths)); }
+
+private PathsReport paths(int level) { return new PathsReport(level >= PathsReport.LEVEL ? invocation.ask(Administration::paths) : List.of()); }
 
     List<PeerStatus> sortedPeers() {
         return invocation.ask(Administration::peers).stream()
@@ -88,7 +92,13 @@ record Shows(Invocation invocation) {
         return new Block().put("udsp", SelectionReport.rules(rules));
     }
 
-    Block statistics() {
+    /** The kernel's lnetctl knows neither block, so an empty one is left out. */
+Block rules() {
+ TrafficRules rules = invocation.config().rules();
+ return new Block().putAll(rules.limits().isEmpty() ? new Block() : LimitCommands.document(rules)).putAll(rules.access().isEmpty() ? new Block() : AccessCommands.document(rules));
+}
+
+Block statistics() {
         return NodeReport.statistics(invocation.ask(Administration::statistics));
     }
 

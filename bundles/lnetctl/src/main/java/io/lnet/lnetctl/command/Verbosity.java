@@ -10,7 +10,7 @@ final class Verbosity {
             fallbackValue = "1",
             paramLabel = "LEVEL",
             description =
-                    "Show more: 1 (the default) adds settings and totals, 2 health and counts by message type, 3 a peer's state, 4 all.")
+                    "Show more: 1 (the default) adds settings and totals, 2 health and counts by message type, 3 a peer's state, 4 UDSP, 5 bytes and paths.")
     int level;
 
     int level() {

@@ -27,12 +27,12 @@ public final class PeerReport {
 
     private PeerReport() {}
 
-    public static Block peer(PeerStatus peer, int level, Set<Nid> gateways, UdspReport udsp) {
+    public static Block peer(PeerStatus peer, int level, Set<Nid> gateways, UdspReport udsp, PathsReport paths) {
         Block block = new Block().put("primary nid", peer.primary().toString()).put("Multi-Rail", peer.multiRail());
         if (level >= 3) {
             block.put("peer state", state(peer, gateways)).put("configured", peer.configured());
         }
-        return block.put("peer ni", peer.nis(), ni -> ni(ni, level, udsp));
+        return block.put("peer ni", peer.nis(), ni -> ni(ni, level, udsp).putAll(level >= PathsReport.LEVEL ? paths.ofPeerNi(ni.nid(), ni.traffic()) : new Block()));
     }
 
     public static Block route(RouteStatus route, boolean verbose) {

@@ -165,10 +165,10 @@ public final class TopView {
         before.peerNis().forEach(ni -> old.put(ni.nid(), ni.traffic()));
         Map<Nid, Integer> ranks = new HashMap<>();
         rows.forEach(row -> ranks.put(Nid.parse(row.key()), ranks.size()));
-        long ailing = now.peerNis().stream().filter(TopView::isAiling).count();
+        long ailing = now.peerNis().stream().filter(PeerNiStatus::isAiling).count();
         addNiHeading("PEER (" + now.peerNis().size() + (ailing == 0 ? ")" : ", " + ailing + " ailing)"));
         now.peerNis().stream()
-                .sorted(Comparator.comparing((PeerNiStatus ni) -> !isAiling(ni))
+                .sorted(Comparator.comparing((PeerNiStatus ni) -> !ni.isAiling())
                         .thenComparingInt(ni -> ranks.getOrDefault(ni.nid(), Integer.MAX_VALUE))
                         .thenComparingLong(
                                 ni -> messages(old.getOrDefault(ni.nid(), ni.traffic())) - messages(ni.traffic()))
@@ -178,8 +178,7 @@ public final class TopView {
                 .forEach(ni -> {
                     Integer rank = ranks.get(ni.nid());
                     addNi(
-                            ni.nid().toString(),
-                            ni.up() ? "up" : "down",
+                            ni.nid().toString(), stateOf(ni),
                             ni.health(),
                             old.getOrDefault(ni.nid(), ni.traffic()),
                             ni.traffic(),
@@ -193,9 +192,7 @@ public final class TopView {
                 });
     }
 
-    private static boolean isAiling(PeerNiStatus ni) {
-        return !ni.up() || ni.health().value() < Health.FULL;
-    }
+    private static String stateOf(PeerNiStatus ni) { if (!ni.up()) { return "down"; } return ni.stalled() ? "stalled" : "up"; }
 
     private void addAccounts(Grouping by, List<Row> rows) {
         int width = rows.stream().mapToInt(row -> row.key().length()).reduce(MIN_NID_WIDTH, Math::max);

@@ -1,5 +1,7 @@
 package io.lnet.lnetctl.shell;
 
+import java.util.stream.Stream;
+import java.security.Principal;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.LocalFiles;
 import io.lnet.lnetctl.client.Screen;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The console of a command in Karaf's shell, which gives each thread its own standard streams. Files are the router's. */
 final class ShellConsole implements Console, AutoCloseable {
     private static final String ROLE_CLASS = "org.apache.karaf.jaas.boot.principal.RolePrincipal";
+private static final String USER_CLASS = "org.apache.karaf.jaas.boot.principal.UserPrincipal";
 
     private final @Nullable Session session;
     private final @Nullable Subject user;
@@ -32,6 +35,12 @@ final class ShellConsole implements Console, AutoCloseable {
     }
 
     @Override
+public String user() {
+ return Stream.ofNullable(user).flatMap(subject -> subject.getPrincipals().stream())
+   .filter(principal -> principal.getClass().getName().equals(USER_CLASS)).map(Principal::getName).findFirst().orElse("unknown") + " (Karaf shell)";
+}
+
+@Override
     public void print(String out, String err) {
         System.out.print(out);
         System.out.flush();

@@ -1,5 +1,7 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.internal.admin.Mistakes;
+import io.lnet.internal.admin.PathStatus;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lnet.api.Errno;
@@ -46,9 +48,9 @@ final class RecordedRouter implements Administration {
 
     private static final MessageCounts NONE = new MessageCounts(0, 0, 0, 0);
     private static final Traffic TCP =
-            new Traffic(new MessageCounts(23, 9, 2, 1), new MessageCounts(18, 8, 3, 4), NONE);
+            new Traffic(new MessageCounts(23, 9, 2, 1), new MessageCounts(18, 8, 3, 4), NONE, 0, 0);
     private static final Traffic O2IB =
-            new Traffic(new MessageCounts(22, 8, 2, 1), new MessageCounts(22, 8, 2, 3), NONE);
+            new Traffic(new MessageCounts(22, 8, 2, 1), new MessageCounts(22, 8, 2, 3), NONE, 0, 0);
 
     final List<NiStatus> extraNis = new ArrayList<>();
     final List<Duration> pingTimeouts = new ArrayList<>();
@@ -84,7 +86,7 @@ final class RecordedRouter implements Administration {
                 false,
                 -1,
                 new Credits(0, 0, 0),
-                new Traffic(NONE, NONE, NONE),
+                new Traffic(NONE, NONE, NONE, 0, 0),
                 health(),
                 Map.of(),
                 Map.of()));
@@ -118,6 +120,15 @@ final class RecordedRouter implements Administration {
     }
 
     @Override
+public CompletableFuture<List<PeerNiStatus>> ailingPeers() { return completedFuture(List.of()); }
+
+@Override
+public CompletableFuture<List<PathStatus>> paths() { return completedFuture(List.of()); }
+
+@Override
+public CompletableFuture<Mistakes> mistakes() { return completedFuture(new Mistakes(Map.of(), List.of())); }
+
+@Override
     public CompletableFuture<List<RouteStatus>> routes() {
         RouteConfig route = new RouteConfig(NetId.parse("tcp9"), CLIENT, 2, 1, Origin.PROGRAM);
         return completedFuture(List.of(new RouteStatus(route, false, false)));
@@ -191,7 +202,7 @@ final class RecordedRouter implements Administration {
 
     private PeerStatus peer(Nid nid, Traffic traffic, int minBuffers) {
         PeerNiStatus ni =
-                new PeerNiStatus(nid, true, new Credits(8, 8, 6), new Credits(8, 8, minBuffers), 0, traffic, health());
+                new PeerNiStatus(nid, true, new Credits(8, 8, 6), new Credits(8, 8, minBuffers), 0, traffic, health(), false, false);
         return new PeerStatus(nid, true, false, List.of(ni), new PingInfo(true, true, false, 1, List.of()));
     }
 }

@@ -1,5 +1,6 @@
 package io.lnet.lnetctl.command;
 
+import java.io.ByteArrayOutputStream;
 import io.lnet.lnetctl.client.Console;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -10,7 +11,8 @@ import java.util.function.Predicate;
 /** Files in memory, and time that passes only in pauses. */
 final class ScriptedConsole implements Console {
     final Map<String, byte[]> files = new HashMap<>();
-    final StringBuilder printed = new StringBuilder();
+    final ByteArrayOutputStream appended = new ByteArrayOutputStream();
+final StringBuilder printed = new StringBuilder();
     Predicate<Duration> onPause = time -> true;
     Size size;
     boolean administrator = true;
@@ -32,6 +34,12 @@ final class ScriptedConsole implements Console {
     }
 
     @Override
+public void append(String file, byte[] bytes) { appended.writeBytes(bytes); }
+
+@Override
+public String user() { return "alice"; }
+
+@Override
     public boolean pause(Duration time) {
         nowNs += time.toNanos();
         return onPause.test(time);

@@ -32,67 +32,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-class TrafficCommandsTest {
+class TrafficCommandsTest extends ObservedSite {
     private static final String ODD_JOB = "\033[2J: [x\n- y";
-    private static final Nid SERVER = Nid.parse("127.2.0.9@tcp2");
 
-    private final SimulatedNetwork network = new SimulatedNetwork(988);
-    private final ScriptedConsole console = new ScriptedConsole();
-    private final SimulatedPlatform platform = network.addHost(2);
-    private final TrafficAccounting accounting = new TrafficAccounting(platform);
-    private final List<Router> nodes = new ArrayList<>();
-    private final Router router = start(
-            platform,
-            RouterConfig.of(NiConfig.of(Nid.parse("127.1.0.1@tcp1")), NiConfig.of(Nid.parse("127.2.0.1@tcp2")))
-                    .withRouting(true));
-    private final Router chatty = node("127.1.0.2@tcp1", "tcp2", "127.1.0.1@tcp1");
-    private final Router bulky = node("127.1.0.3@tcp1", "tcp2", "127.1.0.1@tcp1");
-    private final Lnetctl lnetctl = new Lnetctl(Services.of(
-            Settling.of(network, Administration.class, router.administration()),
-            Settling.of(network, Management.class, router.management()),
-            Settling.of(network, TrafficAccounts.class, accounting)));
-
-    private Router node(String nid, String remote, String gateway) {
-        return start(
-                network.addHost(1),
-                RouterConfig.of(NiConfig.of(Nid.parse(nid)))
-                        .withRoutes(RouteConfig.of(NetId.parse(remote), Nid.parse(gateway))));
-    }
-
-    private Router start(SimulatedPlatform host, RouterConfig config) {
-        nodes.add(new Router(host, config.with(GlobalKey.DISCOVERY, 0)));
-        nodes.getLast().bind(new TcpLnd());
-        return nodes.getLast();
-    }
-
-    @BeforeEach
-    void sendInEachPause() {
-        node(SERVER.toString(), "tcp1", "127.2.0.1@tcp2");
-        node("127.2.0.8@tcp2", "tcp1", "127.2.0.1@tcp2");
-        router.bind(accounting);
-        network.advance(Duration.ofSeconds(3));
-        console.onPause = time -> {
-            for (int i = 0; i < 5; i++) {
-                Rpcs.put(chatty.endpoint(), new Target(SERVER, 12, 0, 0), Rpcs.request(Rpcs.GETATTR, ODD_JOB, 0));
-            }
-            Rpcs.put(bulky.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.WRITE, "007", 1000, 1 << 20));
-            Rpcs.put(bulky.endpoint(), new Target(SERVER, 8, 0, 0), new byte[1 << 20]);
-            network.advance(time);
-            return true;
-        };
-    }
-
-    @AfterEach
-    void stop() {
-        nodes.forEach(node -> network.await(node.close()));
-        network.close();
-    }
-
-    private String ok(String command) {
-        Reply reply = lnetctl.run(List.of(command.split(" ")), console);
-        assertThat(reply.status()).as(reply.err()).isZero();
-        return reply.out();
-    }
+@BeforeEach
+void sendInEachPause() {
+ start(network.addHost(1), RouterConfig.of(ni("127.2.0.8@tcp2")).withRoutes(route("tcp1", "127.2.0.1@tcp2")));
+ network.advance(Duration.ofSeconds(3));
+ inEachPause(() -> {
+  for (int i = 0; i < 5; i++) { Rpcs.put(one.endpoint(), new Target(SERVER, 12, 0, 0), Rpcs.request(Rpcs.GETATTR, ODD_JOB, 0)); }
+  Rpcs.put(two.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.WRITE, "007", 1000, 1 << 20));
+  Rpcs.put(two.endpoint(), new Target(SERVER, 8, 0, 0), new byte[1 << 20]);
+ });
+}
 
     @SuppressWarnings("unchecked")
     private List<Map<String, Object>> rows(String command) {
@@ -138,7 +90,7 @@ class TrafficCommandsTest {
 
     @Test
     void aMistypedGroupingIsRefusedWithTheChoices() {
-        Reply reply = lnetctl.run(List.of("traffic", "show", "--by", "jobs"), console);
+        Reply reply = run("traffic show --by jobs");
 
         assertThat(reply.status()).isNotZero();
         assertThat(reply.err()).contains("'jobs' is not one of peer, flow, job, user, op");

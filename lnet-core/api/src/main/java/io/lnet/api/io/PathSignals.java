@@ -15,6 +15,7 @@ public final class PathSignals {
     private int timeoutsInARow;
     private long roundTripNs;
     private int mtu;
+private int segmentBytes;
 
     public PathSignals clear() {
         acknowledgedBytes = 0;
@@ -23,8 +24,7 @@ public final class PathSignals {
         unacknowledgedBytes = 0;
         timeoutsInARow = 0;
         roundTripNs = 0;
-        mtu = 0;
-        return this;
+        mtu = 0; segmentBytes = 0; return this;
     }
 
     /** What a connection has done since it last added to any signals. The segments include those that were sent again. */
@@ -51,7 +51,12 @@ public final class PathSignals {
         mtu = mtu == 0 || (pathMtu != 0 && pathMtu < mtu) ? pathMtu : mtu;
     }
 
-    public long acknowledgedBytes() {
+    /** The largest segment that a TCP connection sends, which is less than its MTU allows if the peer's is smaller. */
+public void addSegmentBytes(int bytes) { segmentBytes = Math.max(segmentBytes, bytes); }
+
+public int segmentBytes() { return segmentBytes; }
+
+public long acknowledgedBytes() {
         return acknowledgedBytes;
     }
 

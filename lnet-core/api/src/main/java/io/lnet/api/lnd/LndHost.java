@@ -1,5 +1,6 @@
 package io.lnet.api.lnd;
 
+import java.net.InetAddress;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.io.EventLoop;
@@ -16,4 +17,10 @@ public interface LndHost {
 
     /** The settings in force. They can change, so ask each time. */
     GlobalSettings global();
+
+/**
+ * Reports a connection that was refused because it named a NID of the wrong net, its own or this node's. Only the control
+ * loop may call.
+ */
+default void reportWrongNet(InetAddress from, Nid named) {}
 }

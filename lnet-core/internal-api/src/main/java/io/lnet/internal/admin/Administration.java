@@ -18,7 +18,15 @@ public interface Administration {
 
     CompletableFuture<List<PeerStatus>> peers();
 
-    CompletableFuture<List<RouteStatus>> routes();
+    /** Only the peer NIs that are {@linkplain PeerNiStatus#isAiling ailing}, which is cheap to ask. */
+CompletableFuture<List<PeerNiStatus>> ailingPeers();
+
+/** The paths that have carried a message, as their LNDs see them now. */
+CompletableFuture<List<PathStatus>> paths();
+
+CompletableFuture<Mistakes> mistakes();
+
+CompletableFuture<List<RouteStatus>> routes();
 
     CompletableFuture<RoutingStatus> routing();
 

@@ -21,5 +21,9 @@ public enum DropReason {
     /** Its only live route led back to the gateway that it came from. */
     ROUTING_LOOP,
     /** TCP took it, and its connection closed before the next hop had acknowledged it. */
-    UNACKNOWLEDGED
+    UNACKNOWLEDGED,
+/** An access rule keeps its sender from its destination's net. */
+ACCESS_DENIED,
+/** It names another node as its source, and came from a neighbour that does not forward. */
+FORGED_SOURCE
 }

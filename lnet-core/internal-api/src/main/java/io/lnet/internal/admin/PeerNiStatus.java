@@ -6,6 +6,8 @@ import io.lnet.api.Nid;
  * One NID of a peer.
  *
  * @param queuedBytes in the messages to it that hold or await a send credit
+ * @param stalled whether it has messages to take, and takes none
+ * @param server whether it has sent replies to Lustre RPCs
  */
 public record PeerNiStatus(
         Nid nid,
@@ -14,4 +16,6 @@ public record PeerNiStatus(
         Credits bufferCredits,
         long queuedBytes,
         Traffic traffic,
-        Health health) {}
+        Health health, boolean stalled, boolean server) {
+public boolean isAiling() { return !up || stalled || health.value() < Health.FULL; }
+}

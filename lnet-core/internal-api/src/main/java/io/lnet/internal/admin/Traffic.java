@@ -1,4 +1,4 @@
 package io.lnet.internal.admin;
 
-/** What passed through one local or peer NI. */
-public record Traffic(MessageCounts sent, MessageCounts received, MessageCounts dropped) {}
+/** What passed through one local or peer NI. The bytes are payload. */
+public record Traffic(MessageCounts sent, MessageCounts received, MessageCounts dropped, long sentBytes, long receivedBytes) {}

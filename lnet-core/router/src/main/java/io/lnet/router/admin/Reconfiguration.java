@@ -1,5 +1,6 @@
 package io.lnet.router.admin;
 
+import io.lnet.internal.config.Difference;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
@@ -50,9 +51,9 @@ public record Reconfiguration(
         watchers.forEach(watcher -> tell(watcher, next));
         if (before.routing() != next.routing() && !tables.isDrained()) {
             LOG.info(next.routing() ? "Routing is on" : "Routing is advertised as off; forwarding goes on until idle");
-        } else if (!before.equals(next)) {
-            LOG.info("The configuration has changed");
         }
+String changes = Difference.summary(before, next);
+if (!changes.isEmpty()) { LOG.info("The configuration has changed: {}", changes); }
     }
 
     /** A watcher that throws must not leave a change half made. */

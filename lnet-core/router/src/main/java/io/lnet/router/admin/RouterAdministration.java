@@ -1,5 +1,9 @@
 package io.lnet.router.admin;
 
+import io.lnet.internal.admin.Mistakes;
+import io.lnet.internal.admin.PathStatus;
+import io.lnet.internal.admin.Health;
+import io.lnet.router.forward.PathSurvey;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.internal.admin.Administration;
@@ -63,6 +67,23 @@ public record RouterAdministration(
     }
 
     @Override
+public CompletableFuture<List<PeerNiStatus>> ailingPeers() {
+ return CompletableFuture.supplyAsync(() -> tables.peers().all().stream()
+   .filter(ni -> !ni.isUp() || ni.hasStoppedTaking() || ni.health().value() < Health.FULL).map(this::status).toList(), control);
+}
+
+@Override
+public CompletableFuture<List<PathStatus>> paths() {
+ return CompletableFuture.allOf().thenComposeAsync(now -> PathSurvey.of(tables.peers().all(), loops, control), control);
+}
+
+@Override
+public CompletableFuture<Mistakes> mistakes() {
+ return new EachLoop(loops).read(loop -> loop.mistakes().snapshot())
+   .thenApplyAsync(each -> each.stream().reduce(localNis.mistakes().snapshot(), Mistakes::plus), control);
+}
+
+@Override
     public CompletableFuture<List<RouteStatus>> routes() {
         return afterVisitingLoops(() -> tables.topology().routes().stream()
                 .map(route -> new RouteStatus(route.config(), route.isAlive(), route.isSingleHop()))
@@ -152,8 +173,7 @@ public record RouterAdministration(
                 ni.bufferCredits().snapshot(),
                 ni.queuedBytes(),
                 ni.traffic().snapshot(),
-                ni.health().snapshot(control.nowNs()));
-    }
+                ni.health().snapshot(control.nowNs()), ni.hasStoppedTaking(), ni.hasSentRpcReplies()); }
 
     private <T> CompletableFuture<T> afterVisitingLoops(Supplier<T> read) {
         return new EachLoop(loops).run(RouterLoop::settleCounts).thenApplyAsync(visited -> read.get(), control);

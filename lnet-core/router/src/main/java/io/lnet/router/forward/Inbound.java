@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.NidView;
@@ -36,18 +37,18 @@ final class Inbound {
     private final Upcalls upcalls;
     private final EventLoop events;
     private final LoopCounters counters;
-    private final Outbound outbound;
+    
     private final FaultRules faults;
     private final DelayedArrivals delayed;
     private final int maxOwnMessages;
 
-    Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters, Outbound outbound) {
+    Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters) {
         this.tables = parts.tables();
         this.health = parts.health();
         this.upcalls = parts.upcalls();
         this.events = events;
         this.counters = counters;
-        this.outbound = outbound;
+        
         this.faults = parts.faults();
         this.delayed = new DelayedArrivals(events);
         this.maxOwnMessages = Math.max(
@@ -118,7 +119,10 @@ final class Inbound {
         if (destination.is(ni.nid())) {
             return;
         }
-        if (destination.netValue() == ni.net()) {
+        if (destination.netValue() == ni.net() || tables.topology().isLocal(destination)) {
+ message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, header.source(), destination);
+}
+if (destination.netValue() == ni.net()) {
             throw new ProtocolViolation(header + " should have been sent straight to its destination");
         }
         if (tables.topology().isLocal(destination)) {
@@ -140,7 +144,10 @@ final class Inbound {
         } else if (isRequest
                 && (sender.openResponses() >= MAX_WAITING_RESPONSES || counters.ownInUse() > maxOwnMessages)) {
             discard(message, DropReason.RESPONSE_BACKLOG);
-        } else if (!upcalls.deliver(message)) {
+        } else if (type == MessageType.PUT && message.header.portal() == 0 && !SourceCheck.passes(message)) {
+ // A push would change what is known of the node that it names. A real one is sent again.
+ discard(message, DropReason.FORGED_SOURCE);
+} else if (!upcalls.deliver(message)) {
             discard(message, DropReason.NO_MATCH);
         }
     }
@@ -224,19 +231,18 @@ final class Inbound {
             return;
         }
         MessageType type = message.header.type();
-        message.port().share().traffic().received(type);
-        sender.traffic().received(type);
+        message.port().share().traffic().received(type, message.header.payloadLength()); sender.traffic().received(type, message.header.payloadLength());
         if (message.forwarded) {
             message.path.forward(message.header.destination(), message.header.source(), ni);
             message.path.cameThrough(sender);
-            outbound.dispatch(message);
+            message.home.forwarding().forward(message);
             return;
         }
         if (message.directGet) {
             counters.received(0);
             counters.delivered(false, message.length);
-            message.port().share().traffic().sent(MessageType.REPLY);
-            sender.traffic().sent(MessageType.REPLY);
+            message.port().share().traffic().sent(MessageType.REPLY, message.length);
+            sender.traffic().sent(MessageType.REPLY, message.length);
         } else {
             counters.received(type.carriesPayload() ? message.length : 0);
         }
@@ -267,6 +273,6 @@ final class Inbound {
         MessageType type = message.header.type();
         message.port().share().traffic().dropped(type);
         message.sender().traffic().dropped(type);
-        counters.dropped(message.header, reason);
+        counters.dropped(message, reason);
     }
 }

@@ -87,7 +87,7 @@ public final class LanePort implements LaneHost {
     public void awaitsConnection(Message message) {
         Transit waiting = (Transit) message;
         if (lent.has(waiting) && !waiting.control) {
-            waiting.sendLink().releaseCredit(waiting);
+            waiting.sendLink().awaitsConnection(waiting);
         }
     }
 

@@ -15,7 +15,9 @@ abstract sealed class Link permits SendLink, ReceiveLink {
     /** How long it stays stalled with no messages, so that the next ones need not find that out again. */
     static final long REMEMBERED_NS = TimeUnit.SECONDS.toNanos(1);
 
-    final RouterLoop loop;
+    private static final long LOGGED_AFTER_NS = TimeUnit.SECONDS.toNanos(2);
+
+final RouterLoop loop;
     final Links links;
     final PeerNi neighbour;
     final Ni ni;
@@ -151,6 +153,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
             }
         } else if (!stalled || nowNs - checkedNs >= LinkWatch.STALLED_PERIOD_NS) {
             boolean hadStopped = hasStopped();
+long silentBeforeNs = silentNs;
             sample(nowNs);
             if (!stalled && silentNs >= patienceNs(nowNs, shortPatienceNs)) {
                 stall(nowNs);
@@ -158,6 +161,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
                 links.review();
                 loop.pools().reviewSoon();
             }
+ if (silentNs >= LOGGED_AFTER_NS && silentBeforeNs < LOGGED_AFTER_NS) { loop.watch.logStall(this); }
         }
     }
 

@@ -1,5 +1,8 @@
 package io.lnet.router.forward;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import io.lnet.api.LogLimiter;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import java.util.ArrayList;
@@ -14,7 +17,10 @@ final class LinkWatch {
     private static final long PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(25);
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final EventLoop loop;
+    private static final Logger LOG = LoggerFactory.getLogger(LinkWatch.class);
+
+private final LogLimiter log = new LogLimiter();
+private final EventLoop loop;
     private final StallTimeout patience;
     private final Timer timer;
     private final List<Link> links = new ArrayList<>();
@@ -43,7 +49,13 @@ final class LinkWatch {
         wakeBy(loop.nowNs() + Math.min(PERIOD_NS, patience.forSilentNs(loop.nowNs()) / 2));
     }
 
-    private void wakeBy(long deadlineNs) {
+    void logStall(Link link) {
+ if (log.allows(loop.nowNs())) {
+  LOG.warn("Messages {} {} on {} have stopped moving; 'lnetctl doctor' says more{}", link instanceof SendLink ? "to" : "from", link.neighbour.nid(), link.ni.nid(), log.suppressedNote());
+ }
+}
+
+private void wakeBy(long deadlineNs) {
         if (deadlineNs < wakeNs) {
             wakeNs = deadlineNs;
             timer.scheduleAt(deadlineNs);

@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.Errno;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
@@ -120,7 +121,8 @@ public final class LoopCounters {
     }
 
     /** Nobody else is told of a drop, so it is logged. One that matched nothing is routine, and a loop has its own warning. */
-    void dropped(Header header, DropReason reason) {
+    void dropped(Transit message, DropReason reason) {
+Header header = message.header;
         drop.add(header.payloadLength());
         drops.merge(reason, 1L, Long::sum);
         LogLimiter dropLog = logOf(reason);
@@ -131,7 +133,10 @@ public final class LoopCounters {
                     switch (reason) {
                         case PEER_LIMIT -> "the peer table is full; max_peer_nids sets its size";
                         case PEER_STALLED -> "a neighbour on its way has stalled, and others need the buffers";
-                        default -> reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                        case SEND_FAILED -> "the send to " + message.path.nextHop().nid() + " failed: " + Errno.describe(message.errno);
+case RECEIVE_FAILED -> "the receive from " + message.sender().nid() + " failed: " + Errno.describe(message.errno);
+case FORGED_SOURCE -> "it came from " + message.sender().nid() + ", which does not say that it forwards";
+default -> reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
                     },
                     dropLog.suppressedNote());
         }

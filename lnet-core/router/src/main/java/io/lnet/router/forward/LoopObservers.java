@@ -58,7 +58,12 @@ public final class LoopObservers implements ForwardedMessage {
         }
     }
 
-    private Transit shown() {
+    boolean needPayloads() {
+ for (LoopObserver observer : all) { if (observer.needsPayloads()) { return true; } }
+ return false;
+}
+
+private Transit shown() {
         return Objects.requireNonNull(shown);
     }
 

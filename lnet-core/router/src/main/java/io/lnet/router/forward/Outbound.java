@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
 import io.lnet.api.NidView;
 import io.lnet.api.io.EventLoop;
@@ -94,9 +95,13 @@ final class Outbound {
             fail(message, Errno.EAFNOSUPPORT, DropReason.LARGE_NID);
         } else if (looping != null) {
             reportLoop(message, looping);
+message.home.noteMistake(Mistakes.Kind.ROUTING_LOOP, message.sender().nid(), destination);
             fail(message, Errno.EHOSTUNREACH, DropReason.ROUTING_LOOP);
         } else {
-            counters.failure(HealthStatus.LOCAL_NO_ROUTE);
+            if (message.forwarded && !tables.knowsNet(destination.netValue())) {
+ message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, message.header.source(), destination);
+}
+counters.failure(HealthStatus.LOCAL_NO_ROUTE);
             fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
         }
     }
@@ -177,6 +182,7 @@ final class Outbound {
                 }
                 if (!message.control) {
                     message.at.pathWatch.used(message.sendLink());
+if (message.forwarded) { message.path.nextHop().countUnanswered(events.nowNs()); }
                 }
                 lane.send(message);
             } else {
@@ -223,8 +229,8 @@ final class Outbound {
         message.status = status;
         if (errno == 0) {
             if (!message.inSocket) {
-                share.traffic().sent(type);
-                nextHop.traffic().sent(type);
+                share.traffic().sent(type, message.header.payloadLength());
+                nextHop.traffic().sent(type, message.header.payloadLength());
             }
             nextHop.reachable(true);
             health.sent(path.ni(), nextHop, message.forwarded || type == MessageType.REPLY);
@@ -265,8 +271,8 @@ final class Outbound {
     }
 
     private void countDirectReply(Transit get, NiShare share, PeerNi nextHop) {
-        share.traffic().received(MessageType.REPLY);
-        nextHop.traffic().received(MessageType.REPLY);
+        share.traffic().received(MessageType.REPLY, get.filledLength);
+        nextHop.traffic().received(MessageType.REPLY, get.filledLength);
         counters.received(get.filledLength);
         nextHop.heardAt(events.nowNs());
         health.received(get.path.ni(), nextHop);
@@ -323,9 +329,9 @@ final class Outbound {
         return events.nowNs() - message.attemptStartNs > tables.settings().transactionTimeoutNs();
     }
 
-    private void fail(Transit message, int errno, DropReason reason) {
+    void fail(Transit message, int errno, DropReason reason) {
         message.errno = errno;
-        counters.dropped(message.header, reason);
+        counters.dropped(message, reason);
         end(message);
     }
 

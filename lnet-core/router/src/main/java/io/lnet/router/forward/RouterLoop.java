@@ -1,5 +1,8 @@
 package io.lnet.router.forward;
 
+import io.lnet.router.errors.MistakeLog;
+import io.lnet.api.NidView;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.HealthStatus;
@@ -30,7 +33,10 @@ public final class RouterLoop {
     final SocketWatch socketWatch;
     final HealthRules health;
 
-    private final EventLoop events;
+    final Upcalls upcalls;
+private final EventLoop events;
+private final MistakeLog mistakes;
+private final Forwarding forwarding;
     private final Tables tables;
     private final LoopCounters counters;
     private final BufferPools pools;
@@ -60,6 +66,8 @@ public final class RouterLoop {
         counters = new LoopCounters(events);
         observers = new LoopObservers(events);
         health = parts.health();
+upcalls = parts.upcalls();
+mistakes = new MistakeLog(events);
         pools = all.isEmpty() ? new BufferPools(parts, this, all) : all.getFirst().pools;
         for (BufferSize size : BufferSize.values()) {
             caches.put(size, new BufferCache(this, pools.get(size)));
@@ -74,7 +82,8 @@ public final class RouterLoop {
                 parts.policies().on(index),
                 parts.platform().interfaces());
         outbound = new Outbound(parts, events, counters, paths, all);
-        inbound = new Inbound(parts, events, counters, outbound);
+        inbound = new Inbound(parts, events, counters);
+forwarding = new Forwarding(tables, events, outbound);
     }
 
     /** One for each of the platform's loops. */
@@ -126,20 +135,28 @@ public final class RouterLoop {
     /** Gives the pools, and its part of the NIs and peers, the credits that are configured now. */
     public void resize() {
         pools.reviewSoon();
+forwarding.releaseLimited();
         tables.topology().nis().forEach(ni -> ni.resize(events.index()));
         tables.peers().resize(events.index());
     }
 
-    /** Lets the arrivals go on whose delay rule is gone. */
+    /** Lets the arrivals go on whose delay rule is gone, and those that a limit holds. */
     public void releaseDelayed() {
         inbound.delayed().release();
+forwarding.releaseLimited();
     }
 
     BufferCache cacheFor(Transit message) {
         return Objects.requireNonNull(caches.get(BufferSize.forPayload(message.header.payloadLength())));
     }
 
-    Inbound inbound() {
+    public MistakeLog mistakes() { return mistakes; }
+
+void noteMistake(Mistakes.Kind kind, NidView culprit, NidView named) { mistakes.note(kind, culprit.toString(), named.toString()); }
+
+Forwarding forwarding() { return forwarding; }
+
+Inbound inbound() {
         return inbound;
     }
 

@@ -1,5 +1,7 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.io.PathSignals;
+import io.lnet.router.table.PeerNi;
 import io.lnet.api.lnd.Lane;
 import io.lnet.router.queue.Waiter;
 import io.lnet.router.table.Ni;
@@ -21,6 +23,11 @@ final class SendLink extends Link {
     boolean hasOtherPath;
     long sampleDueNs;
     long lastUsedNs;
+
+/** When a message first had to wait for a connection, of those since one last crossed. */
+long unconnectedSinceNs = PeerNi.NEVER;
+
+private @Nullable PathReadings readings;
 
     private final NiCredits credits;
     private volatile @Nullable WatchedPath path;
@@ -49,7 +56,8 @@ final class SendLink extends Link {
 
     /** Ends a send that has its peer credit, whether or not it began. */
     void end(Transit message, boolean crossed) {
-        leave(message, crossed);
+        if (crossed) { unconnectedSinceNs = PeerNi.NEVER; }
+leave(message, crossed);
         if (message.begun) {
             message.begun = false;
             inProgress--;
@@ -58,7 +66,23 @@ final class SendLink extends Link {
         releasePeerCredit(message);
     }
 
-    /** Null until its path is first judged. Any loop may call. */
+    void awaitsConnection(Transit message) {
+ if (unconnectedSinceNs == PeerNi.NEVER) { unconnectedSinceNs = loop.events().nowNs(); }
+ releaseCredit(message);
+}
+
+/** Has the LND fill in the path's signals. */
+void measure(Lane lane, PathSignals signals) {
+ lane.addPathSignals(neighbour.nid(), signals.clear());
+ readings().add(signals, loop.events().nowNs());
+}
+
+PathReadings readings() {
+ if (readings == null) { readings = new PathReadings(); }
+ return readings;
+}
+
+/** Null until its path is first judged. Any loop may call. */
     @Nullable
     WatchedPath knownPath() {
         return path;

@@ -32,7 +32,7 @@ final class WatchedPath {
 
     /** Asks the LND how the path is doing, and judges it. */
     void sample(Lane lane, PathSignals signals, long nowNs) {
-        lane.addPathSignals(link.neighbour.nid(), signals.clear());
+        link.measure(lane, signals);
         boolean wasBad = verdict.isBad();
         if (!isSilent()) {
             silentSinceNs = nowNs;

@@ -148,8 +148,8 @@ final class WatchedSocket {
 
     private void countFirstAsSent() {
         MessageType type = unacknowledged.firstType();
-        niTraffic().sent(type);
-        nextHop().traffic().sent(type);
+        niTraffic().sent(type, unacknowledged.firstPayloadBytes());
+        nextHop().traffic().sent(type, unacknowledged.firstPayloadBytes());
         loop.counters().delivered(unacknowledged.firstIsForwarded(), unacknowledged.firstPayloadBytes());
         unacknowledged.removeFirst();
     }

@@ -1,5 +1,9 @@
 package io.lnet.router.ni;
 
+import io.lnet.router.errors.MistakeLog;
+import io.lnet.api.IpText;
+import io.lnet.internal.admin.Mistakes;
+import java.net.InetAddress;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.config.ConfigException;
@@ -46,9 +50,13 @@ public final class LocalNis implements LndAdministration {
     private final List<NiSlot> slots = new ArrayList<>();
     private final Map<NetType, LndSlot> lndSlots = new EnumMap<>(NetType.class);
     private final CompletableFuture<Void> started = new CompletableFuture<>();
-    private boolean closed;
+    private final MistakeLog mistakes;
+private boolean closed;
 
-    private record Host(RouterPlatform platform, Tables tables) implements LndHost {
+    private record Host(RouterPlatform platform, Tables tables, MistakeLog mistakes) implements LndHost {
+@Override
+public void reportWrongNet(InetAddress from, Nid named) { mistakes.note(Mistakes.Kind.WRONG_NET, IpText.of(from), named.toString()); }
+
         @Override
         public EventLoop loopOf(Nid neighbour) {
             return platform.loops().get(tables.peers().loopOf(neighbour));
@@ -69,6 +77,7 @@ public final class LocalNis implements LndAdministration {
             InternalErrors errors,
             Runnable onChange) {
         this.errors = errors;
+this.mistakes = new MistakeLog(platform.control());
         this.platform = platform;
         this.tables = tables;
         this.onChange = onChange;
@@ -251,7 +260,7 @@ public final class LocalNis implements LndAdministration {
                 type,
                 key -> new LndSlot(
                         type,
-                        new Host(platform, tables),
+                        new Host(platform, tables, mistakes),
                         () -> slots.stream()
                                 .filter(slot -> slot.config().net().type() == type)
                                 .toList(),
@@ -259,4 +268,7 @@ public final class LocalNis implements LndAdministration {
                         errors,
                         (lnd, cause) -> failureWatchers.forEach(watcher -> watcher.accept(lnd, cause))));
     }
+
+/** Those that LNDs have reported. */
+public MistakeLog mistakes() { return mistakes; }
 }

@@ -1,5 +1,6 @@
 package io.lnet.router.table;
 
+import org.jspecify.annotations.Nullable;
 import io.lnet.api.NidView;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.Placement;
@@ -23,6 +24,7 @@ public final class Tables {
     private volatile boolean drained;
     private volatile boolean stopping;
     private volatile Settings settings;
+private volatile List<RateBudget> budgets = List.of();
     private volatile Topology topology = new Topology(List.of(), List.of());
 
     public Tables(RouterConfig first, int loops) {
@@ -63,7 +65,19 @@ public final class Tables {
         return settings;
     }
 
-    public Udsp udsp() {
+    /** That of the first limit that matches, or null. */
+public @Nullable RateBudget budgetOf(NidView nid) {
+ List<RateBudget> all = budgets;
+ for (int i = 0; i < all.size(); i++) { if (all.get(i).limit().nids().matches(nid)) { return all.get(i); } }
+ return null;
+}
+
+/** Whether an NI or a route is configured for that net, whatever their state. */
+public boolean knowsNet(int net) {
+ return config.nis().stream().anyMatch(ni -> ni.net().value() == net) || config.routes().stream().anyMatch(route -> route.net().value() == net);
+}
+
+public Udsp udsp() {
         return udsp;
     }
 
@@ -110,6 +124,7 @@ public final class Tables {
         config = next;
         settings = Settings.of(next, advertisesRouting() || settings.routing());
         udsp.replace(next.selection().udsp());
+budgets = next.rules().limits().stream().map(limit -> budgets.stream().filter(old -> old.limit().equals(limit)).findFirst().orElseGet(() -> new RateBudget(limit))).toList();
         peers.reconfigure(next.nis(), next.global().get(GlobalKey.MAX_PEER_NIDS));
         publish(topology.nis(), routesOf(next));
         joinConfiguredPeers(next.peers());

@@ -12,12 +12,14 @@ public final class TrafficCounter {
     private static final int DROPPED = 2 * TYPES;
 
     private final long[] counts = new long[3 * TYPES];
+private long sentBytes;
+private long receivedBytes;
 
-    public void sent(MessageType type) {
+    public void sent(MessageType type, int bytes) { sentBytes += bytes;
         counts[SENT + type.code()]++;
     }
 
-    public void received(MessageType type) {
+    public void received(MessageType type, int bytes) { receivedBytes += bytes;
         counts[RECEIVED + type.code()]++;
     }
 
@@ -25,14 +27,14 @@ public final class TrafficCounter {
         counts[DROPPED + type.code()]++;
     }
 
-    public void add(TrafficCounter other) {
+    public void add(TrafficCounter other) { sentBytes += other.sentBytes; receivedBytes += other.receivedBytes;
         for (int i = 0; i < counts.length; i++) {
             counts[i] += other.counts[i];
         }
     }
 
     public Traffic snapshot() {
-        return new Traffic(byType(SENT), byType(RECEIVED), byType(DROPPED));
+        return new Traffic(byType(SENT), byType(RECEIVED), byType(DROPPED), sentBytes, receivedBytes);
     }
 
     private MessageCounts byType(int base) {

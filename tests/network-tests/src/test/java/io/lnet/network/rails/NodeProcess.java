@@ -47,7 +47,9 @@ final class NodeProcess implements AutoCloseable {
         return answer;
     }
 
-    @Override
+    long pid() { return process.pid(); }
+
+@Override
     public void close() {
         process.destroyForcibly().onExit().join();
     }

@@ -1,5 +1,6 @@
 package io.lnet.network.rails;
 
+import io.lnet.api.Nid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.lnetctl.Main;
@@ -81,22 +82,30 @@ abstract class TwoRailsFixture {
         return closeLater(new NodeProcess(host, false, configuration));
     }
 
-    void startEnds() throws Exception {
+    /** One more node, in the far namespace. */
+NodeProcess startNode(String nid, String remoteNet, String gateway) throws IOException {
+ return closeLater(new NodeProcess(far, false, nodeConfiguration(nid, remoteNet, gateway)));
+}
+
+private static String nodeConfiguration(String nid, String remoteNet, String gateway) {
+ return """
+        net: [{net type: %s, local NI(s): [{nid: '%s'}]}]
+        route: [{net: %s, gateway: '%s'}]
+        global: {check_routers_before_use: 1}
+        """.formatted(Nid.parse(nid).net(), nid, remoteNet, gateway);
+}
+
+void startEnds() throws Exception {
         startEnds("10.77.1.20@tcp", "10.77.1.10@tcp", "10.77.2.20@tcp1", "10.77.2.10@tcp1");
     }
 
     void startEnds(String clientNid, String clientGateway, String serverNid, String serverGateway) throws Exception {
         server = serverNid;
-        String node = """
-                net: [{net type: %s, local NI(s): [{nid: '%s'}]}]
-                route: [{net: %s, gateway: '%s'}]
-                global: {check_routers_before_use: 1}
-                """;
         ends = closeLater(new NodeProcess(
                 far,
                 false,
-                node.formatted("tcp", clientNid, "tcp1", clientGateway),
-                node.formatted("tcp1", serverNid, "tcp", serverGateway)));
+                nodeConfiguration(clientNid, "tcp1", clientGateway),
+                nodeConfiguration(serverNid, "tcp", serverGateway)));
         await(() -> ends.ask("routed"), "true"::equals);
     }
 

@@ -19,6 +19,7 @@ public final class Rpcs {
     public static final int BODY_AT = 48;
 
     private static final int BODY_BYTES = 184;
+private static final int BODY_VERSION = 3;
 
     private Rpcs() {}
 
@@ -45,7 +46,7 @@ public final class Rpcs {
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(0, lengths.length)
                 .putInt(8, 0x0BD00BD3)
-                .putInt(bodyAt + 8, type);
+                .putInt(bodyAt + 8, type).putInt(bodyAt + 12, BODY_VERSION);
         for (int i = 0; i < lengths.length; i++) {
             out.putInt(32 + 4 * i, lengths[i]);
         }

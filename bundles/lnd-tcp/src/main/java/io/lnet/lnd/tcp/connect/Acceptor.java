@@ -92,6 +92,9 @@ public final class Acceptor implements Consumer<StreamSocket>, InboundHandshake.
     }
 
     @Override
+public void reportWrongNet(StreamSocket socket, Nid named) { host.reportWrongNet(socket.remoteAddress().getAddress(), named); }
+
+@Override
     public void ended(InboundHandshake handshake) {
         handshakes.remove(handshake);
     }

@@ -46,6 +46,8 @@ final class InboundHandshake implements SocketHandler, HandedOver {
 
         void ended(InboundHandshake handshake);
 
+void reportWrongNet(StreamSocket socket, Nid named);
+
         void reject(StreamSocket socket, String cause);
     }
 
@@ -100,7 +102,8 @@ final class InboundHandshake implements SocketHandler, HandedOver {
     private AcceptingNi ni(Nid wanted) throws ProtocolViolation {
         AcceptingNi ni = owner.ni(wanted);
         if (ni == null) {
-            throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this address");
+            owner.reportWrongNet(socket, wanted);
+throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this address");
         }
         return ni;
     }
@@ -117,7 +120,8 @@ final class InboundHandshake implements SocketHandler, HandedOver {
             throw new ProtocolViolation("its HELLO names no connection type");
         }
         if (!hello.source().net().equals(ni.nid().net()) || hello.source().equals(ni.nid())) {
-            throw new ProtocolViolation(
+            owner.reportWrongNet(socket, hello.source());
+throw new ProtocolViolation(
                     "it claims to be " + hello.source() + ", which cannot be a peer of " + ni.nid());
         }
         end();

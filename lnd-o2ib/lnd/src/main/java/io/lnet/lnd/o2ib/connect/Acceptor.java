@@ -136,7 +136,8 @@ final class Acceptor implements EventHandler {
                 Nid wanted = new Nid(request.destinationNid());
                 boolean mayYetStart = wanted.net().type() == NetType.O2IB
                         && wanted.ipAddress().equals(address);
-                refuse(id, null, mayYetStart ? Reject.Reason.EARLY : Reject.Reason.FATAL, wanted + " is no NI here");
+                host.reportWrongNet(((InetSocketAddress) id.getDestination()).getAddress(), wanted);
+refuse(id, null, mayYetStart ? Reject.Reason.EARLY : Reject.Reason.FATAL, wanted + " is no NI here");
             } else if (admits(id, ni, request)) {
                 id.moveTo(ni.channelOf(host.loopOf(new Nid(request.sourceNid())).index()));
             }
@@ -161,7 +162,8 @@ final class Acceptor implements EventHandler {
         } else if (request.type() != FrameType.CONNREQ) {
             refuse(id, ni, Reject.Reason.FATAL, "it sent a " + request.type());
         } else if (!ni.state().sharesNetWith(request.sourceNid())) {
-            refuse(id, ni, Reject.Reason.FATAL, new Nid(request.sourceNid()) + " is on another net");
+            host.reportWrongNet(((InetSocketAddress) id.getDestination()).getAddress(), new Nid(request.sourceNid()));
+refuse(id, ni, Reject.Reason.FATAL, new Nid(request.sourceNid()) + " is on another net");
         } else if (!iwarp && asked.queueDepth() > ni.tunablesInForce().peerCredits()) {
             refuse(id, ni, Reject.Reason.MSG_QUEUE_SIZE, "it asked for a queue depth of " + asked.queueDepth());
         } else if (!iwarp && asked.maxFragments() > Frame.MAX_FRAGMENTS) {

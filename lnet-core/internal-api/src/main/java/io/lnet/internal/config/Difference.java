@@ -1,60 +1,61 @@
-package io.lnet.lnetctl.report;
+package io.lnet.internal.config;
 
-import io.lnet.api.Nid;
-import io.lnet.api.NidPattern;
-import io.lnet.api.NumberList;
+import java.util.TreeMap;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
-import io.lnet.api.policy.PolicyNames;
-import io.lnet.internal.config.PeerConfig;
-import io.lnet.internal.config.RouteConfig;
-import io.lnet.internal.config.RouterConfig;
-import io.lnet.internal.config.SelectionConfig;
-import io.lnet.internal.config.UdspRule;
-import io.lnet.lnetctl.yaml.Block;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-/** What must change to turn one configuration into another. Order and origins count for nothing, except among rules. */
-public final class ConfigDiff {
-    private ConfigDiff() {}
-
-    /** One item for each thing that goes, comes or changes, with its settings {@code from} and {@code to}. */
-    public static List<Block> between(RouterConfig before, RouterConfig after) {
+import io.lnet.api.NumberList;
+import io.lnet.api.NidPattern;
+import java.util.List;
+import java.util.LinkedHashMap;
+import io.lnet.api.Nid;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.Map;
+import io.lnet.api.policy.PolicyNames;
+/**
+ * One thing that goes, comes or changes between two configurations, with the settings that differ. Order and origins count
+ * for nothing, except among UDSP rules.
+ *
+ * @param verb del, add or change
+ */
+public record Difference(String verb, String thing, Map<String, String> from, Map<String, String> to) {
+    public static List<Difference> between(RouterConfig before, RouterConfig after) {
         Map<String, Map<String, String>> from = things(before);
         Map<String, Map<String, String>> to = things(after);
-        List<Block> items = new ArrayList<>();
+        List<Difference> all = new ArrayList<>();
         from.keySet().stream()
                 .filter(name -> !to.containsKey(name))
-                .forEach(name -> items.add(new Block().put("del", name)));
+                .forEach(name -> all.add(new Difference("del", name, Map.of(), Map.of())));
         to.forEach((name, settings) -> {
             Map<String, String> old = from.get(name);
             if (old == null) {
-                items.add(new Block().put("add", name).put("to", except(settings, Map.of())));
+                all.add(new Difference("add", name, Map.of(), settings));
             } else if (!old.equals(settings)) {
-                items.add(new Block()
-                        .put("change", name)
-                        .put("from", except(old, settings))
-                        .put("to", except(settings, old)));
+                all.add(new Difference("change", name, except(old, settings), except(settings, old)));
             }
         });
-        return items;
+        return all;
     }
 
-    private static Block except(Map<String, String> settings, Map<String, String> same) {
-        Block block = new Block();
-        settings.forEach((key, value) -> {
-            if (!value.equals(same.get(key))) {
-                block.putWord(key, value);
-            }
-        });
-        return block;
+    /** The first few differences on one line, or empty if there are none. */
+    public static String summary(RouterConfig before, RouterConfig after) {
+        int most = 10;
+        List<Difference> all = between(before, after);
+        return all.stream().limit(most).map(Difference::toString).collect(Collectors.joining("; "))
+                + (all.size() > most ? "; and " + (all.size() - most) + " more" : "");
+    }
+
+    @Override
+    public String toString() {
+        return verb + " " + thing + (from.isEmpty() ? "" : " from " + from + " to") + (to.isEmpty() && from.isEmpty() ? "" : " " + to);
+    }
+
+    private static Map<String, String> except(Map<String, String> settings, Map<String, String> same) {
+        Map<String, String> rest = new TreeMap<>(settings);
+        rest.entrySet().removeAll(same.entrySet());
+        return rest;
     }
 
     private static Map<String, Map<String, String>> things(RouterConfig config) {
@@ -82,7 +83,9 @@ public final class ConfigDiff {
         for (int i = 0; i < selection.udsp().size(); i++) {
             things.put("udsp " + i, texts(partsOf(selection.udsp().get(i))));
         }
-        return things;
+config.rules().limits().forEach(limit -> things.put("limit " + limit.nids(), Map.of("rate", limit.rate())));
+config.rules().access().forEach(rule -> things.put("access " + rule, Map.of()));
+return things;
     }
 
     private static Map<String, String> settingsOf(NiConfig ni) {

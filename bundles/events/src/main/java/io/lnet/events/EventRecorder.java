@@ -1,0 +1,78 @@
+package io.lnet.events;
+
+import org.osgi.service.component.annotations.Reference;
+import java.util.concurrent.CompletableFuture;
+import io.lnet.internal.observe.EventHistory;
+import org.slf4j.Logger;
+import io.lnet.api.io.Platform;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+import org.osgi.service.component.annotations.Component;
+import io.lnet.internal.admin.Management;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Deactivate;
+import io.lnet.api.io.Timer;
+import java.util.concurrent.TimeUnit;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Administration;
+import io.lnet.api.io.EventLoop;
+/** Asks the router for its state every second, and keeps what has changed. */
+@Component(service = EventHistory.class, immediate = true)
+public final class EventRecorder implements EventHistory {
+    private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
+    private static final long PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
+
+    private final EventLoop control;
+    private final Administration router;
+    private final LndAdministration lnds;
+    private final History history;
+    private final StateChanges changes;
+    private final Timer timer;
+    private final Runnable stopWatching;
+    private CompletableFuture<Void> round = CompletableFuture.allOf();
+
+    @Activate
+    public EventRecorder(@Reference Platform platform, @Reference Administration router, @Reference Management management, @Reference LndAdministration lnds) {
+        this.control = platform.control();
+        this.router = router;
+        this.lnds = lnds;
+        history = new History(platform);
+        changes = new StateChanges(history);
+        timer = control.newTimer(this::look);
+        stopWatching = management.watch(changes::config);
+        control.execute(() -> timer.scheduleAt(control.nowNs() + PERIOD_NS));
+    }
+
+    private void look() {
+        timer.scheduleAt(control.nowNs() + PERIOD_NS);
+        if (round.isDone()) {
+            round = CompletableFuture.allOf(
+                    lnds.lnds().thenAcceptAsync(changes::lnds, control),
+                    router.nis().thenAcceptAsync(changes::nis, control),
+                    router.routes().thenAcceptAsync(changes::routes, control),
+                    router.routing().thenAcceptAsync(routing -> changes.forwarding(routing.enabled()), control),
+                    router.selection().policies().thenAcceptAsync(changes::policies, control),
+                    router.ailingPeers().thenAcceptAsync(changes::ailingPeers, control),
+                    router.internalErrors().thenAcceptAsync(changes::internalErrors, control),
+                    router.statistics().thenAcceptAsync(counted -> changes.drops(counted, control.nowNs()), control));
+        }
+    }
+
+    @Override
+    public CompletableFuture<List<Event>> events() {
+        return CompletableFuture.supplyAsync(history::all, control);
+    }
+
+    /** The log outlasts the history. */
+    @Override
+    public void noteCommand(String user, String text) {
+        LOG.info("User {}: {}", user, text);
+        control.execute(() -> history.add(Kind.COMMAND, user, text));
+    }
+
+    @Deactivate
+    public void close() {
+        stopWatching.run();
+        control.execute(timer::cancel);
+    }
+}

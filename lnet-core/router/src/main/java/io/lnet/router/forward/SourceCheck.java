@@ -1,0 +1,62 @@
+package io.lnet.router.forward;
+
+import java.util.concurrent.TimeUnit;
+import io.lnet.router.table.Ni;
+import java.util.List;
+import io.lnet.api.NidView;
+import java.util.ArrayList;
+import io.lnet.router.table.PeerNi;
+/**
+ * Decides whether one neighbour may send under other nodes' NIDs. A gateway may, and so may a node that has once said that it
+ * forwards, since it goes on doing so while it drains. Only the neighbour's loop may call.
+ */
+final class SourceCheck {
+    /** A refusal is not kept for longer, since a node may turn routing on at any time. */
+    private static final long REFUSED_NS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final int MAX_WAITING = 256;
+
+    private final RouterLoop loop;
+    private final PeerNi neighbour;
+    private final List<Transit> waiting = new ArrayList<>();
+    private boolean forwards;
+    private boolean asking;
+    private long refusedUntilNs;
+
+    SourceCheck(RouterLoop loop, PeerNi neighbour) {
+        this.loop = loop;
+        this.neighbour = neighbour;
+    }
+
+    /** Whether the message's source is beyond doubt. If not, its neighbour is asked whether it forwards. */
+    static boolean passes(Transit message) {
+        PeerNi sender = message.sender();
+        NidView source = message.header.source();
+        return source.is(sender.nid())
+                || sender.peer().isGateway()
+                || sender.peer().has(source)
+                || Links.of(message.home, sender).sourceCheck().knowsOrAsks(message.arrivalNi());
+    }
+
+    private boolean knowsOrAsks(Ni ni) {
+        if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
+            asking = true;
+            loop.upcalls.askWhetherItForwards(ni, neighbour, answer -> loop.events().execute(() -> answered(answer)));
+        }
+        return forwards;
+    }
+
+    /** Keeps a message that did not pass until the answer comes, or returns false if it is to be dropped now. */
+    boolean hold(Transit message) {
+        return asking && waiting.size() < MAX_WAITING && loop.cacheFor(message).hasPlenty() && waiting.add(message);
+    }
+
+    private void answered(boolean answer) {
+        asking = false;
+        forwards = answer;
+        refusedUntilNs = loop.events().nowNs() + REFUSED_NS;
+        List<Transit> decided = List.copyOf(waiting);
+        waiting.clear();
+        decided.forEach(loop.forwarding()::forward);
+    }
+}
