@@ -1,19 +1,22 @@
 package io.lnet.capture;
 
-import org.osgi.service.component.annotations.Reference;
-import java.util.Set;
+import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.internal.observe.Captures;
-import io.lnet.api.io.EventLoop;
-import org.osgi.service.component.annotations.Component;
 import io.lnet.internal.observe.LoopObserver;
-import java.util.HashSet;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Deactivate;
 import io.lnet.internal.observe.Observer;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
 /** Runs the captures of one router. */
-@Component(service = {Observer.class, Captures.class}, immediate = true)
+@Component(
+        service = {Observer.class, Captures.class},
+        immediate = true)
 public final class CaptureService implements Observer, Captures {
     private static final int MAX_CAPTURES = 4;
 

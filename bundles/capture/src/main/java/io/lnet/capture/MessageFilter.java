@@ -1,18 +1,19 @@
 package io.lnet.capture;
 
-import io.lnet.internal.observe.RpcHead;
-import java.util.EnumSet;
-import io.lnet.internal.observe.ForwardedMessage;
-import java.util.Set;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import io.lnet.internal.observe.Captures;
-import java.nio.charset.StandardCharsets;
+import io.lnet.api.NidPattern;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
-import io.lnet.api.NidPattern;
-import java.nio.ByteOrder;
+import io.lnet.internal.observe.Captures;
+import io.lnet.internal.observe.ForwardedMessage;
+import io.lnet.internal.observe.RpcHead;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** A capture's filter, in a form that allocates nothing. */
 final class MessageFilter {
     private final @Nullable NidPattern nids;
@@ -34,7 +35,10 @@ final class MessageFilter {
         if (bytes.length > room) {
             throw new IllegalArgumentException("a job id has at most " + room + " bytes");
         }
-        ByteBuffer.wrap(Arrays.copyOf(bytes, room)).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
+        ByteBuffer.wrap(Arrays.copyOf(bytes, room))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer()
+                .get(words);
         return words;
     }
 
@@ -45,7 +49,10 @@ final class MessageFilter {
         return (types.isEmpty() || types.contains(header.type()))
                 && (portals.length == 0 || (hasPortal && Arrays.binarySearch(portals, header.portal()) >= 0))
                 && (job == null || (head != null && head.isRequest() && Arrays.equals(job, head.job)))
-                && (nids == null || nids.matches(header.source()) || nids.matches(header.destination())
-                        || nids.matches(message.sender()) || nids.matches(message.nextHop()));
+                && (nids == null
+                        || nids.matches(header.source())
+                        || nids.matches(header.destination())
+                        || nids.matches(message.sender())
+                        || nids.matches(message.nextHop()));
     }
 }

@@ -1,8 +1,8 @@
 package io.lnet.capture;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
 /** The blocks of a pcapng file with one interface, which carries raw IP. */
 final class Pcapng {
     private static final int SECTION_HEADER = 0x0A0D0D0A;
@@ -22,21 +22,33 @@ final class Pcapng {
     private Pcapng() {}
 
     static byte[] header() {
-        byte[] section = end(begin(SECTION_HEADER, 0).putInt(BYTE_ORDER_MAGIC).putShort((short) 1).putShort((short) 0).putLong(-1));
-        ByteBuffer device = begin(INTERFACE_DESCRIPTION, 0).putShort(RAW_IP).putShort((short) 0).putInt(0);
+        byte[] section = end(begin(SECTION_HEADER, 0)
+                .putInt(BYTE_ORDER_MAGIC)
+                .putShort((short) 1)
+                .putShort((short) 0)
+                .putLong(-1));
+        ByteBuffer device = begin(INTERFACE_DESCRIPTION, 0)
+                .putShort(RAW_IP)
+                .putShort((short) 0)
+                .putInt(0);
         byte[] description = end(withOption(device, TIME_RESOLUTION, new byte[] {NANOSECONDS}));
-        return ByteBuffer.allocate(section.length + description.length).put(section).put(description).array();
+        return ByteBuffer.allocate(section.length + description.length)
+                .put(section)
+                .put(description)
+                .array();
     }
 
     static byte[] packet(long timeNs, byte[] kept, int wholeBytes, String comment) {
         byte[] text = comment.getBytes(StandardCharsets.UTF_8);
-        ByteBuffer out = begin(ENHANCED_PACKET, kept.length + text.length).putInt(0).putLong(timeNs);
+        ByteBuffer out =
+                begin(ENHANCED_PACKET, kept.length + text.length).putInt(0).putLong(timeNs);
         return end(withOption(pad(out.putInt(kept.length).putInt(wholeBytes).put(kept)), COMMENT, text));
     }
 
     static byte[] statistics(long timeNs, long dropped) {
         ByteBuffer out = begin(INTERFACE_STATISTICS, 0).putInt(0).putLong(timeNs);
-        return end(withOption(out, DROPPED, ByteBuffer.allocate(Long.BYTES).putLong(dropped).array()));
+        return end(withOption(
+                out, DROPPED, ByteBuffer.allocate(Long.BYTES).putLong(dropped).array()));
     }
 
     private static ByteBuffer begin(int type, int variableBytes) {
@@ -54,6 +66,8 @@ final class Pcapng {
 
     private static byte[] end(ByteBuffer out) {
         int length = out.position() + Integer.BYTES;
-        return Arrays.copyOf(out.putInt(Integer.BYTES, length).putInt(length).array(), length);
+        byte[] block = new byte[length];
+        out.putInt(Integer.BYTES, length).putInt(length).get(0, block);
+        return block;
     }
 }

@@ -1,16 +1,18 @@
 package io.lnet.capture;
 
-import io.lnet.internal.observe.RpcHead;
-import io.lnet.api.Nid;
-import io.lnet.internal.observe.ForwardedMessage;
-import io.lnet.api.message.ProtocolViolation;
-import java.lang.foreign.MemorySegment;
-import io.lnet.api.io.EventLoop;
 import io.lnet.api.MutableNid;
+import io.lnet.api.Nid;
+import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.Header;
-import java.util.ArrayList;
+import io.lnet.api.message.ProtocolViolation;
+import io.lnet.internal.observe.ForwardedMessage;
+import io.lnet.internal.observe.RpcHead;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+
 /**
  * Copies one loop's messages into one half of a slab, while the capture's reader has the other half. Only that loop may call.
  */
@@ -35,17 +37,23 @@ final class Recorder {
     private long lostMessages;
 
     /** One message, with as much of its payload as was kept. */
-    record Recorded(long arrivedNs, long leftNs, Nid sender, Nid nextHop, Header header, byte[] payload) {}
+    record Recorded(long arrivedNs, long leftNs, Nid sender, Nid nextHop, Header header, ByteBuffer payload) {}
 
     /** A half that the loop has let go of until the next swap, and all the losses so far. */
     record Filled(MemorySegment records, long lostMessages) {
         List<Recorded> read() {
             List<Recorded> all = new ArrayList<>();
-            for (long at = 0; at < records.byteSize(); at += PAYLOAD_AT + all.getLast().payload().length) {
+            for (long at = 0;
+                    at < records.byteSize();
+                    at += PAYLOAD_AT + all.getLast().payload().capacity()) {
                 all.add(new Recorded(
-                        records.get(LONG, at + ARRIVED_AT), records.get(LONG, at + LEFT_AT), nid(at + SENDER_AT), nid(at + NEXT_HOP_AT),
+                        records.get(LONG, at + ARRIVED_AT),
+                        records.get(LONG, at + LEFT_AT),
+                        nid(at + SENDER_AT),
+                        nid(at + NEXT_HOP_AT),
                         header(at + HEADER_AT),
-                        records.asSlice(at + PAYLOAD_AT, records.get(LONG, at + KEPT_AT)).toArray(ValueLayout.JAVA_BYTE)));
+                        records.asSlice(at + PAYLOAD_AT, records.get(LONG, at + KEPT_AT))
+                                .asByteBuffer()));
             }
             return all;
         }
@@ -74,7 +82,8 @@ final class Recorder {
     }
 
     void record(ForwardedMessage message) {
-        boolean isRpc = RpcHead.isExpectedIn(message.header()) && head.read(message.memory(), message.offset(), message.readableBytes());
+        boolean isRpc = RpcHead.isExpectedIn(message.header())
+                && head.read(message.memory(), message.offset(), message.readableBytes());
         if (!filter.passes(message, isRpc ? head : null)) {
             return;
         }

@@ -1,9 +1,10 @@
 package io.lnet.capture;
 
-import io.lnet.internal.observe.LoopObserver;
 import io.lnet.internal.observe.ForwardedMessage;
+import io.lnet.internal.observe.LoopObserver;
 import java.util.ArrayList;
 import java.util.List;
+
 /** The captures on one loop. Only that loop may call. */
 final class Recorders implements LoopObserver {
     final List<Recorder> all = new ArrayList<>();

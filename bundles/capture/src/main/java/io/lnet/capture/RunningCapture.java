@@ -1,16 +1,17 @@
 package io.lnet.capture;
 
-import java.util.function.Supplier;
-import java.util.Comparator;
-import io.lnet.api.memory.Slab;
-import java.util.concurrent.CompletableFuture;
-import io.lnet.api.io.Platform;
-import io.lnet.internal.observe.Captures;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.lnet.api.message.Header;
-import java.util.ArrayList;
-import java.util.List;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+import io.lnet.api.memory.Slab;
+import io.lnet.api.message.Header;
+import io.lnet.internal.observe.Captures;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
 /** One capture's recorders, and the turning of their records into blocks. That is done off the loops. */
 final class RunningCapture implements Captures.Capture {
     /** For all loops together, and twice over. */
@@ -36,7 +37,8 @@ final class RunningCapture implements Captures.Capture {
         long room = Math.max(LEAST_ROOM_BYTES, (withData ? ROOM_WITH_DATA_BYTES : ROOM_BYTES) / loops.size());
         for (EventLoop loop : platform.loops()) {
             Slab slab = platform.memory().allocate(2 * room);
-            Part part = new Part(loop, loops.get(loop.index()), new Recorder(loop, filter, withData, slab.memory()), slab);
+            Part part =
+                    new Part(loop, loops.get(loop.index()), new Recorder(loop, filter, withData, slab.memory()), slab);
             parts.add(part);
             loop.execute(() -> {
                 epochOffsetNs = platform.wallClockNs() - loop.nowNs();
@@ -59,7 +61,8 @@ final class RunningCapture implements Captures.Capture {
                 .map(part -> CompletableFuture.supplyAsync(part.recorder::swap, part.loop))
                 .toList();
         return CompletableFuture.allOf(halves.toArray(CompletableFuture<?>[]::new))
-                .thenApply(swapped -> halves.stream().map(CompletableFuture::join).toList())
+                .thenApply(
+                        swapped -> halves.stream().map(CompletableFuture::join).toList())
                 .thenApply(filled -> () -> blocksOf(filled));
     }
 

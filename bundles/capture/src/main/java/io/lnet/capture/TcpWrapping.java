@@ -1,14 +1,15 @@
 package io.lnet.capture;
 
-import java.util.Map;
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
+import io.lnet.api.message.Header;
+import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.io.ByteArrayOutputStream;
-import io.lnet.api.message.Header;
-import java.util.HashMap;
 import java.nio.ByteBuffer;
-import io.lnet.api.NidView;
+import java.util.HashMap;
+import java.util.Map;
+
 /** Dresses each message as socklnd would send it from its source to its destination, which is what Wireshark decodes. */
 final class TcpWrapping {
     private static final int SOCKLND_MESSAGE = 0xC1;
@@ -37,15 +38,22 @@ final class TcpWrapping {
                 + message.nextHop() + ", " + (message.leftNs() - message.arrivedNs()) / 1000 + " us in the router";
         header.source(shortened(header.source())).destination(shortened(header.destination()));
         header.writeTo(frame, SOCKLND_BYTES);
-        byte[] kept = ByteBuffer.allocate(FRAME_BYTES + message.payload().length)
-                .put(frame.asByteBuffer()).put(message.payload()).put(0, (byte) SOCKLND_MESSAGE).array();
-        Direction stream = new Direction((int) header.source().value(), (int) header.destination().value());
-        int missing = header.payloadLength() - message.payload().length;
+        byte[] kept = ByteBuffer.allocate(FRAME_BYTES + message.payload().capacity())
+                .put(frame.asByteBuffer())
+                .put(message.payload())
+                .put(0, (byte) SOCKLND_MESSAGE)
+                .array();
+        Direction stream = new Direction(
+                (int) header.source().value(), (int) header.destination().value());
+        int missing = header.payloadLength() - message.payload().capacity();
         ByteArrayOutputStream blocks = new ByteArrayOutputStream();
         for (int at = 0; at < kept.length; at += SEGMENT_BYTES) {
             int end = Math.min(kept.length, at + SEGMENT_BYTES);
             int whole = end - at + (end == kept.length ? missing : 0);
-            byte[] packet = headers(stream, whole, end - at).put(kept, at, end - at).array();
+            byte[] packet = ByteBuffer.allocate(IP_AND_TCP_BYTES + end - at)
+                    .put(headers(stream, whole))
+                    .put(kept, at, end - at)
+                    .array();
             blocks.writeBytes(Pcapng.packet(timeNs, packet, IP_AND_TCP_BYTES + whole, comment));
         }
         return blocks.toByteArray();
@@ -57,14 +65,14 @@ final class TcpWrapping {
     }
 
     /** The sequence moves on by what was cut off too, or Wireshark would take the next messages for it. */
-    private ByteBuffer headers(Direction stream, int wholeBytes, int keptBytes) {
+    private ByteBuffer headers(Direction stream, int wholeBytes) {
         if (sequences.size() >= MAX_STREAMS) {
             sequences.clear();
         }
         int sequence = sequences.merge(stream, wholeBytes, Integer::sum) - wholeBytes;
         int ipBytes = IP_AND_TCP_BYTES + wholeBytes;
         boolean dialled = stream.from < stream.to;
-        return ByteBuffer.allocate(IP_AND_TCP_BYTES + keptBytes)
+        return ByteBuffer.allocate(IP_AND_TCP_BYTES)
                 .putShort(VERSION_4_WITHOUT_OPTIONS)
                 .putShort((short) (ipBytes > MAX_IP_BYTES ? 0 : ipBytes))
                 .putInt(0)
@@ -78,6 +86,7 @@ final class TcpWrapping {
                 .putInt(sequences.getOrDefault(new Direction(stream.to, stream.from), 0))
                 .putShort(PUSH_AND_ACK_WITHOUT_OPTIONS)
                 .putShort((short) MAX_IP_BYTES)
-                .putInt(0);
+                .putInt(0)
+                .flip();
     }
 }

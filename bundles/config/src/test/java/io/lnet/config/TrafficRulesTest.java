@@ -1,23 +1,33 @@
 package io.lnet.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.lnet.internal.config.TrafficRules;
-import io.lnet.internal.config.RouterConfig;
-import io.lnet.internal.config.RateLimit;
+
 import io.lnet.internal.config.ConfigSource;
-import org.junit.jupiter.params.provider.CsvSource;
+import io.lnet.internal.config.RateLimit;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.config.TrafficRules;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class TrafficRulesTest {
     private static TrafficRules rules(String text) {
         return Samples.parse(text).config().rules();
     }
 
     @ParameterizedTest
-    @CsvSource({"500M, 524288000, 500M", "500 MB/s, 524288000, 500M", "1.5GiB, 1610612736, 1536M", "2g, 2147483648, 2G", "1025, 1025, 1025", "1T, 1099511627776, 1T"})
+    @CsvSource({
+        "500M, 524288000, 500M",
+        "500 MB/s, 524288000, 500M",
+        "1.5GiB, 1610612736, 1536M",
+        "2g, 2147483648, 2G",
+        "1025, 1025, 1025",
+        "1T, 1099511627776, 1T"
+    })
     void aRateIsReadAsPeopleWriteIt(String written, long bytes, String shown) {
-        RateLimit limit = rules("limit:\n- nid: tcp\n  rate: " + written).limits().getFirst();
+        RateLimit limit =
+                rules("limit:\n- nid: tcp\n  rate: " + written).limits().getFirst();
 
         assertThat(limit.bytesPerSecond()).isEqualTo(bytes);
         assertThat(limit.rate()).isEqualTo(shown);
@@ -35,7 +45,9 @@ class TrafficRulesTest {
             access: [{net: o2ib, deny: 10.0.0.300@tcp}] | deny:
             """)
     void aBadRuleIsRefusedWithItsPlace(String text, String cause) {
-        assertThatThrownBy(() -> rules(text)).hasMessageStartingWith("lnet.conf:1: ").hasMessageContaining(cause);
+        assertThatThrownBy(() -> rules(text))
+                .hasMessageStartingWith("lnet.conf:1: ")
+                .hasMessageContaining(cause);
     }
 
     @Test
@@ -52,7 +64,15 @@ class TrafficRulesTest {
 
         assertThat(config.rules().access()).hasSize(3);
         assertThat(rules(format.write(config))).isEqualTo(config.rules());
-        assertThat(format.addition(new ConfigSource("other", "global: {retry_count: 3}")).edit().apply(config).rules()).isEqualTo(config.rules());
-        assertThat(format.deletion(new ConfigSource("same", text)).edit().apply(config).rules()).isEqualTo(TrafficRules.NONE);
+        assertThat(format.addition(new ConfigSource("other", "global: {retry_count: 3}"))
+                        .edit()
+                        .apply(config)
+                        .rules())
+                .isEqualTo(config.rules());
+        assertThat(format.deletion(new ConfigSource("same", text))
+                        .edit()
+                        .apply(config)
+                        .rules())
+                .isEqualTo(TrafficRules.NONE);
     }
 }

@@ -1,21 +1,22 @@
 package io.lnet.events;
 
-import org.osgi.service.component.annotations.Reference;
-import java.util.concurrent.CompletableFuture;
-import io.lnet.internal.observe.EventHistory;
-import org.slf4j.Logger;
-import io.lnet.api.io.Platform;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import org.osgi.service.component.annotations.Component;
-import io.lnet.internal.admin.Management;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Deactivate;
-import io.lnet.api.io.Timer;
-import java.util.concurrent.TimeUnit;
-import io.lnet.internal.admin.LndAdministration;
-import io.lnet.internal.admin.Administration;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.io.Platform;
+import io.lnet.api.io.Timer;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.LndAdministration;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.observe.EventHistory;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Asks the router for its state every second, and keeps what has changed. */
 @Component(service = EventHistory.class, immediate = true)
 public final class EventRecorder implements EventHistory {
@@ -32,7 +33,11 @@ public final class EventRecorder implements EventHistory {
     private CompletableFuture<Void> round = CompletableFuture.allOf();
 
     @Activate
-    public EventRecorder(@Reference Platform platform, @Reference Administration router, @Reference Management management, @Reference LndAdministration lnds) {
+    public EventRecorder(
+            @Reference Platform platform,
+            @Reference Administration router,
+            @Reference Management management,
+            @Reference LndAdministration lnds) {
         this.control = platform.control();
         this.router = router;
         this.lnds = lnds;

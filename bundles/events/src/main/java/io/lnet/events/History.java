@@ -1,14 +1,15 @@
 package io.lnet.events;
 
-import java.util.Map;
-import java.util.EnumMap;
-import java.util.Comparator;
+import io.lnet.api.io.Platform;
 import io.lnet.internal.observe.EventHistory;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import io.lnet.api.io.Platform;
 import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** The latest events of each kind. Only the control loop may call. */
 final class History {
     private static final int KEPT_OF_A_KIND = 1000;
@@ -31,10 +32,15 @@ final class History {
             kept.removeFirst();
         }
         String bounded = text.length() > MAX_TEXT_LENGTH ? text.substring(0, MAX_TEXT_LENGTH) + "..." : text;
-        kept.addLast(new Numbered(count++, new EventHistory.Event(Instant.EPOCH.plusNanos(platform.wallClockNs()), kind, user, bounded)));
+        kept.addLast(new Numbered(
+                count++, new EventHistory.Event(Instant.EPOCH.plusNanos(platform.wallClockNs()), kind, user, bounded)));
     }
 
     List<EventHistory.Event> all() {
-        return byKind.values().stream().flatMap(ArrayDeque::stream).sorted(Comparator.comparingLong(Numbered::number)).map(Numbered::event).toList();
+        return byKind.values().stream()
+                .flatMap(ArrayDeque::stream)
+                .sorted(Comparator.comparingLong(Numbered::number))
+                .map(Numbered::event)
+                .toList();
     }
 }

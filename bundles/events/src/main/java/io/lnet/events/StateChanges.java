@@ -1,26 +1,27 @@
 package io.lnet.events;
 
-import io.lnet.internal.admin.Health;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import io.lnet.internal.admin.RouteStatus;
-import io.lnet.internal.config.RouterConfig;
-import io.lnet.internal.config.Difference;
-import io.lnet.internal.admin.NiStatus;
-import java.util.Collection;
 import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.admin.LndStatus;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PeerNiStatus;
+import io.lnet.internal.admin.PolicyReport;
+import io.lnet.internal.admin.RouteStatus;
 import io.lnet.internal.admin.Statistics;
-import java.util.EnumMap;
+import io.lnet.internal.config.Difference;
+import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.observe.EventHistory;
-import java.util.concurrent.TimeUnit;
-import java.util.Locale;
+import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import io.lnet.internal.admin.PeerNiStatus;
 import java.util.Objects;
-import io.lnet.internal.admin.LndStatus;
-import io.lnet.internal.admin.PolicyReport;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Turns what the router says of itself into events, by comparing it with what it said before. Only the control loop may call. */
 final class StateChanges {
     /** Drops of one reason are summed over so long, after the first. */
@@ -51,13 +52,22 @@ final class StateChanges {
     }
 
     void nis(List<NiStatus> nis) {
-        compare(EventHistory.Kind.NI, nis, ni -> Objects.toString(ni.nid(), ni.config().label()),
-                ni -> "is " + word(ni.state()) + (ni.health().value() < Health.FULL ? ", and has lost health" : "") + (ni.reason().isEmpty() ? "" : ": " + ni.reason()),
+        compare(
+                EventHistory.Kind.NI,
+                nis,
+                ni -> Objects.toString(ni.nid(), ni.config().label()),
+                ni -> "is " + word(ni.state()) + (ni.health().value() < Health.FULL ? ", and has lost health" : "")
+                        + (ni.reason().isEmpty() ? "" : ": " + ni.reason()),
                 "is gone");
     }
 
     void routes(List<RouteStatus> routes) {
-        compare(EventHistory.Kind.ROUTE, routes, route -> route.config().label(), route -> route.up() ? "is up" : "is down", "is gone");
+        compare(
+                EventHistory.Kind.ROUTE,
+                routes,
+                route -> route.config().label(),
+                route -> route.up() ? "is up" : "is down",
+                "is gone");
     }
 
     void ailingPeers(List<PeerNiStatus> ailing) {
@@ -72,19 +82,31 @@ final class StateChanges {
     }
 
     void lnds(List<LndStatus> lnds) {
-        compare(EventHistory.Kind.LND, lnds, lnd -> lnd.netType() + " " + lnd.version(),
-                lnd -> "is " + word(lnd.state()) + ", after " + lnd.reloads() + " reloads and " + lnd.failedReloads() + " that failed"
+        compare(
+                EventHistory.Kind.LND,
+                lnds,
+                lnd -> lnd.netType() + " " + lnd.version(),
+                lnd -> "is " + word(lnd.state()) + ", after " + lnd.reloads() + " reloads and " + lnd.failedReloads()
+                        + " that failed"
                         + (lnd.lastException() == null ? "" : "; it last threw " + lnd.lastException()),
                 "is gone");
     }
 
     void policies(PolicyReport report) {
-        compare(EventHistory.Kind.POLICY, report.nets().entrySet(), net -> net.getKey().toString(), net -> "has the policy " + net.getValue().active(), "is gone");
+        compare(
+                EventHistory.Kind.POLICY,
+                report.nets().entrySet(),
+                net -> net.getKey().toString(),
+                net -> "has the policy " + net.getValue().active(),
+                "is gone");
     }
 
     void internalErrors(long count) {
         if (count > internalErrors) {
-            history.add(EventHistory.Kind.ERROR, null, "exceptions were thrown: " + (count - internalErrors) + "; the log has them");
+            history.add(
+                    EventHistory.Kind.ERROR,
+                    null,
+                    "exceptions were thrown: " + (count - internalErrors) + "; the log has them");
         }
         internalErrors = count;
     }
@@ -96,13 +118,22 @@ final class StateChanges {
             if (count < told.count) {
                 drops.remove(reason);
             } else if (count > told.count && nowNs >= told.nextNs && reason != DropReason.NO_MATCH) {
-                history.add(EventHistory.Kind.DROP, null, "messages were dropped as " + reason.name().toLowerCase(Locale.ROOT) + ": " + (count - told.count));
+                history.add(
+                        EventHistory.Kind.DROP,
+                        null,
+                        "messages were dropped as " + reason.name().toLowerCase(Locale.ROOT) + ": "
+                                + (count - told.count));
                 drops.put(reason, new Told(count, nowNs + DROPS_SUMMED_NS));
             }
         }
     }
 
-    private <T> void compare(EventHistory.Kind kind, Collection<T> things, Function<T, String> name, Function<T, String> state, String absent) {
+    private <T> void compare(
+            EventHistory.Kind kind,
+            Collection<T> things,
+            Function<T, String> name,
+            Function<T, String> state,
+            String absent) {
         Map<String, String> now = new LinkedHashMap<>();
         things.forEach(thing -> now.putIfAbsent(name.apply(thing), state.apply(thing)));
         compare(kind, now, absent);
@@ -110,7 +141,9 @@ final class StateChanges {
 
     private void compare(EventHistory.Kind kind, Map<String, String> now, String absent) {
         Map<String, String> before = Objects.requireNonNullElse(states.put(kind, now), Map.of());
-        before.keySet().stream().filter(name -> !now.containsKey(name)).forEach(name -> history.add(kind, null, name + " " + absent));
+        before.keySet().stream()
+                .filter(name -> !now.containsKey(name))
+                .forEach(name -> history.add(kind, null, name + " " + absent));
         now.forEach((name, state) -> {
             if (!state.equals(before.get(name))) {
                 history.add(kind, null, name + " " + state);

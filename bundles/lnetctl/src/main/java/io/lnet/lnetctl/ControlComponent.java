@@ -1,22 +1,22 @@
 package io.lnet.lnetctl;
 
-import java.nio.file.Path;
-import io.lnet.internal.observe.Captures;
-import io.lnet.lnetctl.doctor.HostLimits;
-import io.lnet.internal.observe.EventHistory;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.LndAdministration;
 import io.lnet.internal.admin.LndReloader;
 import io.lnet.internal.admin.Management;
 import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.host.RouterPlatform;
+import io.lnet.internal.observe.Captures;
+import io.lnet.internal.observe.EventHistory;
 import io.lnet.internal.observe.TrafficAccounts;
 import io.lnet.internal.selftest.AdapterSelftest;
 import io.lnet.internal.selftest.Selftest;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
+import io.lnet.lnetctl.doctor.HostLimits;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -53,11 +53,11 @@ public final class ControlComponent implements Services {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
     volatile @Nullable TrafficAccounts traffic;
 
-@Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-volatile @Nullable Captures captures;
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable Captures captures;
 
-@Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-volatile @Nullable EventHistory events;
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable EventHistory events;
 
     @Activate
     public ControlComponent(
@@ -66,7 +66,8 @@ volatile @Nullable EventHistory events;
             @Reference Management management,
             @Reference LndAdministration lnds,
             @Reference RouterPlatform platform) {
-        fixed = Services.of(router, management, lnds, platform.routing(), platform.interfaces(), new HostLimits(Path.of("/proc")));
+        fixed = Services.of(
+                router, management, lnds, platform.routing(), platform.interfaces(), new HostLimits(Path.of("/proc")));
         String directory = context.getProperty("lnet.data");
         if (directory == null) {
             return;

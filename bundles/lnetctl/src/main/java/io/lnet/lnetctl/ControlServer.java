@@ -1,6 +1,5 @@
 package io.lnet.lnetctl;
 
-import jdk.net.ExtendedSocketOptions;
 import io.lnet.api.LogLimiter;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Protocol;
@@ -27,6 +26,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import jdk.net.ExtendedSocketOptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -141,8 +141,9 @@ final class ControlServer implements Closeable {
         } finally {
             deadline.cancel(false);
         }
-        String user = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
-return commands.apply(arguments, new RemoteConsole(in, out, () -> hangUpLater(channel, CALL_LIMIT), user));
+        String user =
+                channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
+        return commands.apply(arguments, new RemoteConsole(in, out, () -> hangUpLater(channel, CALL_LIMIT), user));
     }
 
     private Future<?> hangUpLater(SocketChannel channel, Duration limit) {

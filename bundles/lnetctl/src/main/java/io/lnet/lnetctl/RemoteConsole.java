@@ -1,6 +1,5 @@
 package io.lnet.lnetctl;
 
-import java.util.Base64;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Protocol;
 import io.lnet.lnetctl.client.Protocol.Call;
@@ -8,6 +7,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deadlines each starts the time that the client has for one call
  */
-record RemoteConsole(DataInputStream in, DataOutputStream out, Supplier<Future<?>> deadlines, String user) implements Console {
+record RemoteConsole(DataInputStream in, DataOutputStream out, Supplier<Future<?>> deadlines, String user)
+        implements Console {
     private interface Result<T> {
         T read() throws IOException;
     }
@@ -38,9 +39,11 @@ record RemoteConsole(DataInputStream in, DataOutputStream out, Supplier<Future<?
     }
 
     @Override
-public void append(String file, byte[] bytes) throws IOException { call(Call.APPEND, file, Base64.getEncoder().encodeToString(bytes), () -> true); }
+    public void append(String file, byte[] bytes) throws IOException {
+        call(Call.APPEND, file, Base64.getEncoder().encodeToString(bytes), () -> true);
+    }
 
-@Override
+    @Override
     public boolean pause(Duration time) throws IOException {
         return call(Call.PAUSE, Long.toString(time.toMillis()), "", in::readBoolean);
     }

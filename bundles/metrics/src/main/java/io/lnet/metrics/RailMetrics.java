@@ -36,8 +36,8 @@ final class RailMetrics {
                     "Messages dropped at an NI",
                     traffic.dropped().total());
             ofNi.counter("lnet_ni_sent_bytes", "Payload bytes sent through an NI", traffic.sentBytes());
-ofNi.counter("lnet_ni_received_bytes", "Payload bytes received through an NI", traffic.receivedBytes());
-ofNi.gauge(
+            ofNi.counter("lnet_ni_received_bytes", "Payload bytes received through an NI", traffic.receivedBytes());
+            ofNi.gauge(
                     "lustre_health_value",
                     "An NI's health, from 0 to 1000",
                     ni.health().value());
@@ -73,8 +73,11 @@ ofNi.gauge(
                             "Peer NIs, by state",
                             nis.stream().filter(ni -> stateOf(ni).equals(state)).count());
         }
-        nis.stream().filter(PeerNiStatus::server).forEach(ni -> out.with("key", ni.nid()).flag("lnet_server_info", "A peer NI that has sent replies to RPCs", true));
-waitingForCredit(out.with("credit", "send"), nis.stream().map(PeerNiStatus::sendCredits));
+        nis.stream()
+                .filter(PeerNiStatus::server)
+                .forEach(ni -> out.with("key", ni.nid())
+                        .flag("lnet_server_info", "A peer NI that has sent replies to RPCs", true));
+        waitingForCredit(out.with("credit", "send"), nis.stream().map(PeerNiStatus::sendCredits));
         waitingForCredit(out.with("credit", "buffer"), nis.stream().map(PeerNiStatus::bufferCredits));
         nis.stream()
                 .filter(ni -> !ni.up() || ni.health().value() < Health.FULL)

@@ -55,7 +55,9 @@ final class Scrape {
                 new Question<>(sources.lnds().lnds(), NodeMetrics::lnds),
                 new Question<>(router.nis(), RailMetrics::nis),
                 new Question<>(router.peers(), RailMetrics::peers),
-                new Question<>(router.paths(), PathMetrics::paths), new Question<>(router.mistakes(), PathMetrics::mistakes), new Question<>(router.routes(), RailMetrics::routes));
+                new Question<>(router.paths(), PathMetrics::paths),
+                new Question<>(router.mistakes(), PathMetrics::mistakes),
+                new Question<>(router.routes(), RailMetrics::routes));
         sources.traffic().get().forEach(report -> questions.add(new Question<>(report, TrafficMetrics::report)));
     }
 

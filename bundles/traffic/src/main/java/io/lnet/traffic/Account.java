@@ -1,8 +1,8 @@
 package io.lnet.traffic;
 
-import io.lnet.internal.observe.RpcHead;
 import io.lnet.api.MutableNid;
 import io.lnet.internal.observe.Grouping;
+import io.lnet.internal.observe.RpcHead;
 import io.lnet.internal.observe.TrafficReport.Row;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,16 +1,14 @@
 package io.lnet.traffic;
 
-import io.lnet.internal.observe.RpcHead;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.Header;
-import io.lnet.api.message.MessageType;
 import io.lnet.internal.observe.ForwardedMessage;
 import io.lnet.internal.observe.Grouping;
 import io.lnet.internal.observe.LoopObserver;
+import io.lnet.internal.observe.RpcHead;
 import io.lnet.internal.observe.TrafficReport;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /** Books the messages of one loop. */
 final class LoopAccounts implements LoopObserver {
@@ -40,7 +38,9 @@ final class LoopAccounts implements LoopObserver {
         peer(message.sender()).add(bytes, 0, routerNs);
         peer(message.nextHop()).add(0, bytes, routerNs);
         flow(header).add(bytes, 0, routerNs);
-if (!RpcHead.isExpectedIn(header)) { return; }
+        if (!RpcHead.isExpectedIn(header)) {
+            return;
+        }
         if (!head.read(message.memory(), message.offset(), message.readableBytes())) {
             unknownMessages++;
         } else if (head.isRequest()) {

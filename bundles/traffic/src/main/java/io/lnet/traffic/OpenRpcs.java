@@ -1,7 +1,7 @@
 package io.lnet.traffic;
 
-import io.lnet.internal.observe.RpcHead;
 import io.lnet.api.message.Header;
+import io.lnet.internal.observe.RpcHead;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**

@@ -1,9 +1,9 @@
 package io.lnet.traffic;
 
-import io.lnet.internal.observe.RpcHead;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.internal.observe.Grouping;
+import io.lnet.internal.observe.RpcHead;
 import io.lnet.testkit.traffic.Rpcs;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

@@ -1,6 +1,5 @@
 package io.lnet.router;
 
-import java.util.function.Consumer;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
@@ -46,6 +45,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -250,9 +250,10 @@ public final class Router {
             control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onErrno.accept(errno)));
         }
 
-@Override
-public void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer) {
- control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onAnswer.accept(info != null && info.routing())));
-}
+        @Override
+        public void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer) {
+            control.execute(() ->
+                    pings.probe(to.nid(), from, (errno, info) -> onAnswer.accept(info != null && info.routing())));
+        }
     }
 }

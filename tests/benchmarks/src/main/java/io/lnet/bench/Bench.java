@@ -89,7 +89,7 @@ public final class Bench {
             case STORM -> report(part, StormBench.run(own, options));
             case IDLE -> report(part, IdleBench.run(own, options));
             case SCRUB -> report(part, ScrubBench.run(options));
-case ACCOUNTING -> report(part, AccountingBench.run(own, options));
+            case ACCOUNTING -> report(part, AccountingBench.run(own, options));
             case FAIRNESS -> {
                 List<Figure> all = new ArrayList<>(StallBench.run(own, StallCase.all(options.deadNodeCounts())));
                 all.addAll(FairnessBench.run(own, options));

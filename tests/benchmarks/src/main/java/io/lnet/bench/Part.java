@@ -14,7 +14,7 @@ enum Part {
     IDLE("an idle router beside a bare Karaf"),
     SCRUB("zeroing buffers before RDMA peers write to them"),
     ACCOUNTING("Lustre RPCs and bulk, with and without traffic accounting"),
-FAIRNESS("dead, slow and greedy peers, and small messages beside bulk ones"),
+    FAIRNESS("dead, slow and greedy peers, and small messages beside bulk ones"),
     GUEST("rdma-core beside ib_write_bw, in a QEMU guest; only if named");
 
     private final String summary;

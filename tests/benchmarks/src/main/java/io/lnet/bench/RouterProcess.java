@@ -1,7 +1,5 @@
 package io.lnet.bench;
 
-import java.util.stream.Collectors;
-import java.util.regex.Matcher;
 import io.lnet.api.Nid;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.lnetctl.client.Client;
@@ -13,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The distribution that {@code -Dlnet.dist} names, running in its own process with an NI on each given net. */
@@ -75,21 +75,25 @@ final class RouterProcess {
     }
 
     /** One with only these of the router's features. */
-static RouterProcess withFeatures(Testbed testbed, Tuning tuning, List<String> features, String... nets) throws IOException {
- RouterProcess router = new RouterProcess(testbed, tuning, Stream.of(nets).map(testbed::newNid).toList(), bootingInstead(features));
- router.child.awaitReady(() -> router.child.output().contains(READY));
- return router;
-}
+    static RouterProcess withFeatures(Testbed testbed, Tuning tuning, List<String> features, String... nets)
+            throws IOException {
+        RouterProcess router = new RouterProcess(
+                testbed, tuning, Stream.of(nets).map(testbed::newNid).toList(), bootingInstead(features));
+        router.child.awaitReady(() -> router.child.output().contains(READY));
+        return router;
+    }
 
-private static Map<String, String> bootingInstead(List<String> features) throws IOException {
- String shipped = Files.readString(findHome().resolve("etc").resolve(FEATURES));
- String lines = features.stream().map(name -> "    " + name + ", \\\n").collect(Collectors.joining());
- String changed = shipped.replaceFirst("(?m)^ +lnet/[^,\\s]+, \\\\\n", Matcher.quoteReplacement(lines));
- if (changed.equals(shipped)) { throw new Failure(FEATURES + " does not list the feature lnet as expected"); }
- return Map.of(FEATURES, changed);
-}
+    private static Map<String, String> bootingInstead(List<String> features) throws IOException {
+        String shipped = Files.readString(findHome().resolve("etc").resolve(FEATURES));
+        String lines = features.stream().map(name -> "    " + name + ", \\\n").collect(Collectors.joining());
+        String changed = shipped.replaceFirst("(?m)^ +lnet/[^,\\s]+, \\\\\n", Matcher.quoteReplacement(lines));
+        if (changed.equals(shipped)) {
+            throw new Failure(FEATURES + " does not list the feature lnet as expected");
+        }
+        return Map.of(FEATURES, changed);
+    }
 
-List<Nid> nids() {
+    List<Nid> nids() {
         return nids;
     }
 

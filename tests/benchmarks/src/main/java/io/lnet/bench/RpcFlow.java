@@ -1,18 +1,19 @@
 package io.lnet.bench;
 
-import java.util.List;
-import java.util.function.Consumer;
-import io.lnet.internal.endpoint.Completion;
-import java.lang.foreign.ValueLayout;
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
-import io.lnet.testkit.traffic.Rpcs;
-import io.lnet.internal.endpoint.PortalHandler;
 import io.lnet.api.message.Header;
 import io.lnet.internal.endpoint.Buffer;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import io.lnet.internal.endpoint.Completion;
+import io.lnet.internal.endpoint.PortalHandler;
 import io.lnet.internal.endpoint.Target;
+import io.lnet.testkit.traffic.Rpcs;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
 /** Lustre write requests of 16 jobs and their replies between two nodes, without the data, so that each is accounted in full. */
 final class RpcFlow {
     private static final int REQUEST_PORTAL = 6;
@@ -48,8 +49,22 @@ final class RpcFlow {
             requests.add(holding(client, Rpcs.request(Rpcs.WRITE, "job." + job, 1000 + job, Header.MTU)));
         }
         Buffer reply = holding(server, Rpcs.reply());
-        server.endpoint().serve(REQUEST_PORTAL, new Portal(holding(server, new byte[4096]), request -> server.endpoint()
-                .put(new Target(client.nid(), REPLY_PORTAL, request.matchBits(), BEHIND_AN_EARLY_REPLY), 0, reply, false, IGNORED)));
+        server.endpoint()
+                .serve(
+                        REQUEST_PORTAL,
+                        new Portal(
+                                holding(server, new byte[4096]),
+                                request -> server.endpoint()
+                                        .put(
+                                                new Target(
+                                                        client.nid(),
+                                                        REPLY_PORTAL,
+                                                        request.matchBits(),
+                                                        BEHIND_AN_EARLY_REPLY),
+                                                0,
+                                                reply,
+                                                false,
+                                                IGNORED)));
         client.endpoint().serve(REPLY_PORTAL, new Portal(holding(client, new byte[4096]), header -> {
             if (running) {
                 request();
@@ -66,7 +81,13 @@ final class RpcFlow {
 
     private void request() {
         long id = sent.incrementAndGet();
-        client.endpoint().put(new Target(server.nid(), REQUEST_PORTAL, id << 6, 0), 0, requests.get((int) (id % JOBS)), false, IGNORED);
+        client.endpoint()
+                .put(
+                        new Target(server.nid(), REQUEST_PORTAL, id << 6, 0),
+                        0,
+                        requests.get((int) (id % JOBS)),
+                        false,
+                        IGNORED);
     }
 
     /** Keeps requests in flight for that time, and returns how many were answered. */

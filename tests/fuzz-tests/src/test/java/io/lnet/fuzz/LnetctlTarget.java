@@ -96,7 +96,10 @@ final class LnetctlTarget implements Target {
                         "set large_buffers 77",
                         "udsp add --src tcp --priority 3 --idx 0",
                         "fault drop add -s *@tcp -d o2ib -r 9 -m put",
-                        "peer show -v 5", "limit add --nid 127.0.1.*@tcp --rate 1.5G", "access add --net o2ib --allow tcp --deny 127.0.1.7@tcp", "import -\nlimit: [{nid: tcp, rate: 5M}]\naccess: [{net: o2ib, allow: [tcp, tcp1]}]",
+                        "peer show -v 5",
+                        "limit add --nid 127.0.1.*@tcp --rate 1.5G",
+                        "access add --net o2ib --allow tcp --deny 127.0.1.7@tcp",
+                        "import -\nlimit: [{nid: tcp, rate: 5M}]\naccess: [{net: o2ib, allow: [tcp, tcp1]}]",
                         "ping --timeout 2 127.0.1.1@tcp",
                         "export --backup",
                         "import -\nroute: [{net: tcp5, gateway: 127.0.1.4@tcp}]")

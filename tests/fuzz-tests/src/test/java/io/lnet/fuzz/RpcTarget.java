@@ -2,8 +2,8 @@ package io.lnet.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.testkit.traffic.Rpcs;
 import io.lnet.internal.observe.RpcHead;
+import io.lnet.testkit.traffic.Rpcs;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -56,7 +56,9 @@ class ArchitectureTest {
                 "io.lnet.policy.adaptive..",
                 "io.lnet.config..",
                 "io.lnet.metrics..",
-                "io.lnet.traffic..", "io.lnet.events..", "io.lnet.capture..",
+                "io.lnet.traffic..",
+                "io.lnet.events..",
+                "io.lnet.capture..",
                 "io.lnet.reload..",
                 "io.lnet.lnetctl..",
                 "io.lnet.selftest.lst.."

@@ -184,9 +184,13 @@ public abstract class ContainerContract extends ContainerFixture {
     @Test
     public void trafficIsAccountedAndRoutedWhileTheObserversComeAndGo() throws Exception {
         List<String> observers = List.of("io.lnet.traffic", "io.lnet.capture", "io.lnet.events");
-for (String name : observers) { bundle(name).stop(); }
-assertRoutesTraffic();
-for (String name : observers) { bundle(name).start(); }
+        for (String name : observers) {
+            bundle(name).stop();
+        }
+        assertRoutesTraffic();
+        for (String name : observers) {
+            bundle(name).start();
+        }
         TrafficAccounts accounts = service(TrafficAccounts.class);
         assertRoutesTraffic();
 

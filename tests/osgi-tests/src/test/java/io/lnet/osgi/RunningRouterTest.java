@@ -42,30 +42,37 @@ class RunningRouterTest {
     }
 
     @Test
-void aCaptureIsItsOwnersAloneAndTheHistoryNamesWhoMadeIt() throws Exception {
- Path file = instance.resolve("capture.pcapng");
- Process capture = installation.launcher(instance, "lnetctl", "capture", "--nid", "o2ib", "--count", "3", file.toString()).start();
- try {
-  Waits.until("the capture", () -> Files.exists(file));
-  Traffic.sendThroughRouter(topology);
-  assertThat(capture.errorReader().lines()).contains("3 messages captured, 0 lost");
- } finally {
-  capture.destroyForcibly();
- }
+    void aCaptureIsItsOwnersAloneAndTheHistoryNamesWhoMadeIt() throws Exception {
+        Path file = instance.resolve("capture.pcapng");
+        Process capture = installation
+                .launcher(instance, "lnetctl", "capture", "--nid", "o2ib", "--count", "3", file.toString())
+                .start();
+        try {
+            Waits.until("the capture", () -> Files.exists(file));
+            Traffic.sendThroughRouter(topology);
+            assertThat(capture.errorReader().lines()).contains("3 messages captured, 0 lost");
+        } finally {
+            capture.destroyForcibly();
+        }
 
- assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
- assertThat(lnetctl("events").output()).containsSubsequence("user: " + System.getProperty("user.name"), "lnetctl capture");
-}
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
+        assertThat(lnetctl("events").output())
+                .containsSubsequence("user: " + System.getProperty("user.name"), "lnetctl capture");
+    }
 
-@Test
-void theDoctorSavesABundleWithTheHostsLimits() throws Exception {
- Path file = instance.resolve("bundle.txt");
+    @Test
+    void theDoctorSavesABundleWithTheHostsLimits() throws Exception {
+        Path file = instance.resolve("bundle.txt");
 
- assertThat(lnetctl("doctor", "--bundle=" + file).out()).startsWith("doctor:");
- assertThat(file).content().contains("max open files", Topology.ROUTER_O2IB + " is up").doesNotContain("errno");
-}
+        assertThat(lnetctl("doctor", "--bundle=" + file).out()).startsWith("doctor:");
+        assertThat(file)
+                .content()
+                .contains("max open files", Topology.ROUTER_O2IB + " is up")
+                .doesNotContain("errno");
+    }
 
-@Test
+    @Test
     void lnetctlShowsTheNets() throws Exception {
         assertThat(lnetctl("net", "show").output())
                 .containsSubsequence(

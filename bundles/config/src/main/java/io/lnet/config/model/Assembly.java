@@ -48,7 +48,7 @@ public final class Assembly {
         whole.buffers.putAll(config.buffers().byKey());
         whole.global.putAll(config.global().given());
         whole.selection = config.selection();
-whole.rules = config.rules();
+        whole.rules = config.rules();
         config.niDefaults()
                 .forEach((type, defaults) -> whole.lndOptions.put(type, Tunables.of(defaults, Origin.PROGRAM)));
         return add(whole);
@@ -66,7 +66,7 @@ whole.rules = config.rules();
         all.buffers.putAll(fragment.buffers);
         all.global.putAll(fragment.global);
         addSelection(fragment.selection);
-all.rules = all.rules.plus(fragment.rules);
+        all.rules = all.rules.plus(fragment.rules);
         if (fragment.routing != null) {
             all.routing = fragment.routing;
         }
@@ -88,7 +88,8 @@ all.rules = all.rules.plus(fragment.rules);
                 all.selection,
                 all.lndOptions.entrySet().stream()
                         .collect(Collectors.toMap(
-                                Map.Entry::getKey, each -> each.getValue().asDefaults())), all.rules);
+                                Map.Entry::getKey, each -> each.getValue().asDefaults())),
+                all.rules);
     }
 
     public boolean setsRouting() {

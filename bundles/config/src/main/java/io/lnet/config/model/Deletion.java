@@ -1,18 +1,18 @@
 package io.lnet.config.model;
 
-import io.lnet.api.NidPattern;
-import io.lnet.internal.config.RateLimit;
-import io.lnet.internal.config.AccessRule;
-import io.lnet.internal.config.TrafficRules;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.api.NidPattern;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.config.Origin;
+import io.lnet.internal.config.AccessRule;
 import io.lnet.internal.config.PeerConfig;
+import io.lnet.internal.config.RateLimit;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.config.SelectionConfig;
+import io.lnet.internal.config.TrafficRules;
 import io.lnet.internal.config.UdspRule;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,8 @@ public record Deletion(Fragment fragment, Origin file) implements UnaryOperator<
                 config.buffers(),
                 config.global(),
                 selection(config.selection()),
-                config.niDefaults(), rules(config.rules()));
+                config.niDefaults(),
+                rules(config.rules()));
     }
 
     private List<NiConfig> nis(RouterConfig config) {
@@ -104,17 +105,22 @@ public record Deletion(Fragment fragment, Origin file) implements UnaryOperator<
     }
 
     private TrafficRules rules(TrafficRules old) {
- List<NidPattern> limited = fragment.rules.limits().stream().map(RateLimit::nids).toList();
- for (NidPattern gone : limited) {
-  if (old.limits().stream().noneMatch(limit -> limit.nids().equals(gone))) { throw missing(file, "limit", gone.toString()); }
- }
- for (AccessRule gone : fragment.rules.access()) {
-  if (!old.access().contains(gone)) { throw missing(file, "access", gone.toString()); }
- }
- return old.without(limit -> limited.contains(limit.nids()), fragment.rules.access()::contains);
-}
+        List<NidPattern> limited =
+                fragment.rules.limits().stream().map(RateLimit::nids).toList();
+        for (NidPattern gone : limited) {
+            if (old.limits().stream().noneMatch(limit -> limit.nids().equals(gone))) {
+                throw missing(file, "limit", gone.toString());
+            }
+        }
+        for (AccessRule gone : fragment.rules.access()) {
+            if (!old.access().contains(gone)) {
+                throw missing(file, "access", gone.toString());
+            }
+        }
+        return old.without(limit -> limited.contains(limit.nids()), fragment.rules.access()::contains);
+    }
 
-private static ConfigException missing(Origin origin, String key, String what) {
+    private static ConfigException missing(Origin origin, String key, String what) {
         return new ConfigException(origin, key, what + " is not configured");
     }
 }

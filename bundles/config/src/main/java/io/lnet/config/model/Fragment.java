@@ -1,12 +1,12 @@
 package io.lnet.config.model;
 
-import io.lnet.internal.config.TrafficRules;
 import io.lnet.api.NetType;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.internal.config.PeerConfig;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.config.SelectionConfig;
+import io.lnet.internal.config.TrafficRules;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -32,5 +32,5 @@ public final class Fragment {
     public SelectionConfig selection = SelectionConfig.DEFAULT;
 
     public TrafficRules rules = TrafficRules.NONE;
-public @Nullable Boolean routing;
+    public @Nullable Boolean routing;
 }

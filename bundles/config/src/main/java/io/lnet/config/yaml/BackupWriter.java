@@ -1,14 +1,14 @@
 package io.lnet.config.yaml;
 
-import io.lnet.internal.config.RateLimit;
-import io.lnet.internal.config.AccessRule;
 import io.lnet.api.NetId;
 import io.lnet.api.NidPattern;
 import io.lnet.api.NumberList;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.config.NiConfig;
+import io.lnet.internal.config.AccessRule;
 import io.lnet.internal.config.PeerConfig;
+import io.lnet.internal.config.RateLimit;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.config.UdspRule;
@@ -54,8 +54,8 @@ public final class BackupWriter {
         config.buffers().byKey().forEach((pool, count) -> writer.pair(4, pool, count));
         writer.global(config.global(), config.selection().policy());
         writer.udsp(config.selection().udsp());
-writer.list("limit", config.rules().limits(), writer::limit);
-writer.list("access", config.rules().access(), writer::access);
+        writer.list("limit", config.rules().limits(), writer::limit);
+        writer.list("access", config.rules().access(), writer::access);
         return writer.out.toString();
     }
 
@@ -138,11 +138,17 @@ writer.list("access", config.rules().access(), writer::access);
         }
     }
 
-    private void limit(RateLimit limit) { pair(6, "nid", limit.nids()); pair(6, "rate", limit.rate()); }
+    private void limit(RateLimit limit) {
+        pair(6, "nid", limit.nids());
+        pair(6, "rate", limit.rate());
+    }
 
-private void access(AccessRule rule) { pair(6, "net", rule.nets()); pair(6, rule.verb(), rule.nids()); }
+    private void access(AccessRule rule) {
+        pair(6, "net", rule.nets());
+        pair(6, rule.verb(), rule.nids());
+    }
 
-private void ranking(String key, NidPattern pattern, long priority) {
+    private void ranking(String key, NidPattern pattern, long priority) {
         pair(6, key, pattern);
         key(6, "action");
         pair(10, "priority", priority);

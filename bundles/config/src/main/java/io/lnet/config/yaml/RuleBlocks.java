@@ -1,12 +1,13 @@
 package io.lnet.config.yaml;
 
-import io.lnet.internal.config.TrafficRules;
 import io.lnet.api.NidPattern;
 import io.lnet.config.text.Keys;
-import io.lnet.internal.config.RateLimit;
-import java.util.List;
 import io.lnet.internal.config.AccessRule;
+import io.lnet.internal.config.RateLimit;
+import io.lnet.internal.config.TrafficRules;
 import java.util.ArrayList;
+import java.util.List;
+
 /** The {@code limit} and {@code access} blocks. */
 final class RuleBlocks {
     private static final Keys LIMIT_KEYS = Keys.of("nid", "rate");
@@ -39,7 +40,10 @@ final class RuleBlocks {
             });
             for (Entry entry : section.items(verb)) {
                 NidPattern nids = entry.parse(NidPattern::parse);
-                add(rules, net.parse(nets -> new AccessRule(NidPattern.parse(nets), verb.equals("allow"), nids)), entry);
+                add(
+                        rules,
+                        net.parse(nets -> new AccessRule(NidPattern.parse(nets), verb.equals("allow"), nids)),
+                        entry);
             }
         }
     }

@@ -44,7 +44,7 @@ public final class YamlDialect {
                 .ifPresent(
                         range -> fragment.global.put(GlobalKey.NUMA_RANGE, GlobalKey.NUMA_RANGE.read(range.setting())));
         fragment.selection = SelectionKeys.read(top);
-fragment.rules = RuleBlocks.read(top);
+        fragment.rules = RuleBlocks.read(top);
         return fragment;
     }
 }

@@ -1,6 +1,5 @@
 package io.lnet.lnetctl.client;
 
-import java.util.Base64;
 import io.lnet.lnetctl.client.Protocol.Call;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -17,6 +16,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -146,7 +146,7 @@ public final class Client extends Thread {
                 case PRINT -> console.print(first, second);
                 case WRITE -> console.write(first, second);
                 case APPEND -> console.append(first, Base64.getDecoder().decode(second));
-case PAUSE -> result.writeBoolean(console.pause(Duration.ofMillis(Long.parseLong(first))));
+                case PAUSE -> result.writeBoolean(console.pause(Duration.ofMillis(Long.parseLong(first))));
                 case READ -> {
                     byte[] content = console.read(first);
                     result.writeInt(content.length);

@@ -26,12 +26,16 @@ public interface Console {
     void write(String file, String text) throws IOException;
 
     /** Adds bytes to standard output, or to a file that the first call makes anew for its owner alone. */
-default void append(String file, byte[] bytes) throws IOException { throw new IOException("this console takes no binary output; use bin/lnetctl"); }
+    default void append(String file, byte[] bytes) throws IOException {
+        throw new IOException("this console takes no binary output; use bin/lnetctl");
+    }
 
-/** The name of whoever typed the command. */
-default String user() { return System.getProperty("user.name"); }
+    /** The name of whoever typed the command. */
+    default String user() {
+        return System.getProperty("user.name");
+    }
 
-/** Waits, and returns false if the user has asked the command to end. */
+    /** Waits, and returns false if the user has asked the command to end. */
     boolean pause(Duration time) throws IOException;
 
     /** Takes the terminal over until the command ends, and gives its present size; null if there is no terminal. */

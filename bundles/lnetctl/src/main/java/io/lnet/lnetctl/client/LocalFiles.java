@@ -1,15 +1,12 @@
 package io.lnet.lnetctl.client;
 
-import java.nio.channels.Channels;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.channels.WritableByteChannel;
 import io.lnet.api.InputLimit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -21,7 +18,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and replaces files with this process's rights. An exception's message names the file and the cause. */
 public final class LocalFiles {
@@ -61,19 +61,26 @@ public final class LocalFiles {
     }
 
     /** Writes to the file that an earlier call returned, or with null starts it anew. A new one is for its owner alone. */
-static WritableByteChannel append(String file, @Nullable WritableByteChannel opened, byte[] bytes) throws IOException {
- try {
-  WritableByteChannel out = opened != null ? opened : Files.newByteChannel(Path.of(file),
-    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING),
-    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-  Channels.newOutputStream(out).write(bytes);
-  return out;
- } catch (IOException | InvalidPathException e) {
-  throw new IOException("cannot write " + file + ": " + causeOf(e), e);
- }
-}
+    static WritableByteChannel append(String file, @Nullable WritableByteChannel opened, byte[] bytes)
+            throws IOException {
+        try {
+            WritableByteChannel out = opened != null
+                    ? opened
+                    : Files.newByteChannel(
+                            Path.of(file),
+                            Set.of(
+                                    StandardOpenOption.CREATE,
+                                    StandardOpenOption.WRITE,
+                                    StandardOpenOption.TRUNCATE_EXISTING),
+                            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Channels.newOutputStream(out).write(bytes);
+            return out;
+        } catch (IOException | InvalidPathException e) {
+            throw new IOException("cannot write " + file + ": " + causeOf(e), e);
+        }
+    }
 
-private static byte[] readWithinLimit(InputStream in) throws IOException {
+    private static byte[] readWithinLimit(InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(Console.maxFileBytes() + 1);
         if (bytes.length > Console.maxFileBytes()) {
             throw new IOException(

@@ -1,8 +1,8 @@
 package io.lnet.lnetctl.client;
 
-import java.nio.channels.WritableByteChannel;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -17,8 +17,8 @@ public final class ProcessConsole implements Console, AutoCloseable {
     private final boolean onTerminal;
     private volatile @Nullable Screen screen;
 
-/** It is not buffered, and closes with the process. */
-private @Nullable WritableByteChannel appended;
+    /** It is not buffered, and closes with the process. */
+    private @Nullable WritableByteChannel appended;
 
     public ProcessConsole(List<String> arguments, boolean onTerminal) {
         this.arguments = arguments;
@@ -57,19 +57,21 @@ private @Nullable WritableByteChannel appended;
     }
 
     @Override
-public void append(String file, byte[] bytes) throws IOException {
- if (!file.equals(STANDARD_INPUT)) {
-  if (!follows("capture", file)) { throw unnamed(file); }
-  appended = LocalFiles.append(file, appended, bytes);
- } else if (onTerminal) {
-  throw new IOException("a capture is not text; name a file, or pipe it to 'tshark -r -'");
- } else {
-  System.out.writeBytes(bytes);
-  print("", "");
- }
-}
+    public void append(String file, byte[] bytes) throws IOException {
+        if (!file.equals(STANDARD_INPUT)) {
+            if (!follows("capture", file)) {
+                throw unnamed(file);
+            }
+            appended = LocalFiles.append(file, appended, bytes);
+        } else if (onTerminal) {
+            throw new IOException("a capture is not text; name a file, or pipe it to 'tshark -r -'");
+        } else {
+            System.out.writeBytes(bytes);
+            print("", "");
+        }
+    }
 
-@Override
+    @Override
     public boolean pause(Duration time) throws IOException {
         Screen taken = screen;
         if (taken != null) {
@@ -109,8 +111,12 @@ public void append(String file, byte[] bytes) throws IOException {
     /** Whether the file is an argument after that command or a prefix of it. */
     private boolean follows(String command, String file) {
         int place = arguments.size() - 1;
-while (place > 0 && !arguments.get(place).equals(file) && !arguments.get(place).endsWith("=" + file)) { place--; }
-for (String word : arguments.subList(0, Math.max(0, place))) {
+        while (place > 0
+                && !arguments.get(place).equals(file)
+                && !arguments.get(place).endsWith("=" + file)) {
+            place--;
+        }
+        for (String word : arguments.subList(0, Math.max(0, place))) {
             if (!word.isEmpty() && command.startsWith(word)) {
                 return true;
             }

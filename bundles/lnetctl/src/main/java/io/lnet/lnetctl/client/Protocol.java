@@ -31,10 +31,11 @@ public final class Protocol {
         PRINT,
         READ,
         WRITE,
-        PAUSE, SCREEN,
+        PAUSE,
+        SCREEN,
 
-/** Its bytes travel as Base64. */
-APPEND
+        /** Its bytes travel as Base64. */
+        APPEND
     }
 
     private Protocol() {}

@@ -1,11 +1,11 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.internal.observe.EventHistory;
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.observe.EventHistory;
 import io.lnet.internal.observe.Grouping;
 import io.lnet.internal.selftest.BulkCheck;
 import io.lnet.lnetctl.report.TrafficOrder;
@@ -97,7 +97,7 @@ final class CompleteCommand implements Runnable {
                             .map(tunable -> tunable.key() + "=");
                 case "GROUPING" -> TrafficOptions.namesOf(Grouping.values());
                 case "KIND" -> TrafficOptions.namesOf(EventHistory.Kind.values());
-case "ORDER" -> TrafficOptions.namesOf(TrafficOrder.values());
+                case "ORDER" -> TrafficOptions.namesOf(TrafficOrder.values());
                 case "CHECK" ->
                     Stream.of(BulkCheck.values()).map(check -> check.name().toLowerCase(Locale.ROOT));
                 default -> Stream.empty();

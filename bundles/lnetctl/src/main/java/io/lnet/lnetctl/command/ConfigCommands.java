@@ -1,11 +1,10 @@
 package io.lnet.lnetctl.command;
 
-import java.util.Map;
-import io.lnet.internal.config.Difference;
 import io.lnet.api.Errno;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.config.ConfigSource;
+import io.lnet.internal.config.Difference;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.LocalFiles;
 import io.lnet.lnetctl.yaml.Block;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -123,10 +123,22 @@ record ConfigCommands(Invocation invocation) {
 
     private List<Block> changesTo(RouterConfig wanted) {
         RouterConfig current = invocation.config();
-        return Difference.between( invocation.change(router -> router.inEffect(current)), invocation.change(router -> router.inEffect(wanted)))
-.stream().map(each -> new Block().put(each.verb(), each.thing()).put("from", words(each.from())).put("to", words(each.to()))).toList(); }
+        return Difference.between(
+                        invocation.change(router -> router.inEffect(current)),
+                        invocation.change(router -> router.inEffect(wanted)))
+                .stream()
+                .map(each -> new Block()
+                        .put(each.verb(), each.thing())
+                        .put("from", words(each.from()))
+                        .put("to", words(each.to())))
+                .toList();
+    }
 
-private static Block words(Map<String, String> settings) { Block block = new Block(); settings.forEach(block::putWord); return block; }
+    private static Block words(Map<String, String> settings) {
+        Block block = new Block();
+        settings.forEach(block::putWord);
+        return block;
+    }
 
     private void print(List<Block> changes) {
         invocation.print(Layout.CLASSIC, new Block().put("changes", changes));

@@ -61,7 +61,7 @@ final class Failures {
 
     private int print(CommandLine command, int errno, String description) {
         invocation.recordFailure(description);
-CommandLine parent = command.getParent();
+        CommandLine parent = command.getParent();
         boolean nested = parent != null && parent.getParent() != null;
         String verb = nested ? command.getCommandName() : "manage";
         String subject = (nested ? command.getParent() : command).getCommandName();

@@ -86,7 +86,9 @@ final class ImportCommand implements Runnable {
                 shows::global,
                 "udsp",
                 shows::udsp,
-                "limit|access", shows::rules, "statistics",
+                "limit|access",
+                shows::rules,
+                "statistics",
                 shows::statistics));
         whole.forEach((names, document) -> {
             if (hasBlock(text, names)) {

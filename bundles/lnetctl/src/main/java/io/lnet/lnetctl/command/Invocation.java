@@ -1,6 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.internal.observe.EventHistory;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.config.Origin;
@@ -9,6 +8,7 @@ import io.lnet.internal.admin.Management;
 import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.observe.EventHistory;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
 import io.lnet.lnetctl.yaml.Block;
@@ -45,7 +45,7 @@ final class Invocation {
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
     private boolean json;
-private @Nullable String recorded;
+    private @Nullable String recorded;
 
     /** A use of the console. */
     interface ConsoleCall<T> {
@@ -124,16 +124,18 @@ private @Nullable String recorded;
     }
 
     /** Puts the command into the history, with the user's name. */
-void record(String command) {
- recorded = command;
- findService(EventHistory.class).ifPresent(history -> history.noteCommand(console.user(), command));
-}
+    void record(String command) {
+        recorded = command;
+        findService(EventHistory.class).ifPresent(history -> history.noteCommand(console.user(), command));
+    }
 
-void recordFailure(String cause) {
- if (recorded != null) { record(recorded + " failed: " + cause); }
-}
+    void recordFailure(String cause) {
+        if (recorded != null) {
+            record(recorded + " failed: " + cause);
+        }
+    }
 
-void requireAdministrator(String what) {
+    void requireAdministrator(String what) {
         if (!console.isAdministrator()) {
             throw new CommandFailure(Errno.EPERM, what + " needs the role admin");
         }

@@ -25,11 +25,21 @@ import picocli.CommandLine.TypeConversionException;
 /** Runs command lines on a router. Any thread but an event loop may call, and several at once. */
 public final class Lnetctl {
     /** The last words of the commands that change nothing. Every other one is for administrators. */
-    private static final Set<String> VIEWS =
-            Set.of("show", "list", "explain", "recovery", "export", "diff", "top", "routerstat", "complete", "doctor", "events");
+    private static final Set<String> VIEWS = Set.of(
+            "show",
+            "list",
+            "explain",
+            "recovery",
+            "export",
+            "diff",
+            "top",
+            "routerstat",
+            "complete",
+            "doctor",
+            "events");
 
-/** Those of the rest that change nothing either, and are run too often to be worth a place in the history. */
-private static final Set<String> UNRECORDED = Set.of("ping", "check");
+    /** Those of the rest that change nothing either, and are run too often to be worth a place in the history. */
+    private static final Set<String> UNRECORDED = Set.of("ping", "check");
 
     private final Services services;
 
@@ -93,7 +103,12 @@ private static final Set<String> UNRECORDED = Set.of("ping", "check");
                         new StatsCommands(invocation),
                         new TopCommand(invocation),
                         new TrafficCommands(invocation),
-                        new DoctorCommand(invocation, words -> run(words, invocation.console())), new EventsCommand(invocation), new CaptureCommand(invocation), new LimitCommands(invocation), new AccessCommands(invocation), new RouterstatCommand(invocation),
+                        new DoctorCommand(invocation, words -> run(words, invocation.console())),
+                        new EventsCommand(invocation),
+                        new CaptureCommand(invocation),
+                        new LimitCommands(invocation),
+                        new AccessCommands(invocation),
+                        new RouterstatCommand(invocation),
                         new PingCommand(invocation),
                         new DiscoverCommand(invocation),
                         new SelftestCommands(invocation),
@@ -188,9 +203,12 @@ private static final Set<String> UNRECORDED = Set.of("ping", "check");
             try {
                 invocation.requireAdministrator("'" + last.getCommandSpec().qualifiedName() + "'");
             } catch (CommandFailure refusal) {
-                return new Failures(invocation).ofExecution(refusal, last); }
- if (!UNRECORDED.contains(last.getCommandName())) { invocation.record("lnetctl " + String.join(" ", parsed.originalArgs())); }
-}
+                return new Failures(invocation).ofExecution(refusal, last);
+            }
+            if (!UNRECORDED.contains(last.getCommandName())) {
+                invocation.record("lnetctl " + String.join(" ", parsed.originalArgs()));
+            }
+        }
         return new RunLast().execute(parsed);
     }
 

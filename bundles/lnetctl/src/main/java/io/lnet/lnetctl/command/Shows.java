@@ -1,7 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.internal.config.TrafficRules;
-import io.lnet.lnetctl.report.PathsReport;
 import io.lnet.api.Errno;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
@@ -12,9 +10,11 @@ import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.admin.PeerStatus;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.config.TrafficRules;
 import io.lnet.internal.config.UdspRule;
 import io.lnet.lnetctl.report.NetReport;
 import io.lnet.lnetctl.report.NodeReport;
+import io.lnet.lnetctl.report.PathsReport;
 import io.lnet.lnetctl.report.PeerReport;
 import io.lnet.lnetctl.report.SelectionReport;
 import io.lnet.lnetctl.report.UdspReport;
@@ -61,9 +61,12 @@ record Shows(Invocation invocation) {
                 invocation.localNids(),
                 gateways.stream().sorted().toList());
         PathsReport paths = paths(level);
-return new Block().put("peer", peers, peer -> PeerReport.peer(peer, level, gateways, udsp, paths)); }
+        return new Block().put("peer", peers, peer -> PeerReport.peer(peer, level, gateways, udsp, paths));
+    }
 
-private PathsReport paths(int level) { return new PathsReport(level >= PathsReport.LEVEL ? invocation.ask(Administration::paths) : List.of()); }
+    private PathsReport paths(int level) {
+        return new PathsReport(level >= PathsReport.LEVEL ? invocation.ask(Administration::paths) : List.of());
+    }
 
     List<PeerStatus> sortedPeers() {
         return invocation.ask(Administration::peers).stream()
@@ -93,12 +96,14 @@ private PathsReport paths(int level) { return new PathsReport(level >= PathsRepo
     }
 
     /** The kernel's lnetctl knows neither block, so an empty one is left out. */
-Block rules() {
- TrafficRules rules = invocation.config().rules();
- return new Block().putAll(rules.limits().isEmpty() ? new Block() : LimitCommands.document(rules)).putAll(rules.access().isEmpty() ? new Block() : AccessCommands.document(rules));
-}
+    Block rules() {
+        TrafficRules rules = invocation.config().rules();
+        return new Block()
+                .putAll(rules.limits().isEmpty() ? new Block() : LimitCommands.document(rules))
+                .putAll(rules.access().isEmpty() ? new Block() : AccessCommands.document(rules));
+    }
 
-Block statistics() {
+    Block statistics() {
         return NodeReport.statistics(invocation.ask(Administration::statistics));
     }
 

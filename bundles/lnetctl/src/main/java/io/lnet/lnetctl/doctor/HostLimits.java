@@ -1,21 +1,28 @@
 package io.lnet.lnetctl.doctor;
 
-import java.util.Map;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.math.BigInteger;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** The limits of the router's host and process, from a directory laid out like /proc. One that it does not show is absent. */
 public record HostLimits(Path proc) {
     private static final List<String> REPORTED = List.of(
-            "kernel/osrelease", "net/ipv4/neigh/default/gc_thresh3", "net/ipv4/tcp_rmem", "net/ipv4/tcp_wmem", "net/core/rmem_max", "net/core/wmem_max",
-            "fs/pipe-max-size", "fs/pipe-user-pages-soft");
+            "kernel/osrelease",
+            "net/ipv4/neigh/default/gc_thresh3",
+            "net/ipv4/tcp_rmem",
+            "net/ipv4/tcp_wmem",
+            "net/core/rmem_max",
+            "net/core/wmem_max",
+            "fs/pipe-max-size",
+            "fs/pipe-user-pages-soft");
 
     /** The last number of a setting such as {@code net/ipv4/tcp_wmem}. */
     Optional<Long> setting(String name) {
@@ -30,7 +37,9 @@ public record HostLimits(Path proc) {
     /** Whether CAP_IPC_LOCK frees the process of its limit on locked memory. */
     boolean mayLockAnyMemory() {
         int ipcLock = 14;
-        return find("self/status", "CapEff:\\s+(\\p{XDigit}+)").filter(bits -> new BigInteger(bits, 16).testBit(ipcLock)).isPresent();
+        return find("self/status", "CapEff:\\s+(\\p{XDigit}+)")
+                .filter(bits -> new BigInteger(bits, 16).testBit(ipcLock))
+                .isPresent();
     }
 
     int openDescriptors() {
@@ -43,8 +52,11 @@ public record HostLimits(Path proc) {
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("java", Runtime.version().toString());
         facts.put("processors", Integer.toString(Runtime.getRuntime().availableProcessors()));
-        REPORTED.forEach(name -> find("sys/" + name, "(.+)").ifPresent(value -> facts.put(name.replace('/', '.'), value.replace('\t', ' '))));
-        List.of("open files", "locked memory").forEach(name -> facts.put("max " + name, processLimit(name).map(String::valueOf).orElse("unlimited")));
+        REPORTED.forEach(name -> find("sys/" + name, "(.+)")
+                .ifPresent(value -> facts.put(name.replace('/', '.'), value.replace('\t', ' '))));
+        List.of("open files", "locked memory")
+                .forEach(name -> facts.put(
+                        "max " + name, processLimit(name).map(String::valueOf).orElse("unlimited")));
         return facts;
     }
 
@@ -54,7 +66,9 @@ public record HostLimits(Path proc) {
 
     private Optional<String> find(String file, String pattern) {
         try (Stream<String> lines = Files.lines(proc.resolve(file))) {
-            return lines.flatMap(line -> Pattern.compile(pattern).matcher(line).results()).map(match -> match.group(1)).findFirst();
+            return lines.flatMap(line -> Pattern.compile(pattern).matcher(line).results())
+                    .map(match -> match.group(1))
+                    .findFirst();
         } catch (IOException | UncheckedIOException hidden) {
             // A network namespace or a container lacks some of the host's files.
             return Optional.empty();

@@ -1,22 +1,23 @@
 package io.lnet.lnetctl.doctor;
 
-import java.util.Map;
 import io.lnet.api.Nid;
-import io.lnet.internal.admin.Statistics;
-import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.admin.FaultStatus;
-import java.util.Comparator;
-import io.lnet.internal.admin.RoutingStatus;
-import io.lnet.internal.admin.NiStatus;
-import io.lnet.internal.admin.RouteStatus;
-import io.lnet.internal.admin.PeerStatus;
-import io.lnet.internal.admin.PathStatus;
-import io.lnet.internal.config.RouterConfig;
-import io.lnet.internal.admin.Mistakes;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
 import io.lnet.internal.admin.ForwardingStatus;
+import io.lnet.internal.admin.Mistakes;
+import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PathStatus;
+import io.lnet.internal.admin.PeerNiStatus;
+import io.lnet.internal.admin.PeerStatus;
+import io.lnet.internal.admin.RouteStatus;
+import io.lnet.internal.admin.RoutingStatus;
+import io.lnet.internal.admin.Statistics;
+import io.lnet.internal.config.RouterConfig;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * What was seen of a router over a few seconds.
  *
@@ -25,10 +26,23 @@ import io.lnet.internal.admin.ForwardingStatus;
  * @param heaviestJob in that time; empty if unknown
  */
 public record Observation(
-        List<Sample> samples, Map<Nid, Integer> pings, String heaviestJob, RouterConfig config, ForwardingStatus forwarding,
-        List<RouteStatus> routes, List<FaultStatus> faults, Mistakes mistakes) {
+        List<Sample> samples,
+        Map<Nid, Integer> pings,
+        String heaviestJob,
+        RouterConfig config,
+        ForwardingStatus forwarding,
+        List<RouteStatus> routes,
+        List<FaultStatus> faults,
+        Mistakes mistakes) {
     /** What changes from moment to moment. */
-    public record Sample(long atNs, Statistics statistics, long internalErrors, RoutingStatus routing, List<NiStatus> nis, List<PeerStatus> peers, List<PathStatus> paths) {
+    public record Sample(
+            long atNs,
+            Statistics statistics,
+            long internalErrors,
+            RoutingStatus routing,
+            List<NiStatus> nis,
+            List<PeerStatus> peers,
+            List<PathStatus> paths) {
         Stream<PeerNiStatus> peerNis() {
             return peers.stream().flatMap(peer -> peer.nis().stream());
         }
@@ -40,7 +54,8 @@ public record Observation(
                         new NodeChecks(this).findings(),
                         new PathChecks(this).findings(),
                         MistakeChecks.findings(mistakes),
-                        new NodeChecks(this).drops(), new LoadChecks(this).findings(),
+                        new NodeChecks(this).drops(),
+                        new LoadChecks(this).findings(),
                         host.stream().flatMap(limits -> new HostChecks(this, limits).findings()))
                 .flatMap(findings -> findings)
                 .sorted(Comparator.comparing(Finding::severity))
@@ -73,6 +88,8 @@ public record Observation(
         }
         Finding last = all.get(most - 1);
         String rest = "; " + (all.size() - most) + " more like it are not shown";
-        return Stream.concat(all.stream().limit(most - 1), Stream.of(new Finding(last.severity(), last.problem(), last.evidence() + rest, last.remedy())));
+        return Stream.concat(
+                all.stream().limit(most - 1),
+                Stream.of(new Finding(last.severity(), last.problem(), last.evidence() + rest, last.remedy())));
     }
 }

@@ -53,7 +53,10 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
         Block block = new Block().put("nid", Nid.LOOPBACK.toString()).put("status", "up");
         if (level >= 1) {
             putCounters(
-                    block, Nid.LOOPBACK, new Traffic(NONE, NONE, NONE, 0, 0), health(new Health(0, Map.of(), 0, 0), false));
+                    block,
+                    Nid.LOOPBACK,
+                    new Traffic(NONE, NONE, NONE, 0, 0),
+                    health(new Health(0, Map.of(), 0, 0), false));
             Block zeros = new Block();
             NiTunables.DEFAULT.byKey().keySet().forEach(key -> zeros.put(key, 0));
             putPlacement(block.put("tunables", zeros), 0, List.of());
@@ -84,7 +87,9 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
             block.put("tunables", Block.of(ni.config().tunables().byKey())).put("lnd tunables", lndTunables(ni));
             putPlacement(block, ni.numaNode(), ni.config().partitions());
         }
-if (level >= PathsReport.LEVEL) { block.putAll(paths.ofLocalNi(nid, ni.traffic())); }
+        if (level >= PathsReport.LEVEL) {
+            block.putAll(paths.ofLocalNi(nid, ni.traffic()));
+        }
         return block;
     }
 

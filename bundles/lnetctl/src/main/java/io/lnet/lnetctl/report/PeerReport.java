@@ -32,7 +32,11 @@ public final class PeerReport {
         if (level >= 3) {
             block.put("peer state", state(peer, gateways)).put("configured", peer.configured());
         }
-        return block.put("peer ni", peer.nis(), ni -> ni(ni, level, udsp).putAll(level >= PathsReport.LEVEL ? paths.ofPeerNi(ni.nid(), ni.traffic()) : new Block()));
+        return block.put(
+                "peer ni",
+                peer.nis(),
+                ni -> ni(ni, level, udsp)
+                        .putAll(level >= PathsReport.LEVEL ? paths.ofPeerNi(ni.nid(), ni.traffic()) : new Block()));
     }
 
     public static Block route(RouteStatus route, boolean verbose) {

@@ -178,7 +178,8 @@ public final class TopView {
                 .forEach(ni -> {
                     Integer rank = ranks.get(ni.nid());
                     addNi(
-                            ni.nid().toString(), stateOf(ni),
+                            ni.nid().toString(),
+                            stateOf(ni),
                             ni.health(),
                             old.getOrDefault(ni.nid(), ni.traffic()),
                             ni.traffic(),
@@ -192,7 +193,12 @@ public final class TopView {
                 });
     }
 
-    private static String stateOf(PeerNiStatus ni) { if (!ni.up()) { return "down"; } return ni.stalled() ? "stalled" : "up"; }
+    private static String stateOf(PeerNiStatus ni) {
+        if (!ni.up()) {
+            return "down";
+        }
+        return ni.stalled() ? "stalled" : "up";
+    }
 
     private void addAccounts(Grouping by, List<Row> rows) {
         int width = rows.stream().mapToInt(row -> row.key().length()).reduce(MIN_NID_WIDTH, Math::max);

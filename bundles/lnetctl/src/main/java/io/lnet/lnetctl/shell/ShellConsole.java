@@ -1,12 +1,12 @@
 package io.lnet.lnetctl.shell;
 
-import java.util.stream.Stream;
-import java.security.Principal;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.LocalFiles;
 import io.lnet.lnetctl.client.Screen;
 import java.io.IOException;
+import java.security.Principal;
 import java.time.Duration;
+import java.util.stream.Stream;
 import javax.security.auth.Subject;
 import org.apache.karaf.shell.api.console.Session;
 import org.apache.karaf.shell.api.console.Terminal;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The console of a command in Karaf's shell, which gives each thread its own standard streams. Files are the router's. */
 final class ShellConsole implements Console, AutoCloseable {
     private static final String ROLE_CLASS = "org.apache.karaf.jaas.boot.principal.RolePrincipal";
-private static final String USER_CLASS = "org.apache.karaf.jaas.boot.principal.UserPrincipal";
+    private static final String USER_CLASS = "org.apache.karaf.jaas.boot.principal.UserPrincipal";
 
     private final @Nullable Session session;
     private final @Nullable Subject user;
@@ -35,12 +35,16 @@ private static final String USER_CLASS = "org.apache.karaf.jaas.boot.principal.U
     }
 
     @Override
-public String user() {
- return Stream.ofNullable(user).flatMap(subject -> subject.getPrincipals().stream())
-   .filter(principal -> principal.getClass().getName().equals(USER_CLASS)).map(Principal::getName).findFirst().orElse("unknown") + " (Karaf shell)";
-}
+    public String user() {
+        return (user == null ? Stream.<Principal>empty() : user.getPrincipals().stream())
+                        .filter(principal -> principal.getClass().getName().equals(USER_CLASS))
+                        .map(Principal::getName)
+                        .findFirst()
+                        .orElse("unknown")
+                + " (Karaf shell)";
+    }
 
-@Override
+    @Override
     public void print(String out, String err) {
         System.out.print(out);
         System.out.flush();

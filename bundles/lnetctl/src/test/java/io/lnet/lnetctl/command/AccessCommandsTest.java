@@ -1,20 +1,22 @@
 package io.lnet.lnetctl.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.lnet.testkit.traffic.Operation;
-import java.util.List;
-import io.lnet.internal.config.RouteConfig;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.lnet.router.Router;
-import io.lnet.api.config.Origin;
+
 import io.lnet.api.Nid;
-import io.lnet.internal.config.RouterConfig;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.Origin;
 import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.router.Router;
+import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+
 class AccessCommandsTest extends ObservedSite {
     private static final String FAR = "127.3.0.2@tcp3";
 
@@ -42,10 +44,16 @@ class AccessCommandsTest extends ObservedSite {
 
     /** A node that forwards for a far one. This router has no route through it. */
     private Router behindAnotherRouter(Consumer<Router> prepare) {
-        Router other = start(network.addHost(1), RouterConfig.of(ni("127.1.0.7@tcp1"), ni("127.3.0.1@tcp3")).withRouting(true)
-                .withRoutes(route("tcp2", "127.1.0.1@tcp1")));
-        Router far = start(network.addHost(1), RouterConfig.of(ni(FAR)).with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, 0)
-                .withRoutes(new RouteConfig(SERVER.net(), Nid.parse("127.3.0.1@tcp3"), 2, 0, Origin.PROGRAM)));
+        Router other = start(
+                network.addHost(1),
+                RouterConfig.of(ni("127.1.0.7@tcp1"), ni("127.3.0.1@tcp3"))
+                        .withRouting(true)
+                        .withRoutes(route("tcp2", "127.1.0.1@tcp1")));
+        Router far = start(
+                network.addHost(1),
+                RouterConfig.of(ni(FAR))
+                        .with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, 0)
+                        .withRoutes(new RouteConfig(SERVER.net(), Nid.parse("127.3.0.1@tcp3"), 2, 0, Origin.PROGRAM)));
         network.advance(Duration.ofSeconds(3));
         prepare.accept(other);
         return far;
@@ -65,7 +73,8 @@ class AccessCommandsTest extends ObservedSite {
 
     @Test
     void aNeighbourThatSaysItDoesNotForwardCannotSendUnderAnotherNidUnlessItIsAGateway() {
-        Router far = behindAnotherRouter(other -> network.await(other.management().drain(true)));
+        Router far =
+                behindAnotherRouter(other -> network.await(other.management().drain(true)));
 
         assertThat(reaches(far)).isFalse();
         assertThat(dropped(DropReason.FORGED_SOURCE)).isOne();

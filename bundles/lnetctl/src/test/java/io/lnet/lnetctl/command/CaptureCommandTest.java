@@ -1,23 +1,25 @@
 package io.lnet.lnetctl.command;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.stream.Stream;
-import io.lnet.testkit.traffic.Operation;
-import java.util.List;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.lnet.testkit.traffic.Rpcs;
-import java.nio.file.Files;
-import io.lnet.internal.endpoint.Target;
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.lnet.internal.endpoint.Target;
 import io.lnet.lnetctl.client.Reply;
-import org.junit.jupiter.api.BeforeEach;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Rpcs;
 import io.lnet.testkit.traffic.Workload;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class CaptureCommandTest extends ObservedSite {
     private static final String SECRET = "the user's own data";
 
@@ -30,7 +32,9 @@ class CaptureCommandTest extends ObservedSite {
         byte[] request = Rpcs.request(Rpcs.WRITE, "writer.1", 1234, MIB);
         byte[] secret = SECRET.getBytes(StandardCharsets.UTF_8);
         inEachPause(() -> {
-            for (byte[] payload : List.of(ByteBuffer.allocate(1000).put(request).put(secret).array(), ByteBuffer.allocate(MIB).put(request).put(secret).array())) {
+            for (byte[] payload : List.of(
+                    ByteBuffer.allocate(1000).put(request).put(secret).array(),
+                    ByteBuffer.allocate(MIB).put(request).put(secret).array())) {
                 Rpcs.put(one.endpoint(), new Target(SERVER, payload.length == MIB ? 8 : 6, 0, 0), payload);
                 network.runUntilIdle();
             }
@@ -43,10 +47,28 @@ class CaptureCommandTest extends ObservedSite {
     }
 
     private List<String> decoded() throws Exception {
-        assumeTrue(Stream.of(System.getenv("PATH").split(":")).anyMatch(path -> Files.isExecutable(Path.of(path, "tshark"))), "tshark is not installed");
+        assumeTrue(
+                Stream.of(System.getenv("PATH").split(":"))
+                        .anyMatch(path -> Files.isExecutable(Path.of(path, "tshark"))),
+                "tshark is not installed");
         Path file = Files.write(directory.resolve("capture.pcapng"), console.appended.toByteArray());
-        Process tshark = new ProcessBuilder("tshark", "-n", "-r", file.toString(), "-Y", "lnet", "-T", "fields", "-E", "separator=,",
-                "-e", "lnet.payload_length", "-e", "lustre.ptlrpc_body.pb_jobid").redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        Process tshark = new ProcessBuilder(
+                        "tshark",
+                        "-n",
+                        "-r",
+                        file.toString(),
+                        "-Y",
+                        "lnet",
+                        "-T",
+                        "fields",
+                        "-E",
+                        "separator=,",
+                        "-e",
+                        "lnet.payload_length",
+                        "-e",
+                        "lustre.ptlrpc_body.pb_jobid")
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
         List<String> lines = tshark.inputReader().lines().toList();
         assertThat(tshark.waitFor()).isZero();
         return lines;
@@ -69,14 +91,23 @@ class CaptureCommandTest extends ObservedSite {
     }
 
     @ParameterizedTest
-    @CsvSource({"--job reader.2, 10", "--portal 8, 10", "--type get, 0", "--nid tcp2, 30", "--nid 127.1.0.3@tcp1, 0", "--data --mib 2, 4"})
+    @CsvSource({
+        "--job reader.2, 10",
+        "--portal 8, 10",
+        "--type get, 0",
+        "--nid tcp2, 30",
+        "--nid 127.1.0.3@tcp1, 0",
+        "--data --mib 2, 4"
+    })
     void filtersAndLimitsDecideWhatIsKept(String options, int messages) {
         assertThat(run("capture --seconds 1 " + options + " file").err()).startsWith(messages + " messages captured");
     }
 
     @Test
     void aSlowReaderLosesRecordsCountedAndTrafficGoesOn() {
-        inEachPause(() -> network.await(send(one, Workload.of(Operation.UNACKNOWLEDGED_PUT, MIB).withCount(40)).result()));
+        inEachPause(() -> network.await(
+                send(one, Workload.of(Operation.UNACKNOWLEDGED_PUT, MIB).withCount(40))
+                        .result()));
         console.onPause = console.onPause.and(time -> false);
 
         Reply reply = run("capture --data file");

@@ -1,27 +1,29 @@
 package io.lnet.lnetctl.command;
 
-import java.io.IOException;
-import io.lnet.testkit.traffic.Rpcs;
-import io.lnet.router.Router;
-import org.snakeyaml.engine.v2.api.Load;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import io.lnet.internal.endpoint.Target;
-import io.lnet.testkit.traffic.Operation;
-import java.util.List;
-import io.lnet.testkit.traffic.TrafficClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import io.lnet.api.Nid;
-import java.util.concurrent.TimeUnit;
-import io.lnet.testkit.traffic.Workload;
-import java.util.Random;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lnet.api.Nid;
+import io.lnet.internal.endpoint.Target;
 import io.lnet.lnetctl.client.Reply;
+import io.lnet.router.Router;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Rpcs;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.Workload;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
 /** The faults on real interfaces are in the network tests. */
 class DoctorCommandTest extends ObservedSite {
     private String findings(int status) {
@@ -41,8 +43,13 @@ class DoctorCommandTest extends ObservedSite {
         List<Router> clients = List.of(one, two, client("127.1.0.4@tcp1"));
         network.delay("127.2.0.9", Duration.ofNanos(200_000));
         serverReplies();
-        Runnable bursts = () -> clients.stream().filter(any -> random.nextInt(4) > 0).forEach(client ->
-                send(client, Workload.of(Operation.MIXED, 0, 300, 4096, 20_000).withConcurrency(1 + random.nextInt(8)).withCount(random.nextInt(1, 12))));
+        Runnable bursts = () -> clients.stream()
+                .filter(any -> random.nextInt(4) > 0)
+                .forEach(client -> send(
+                        client,
+                        Workload.of(Operation.MIXED, 0, 300, 4096, 20_000)
+                                .withConcurrency(1 + random.nextInt(8))
+                                .withCount(random.nextInt(1, 12))));
         inEachPause(bursts);
 
         for (long endNs = network.nowNs() + TimeUnit.HOURS.toNanos(1); network.nowNs() < endNs; ) {
@@ -58,7 +65,9 @@ class DoctorCommandTest extends ObservedSite {
         assertThat(findings(2)).contains("warning: the router is drained", "set routing 1");
 
         ok("fault drop add -s tcp1 -d tcp2 -r 5");
-        assertThat(findings(3)).containsSubsequence("fault: a drop rule is active from tcp1 to tcp2", "warning: the router is drained");
+        assertThat(findings(3))
+                .containsSubsequence(
+                        "fault: a drop rule is active from tcp1 to tcp2", "warning: the router is drained");
     }
 
     @Test
@@ -79,15 +88,20 @@ class DoctorCommandTest extends ObservedSite {
     }
 
     @ParameterizedTest
-    @CsvSource({"set large_buffers 4, the large pool is too small", "net set --net tcp2 --credits 2, 127.2.0.1@tcp2 has too few credits",
-        "net set --net tcp2 --peer-credits 2, 127.2.0.9@tcp2 has too few peer credits"})
+    @CsvSource({
+        "set large_buffers 4, the large pool is too small",
+        "net set --net tcp2 --credits 2, 127.2.0.1@tcp2 has too few credits",
+        "net set --net tcp2 --peer-credits 2, 127.2.0.9@tcp2 has too few peer credits"
+    })
     void whatTheLoadHasOutgrownIsNamed(String change, String finding) {
         ok(change);
         network.socketBufferBytes(16_384);
         network.resetConnections("127.2.0.9");
         network.advance(Duration.ofSeconds(3));
         network.throttle("127.2.0.9", 2 * MIB);
-        List<TrafficClient> clients = Stream.of(one, two).map(client -> send(client, Workload.of(Operation.PUT, 65_536).withConcurrency(16))).toList();
+        List<TrafficClient> clients = Stream.of(one, two)
+                .map(client -> send(client, Workload.of(Operation.PUT, 65_536).withConcurrency(16)))
+                .toList();
         network.advance(Duration.ofSeconds(1));
 
         assertThat(findings(2)).contains(finding);
@@ -96,13 +110,19 @@ class DoctorCommandTest extends ObservedSite {
 
     @Test
     void aBundleHasTheRoutersStateAndNoJob() {
-        inEachPause(() -> Rpcs.put(one.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.READ, "private.job", 0, 4096)));
+        inEachPause(() ->
+                Rpcs.put(one.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.READ, "private.job", 0, 4096)));
 
         ok("doctor --bundle report");
 
         String text = new String(console.files.get("report"), StandardCharsets.UTF_8);
-        assertThat(text).contains("ost_read", "round_trip_us", "# lnetctl export --backup").doesNotContain("private.job");
-        assertThat(new Load(LoadSettings.builder().build()).loadAllFromString(text)).first().asString().contains("bundle version=1", "doctor=[]");
+        assertThat(text)
+                .contains("ost_read", "round_trip_us", "# lnetctl export --backup")
+                .doesNotContain("private.job");
+        assertThat(new Load(LoadSettings.builder().build()).loadAllFromString(text))
+                .first()
+                .asString()
+                .contains("bundle version=1", "doctor=[]");
     }
 
     @ParameterizedTest
@@ -111,7 +131,8 @@ class DoctorCommandTest extends ObservedSite {
             sys/net/ipv4/tcp_wmem                 | 4096 16384 65536        | 4096 16384 4194304         | net.ipv4.tcp_wmem ends at 65536
             self/limits                           | Max open files 1 9 files | Max open files 99 99 files | 1 of 1 are open
             """)
-    void aLimitOfTheHostIsNamedOnlyWhileItIsTooLow(String file, String low, String enough, String finding) throws IOException {
+    void aLimitOfTheHostIsNamedOnlyWhileItIsTooLow(String file, String low, String enough, String finding)
+            throws IOException {
         Files.createDirectories(proc.resolve("self/fd/0"));
         Files.createDirectories(proc.resolve(file).getParent());
         Files.writeString(proc.resolve(file), low + "\n");

@@ -1,15 +1,17 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.testkit.traffic.Operation;
-import io.lnet.testkit.support.CapturedLog;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Duration;
-import io.lnet.testkit.traffic.Rpcs;
-import io.lnet.internal.endpoint.Target;
+
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.internal.endpoint.Target;
+import io.lnet.testkit.support.CapturedLog;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Rpcs;
 import io.lnet.testkit.traffic.Workload;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
+
 class EventsCommandTest extends ObservedSite {
     private String flat(String command) {
         return ok(command).replaceAll("\\s+", " ");
@@ -21,10 +23,12 @@ class EventsCommandTest extends ObservedSite {
         ok("net show");
         run("set retry_count -7");
 
-        assertThat(flat("events --kind command,config")).containsSubsequence(
-                "user: alice command: lnetctl set retry_count 5",
-                "change global from {retry_count=2} to {retry_count=5}",
-                "lnetctl set retry_count -7 failed: ").doesNotContain("net show");
+        assertThat(flat("events --kind command,config"))
+                .containsSubsequence(
+                        "user: alice command: lnetctl set retry_count 5",
+                        "change global from {retry_count=2} to {retry_count=5}",
+                        "lnetctl set retry_count -7 failed: ")
+                .doesNotContain("net show");
     }
 
     @Test
@@ -39,7 +43,8 @@ class EventsCommandTest extends ObservedSite {
         serverHost.freeze(false);
         network.advance(Duration.ofSeconds(3));
 
-        assertThat(flat("events -k peer")).containsSubsequence(SERVER + " has stopped taking messages", SERVER + " no longer ails");
+        assertThat(flat("events -k peer"))
+                .containsSubsequence(SERVER + " has stopped taking messages", SERVER + " no longer ails");
     }
 
     @Test
@@ -63,7 +68,8 @@ class EventsCommandTest extends ObservedSite {
             network.await(router.management().update(config -> config.with(GlobalKey.NUMA_RANGE, count)));
         }
 
-        assertThat(ok("events -k config -n 5000").lines().filter(line -> line.contains("config:"))).hasSize(1000);
+        assertThat(ok("events -k config -n 5000").lines().filter(line -> line.contains("config:")))
+                .hasSize(1000);
         assertThat(ok("events -k command")).contains("retry_count 5");
     }
 }

@@ -1,24 +1,26 @@
 package io.lnet.lnetctl.command;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import io.lnet.testkit.traffic.Operation;
-import java.util.List;
-import java.util.HashMap;
-import io.lnet.testkit.traffic.TrafficClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.lnet.testkit.traffic.Rpcs;
-import io.lnet.internal.endpoint.Target;
+
 import io.lnet.api.Nid;
-import io.lnet.testkit.traffic.ClientReport;
-import io.lnet.internal.endpoint.Buffer;
 import io.lnet.api.message.Header;
+import io.lnet.internal.endpoint.Buffer;
 import io.lnet.internal.endpoint.PortalHandler;
-import java.util.Map;
+import io.lnet.internal.endpoint.Target;
+import io.lnet.testkit.traffic.ClientReport;
+import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.Rpcs;
+import io.lnet.testkit.traffic.TrafficClient;
 import io.lnet.testkit.traffic.Workload;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class LimitCommandsTest extends ObservedSite {
     private static final int BLOCK = 64 << 10;
 
@@ -50,7 +52,8 @@ class LimitCommandsTest extends ObservedSite {
         ok("limit add --nid 127.1.0.[2-3]@tcp1 --rate 4MiB/s");
         long startNs = network.nowNs();
 
-        List.of(send(one, blocks(Operation.PUT)), send(two, blocks(Operation.GET))).forEach(this::mibPerSecond);
+        List.of(send(one, blocks(Operation.PUT)), send(two, blocks(Operation.GET)))
+                .forEach(this::mibPerSecond);
 
         assertThat((network.nowNs() - startNs) / 1e9).isBetween(4.9, 5.1);
     }
@@ -75,7 +78,8 @@ class LimitCommandsTest extends ObservedSite {
         Rpcs.put(server.endpoint(), new Target(Nid.parse(ONE), 8, 0, 0), new byte[MIB]);
         network.runUntilIdle();
 
-        List.of(6, 12, 17, 28).forEach(portal -> Rpcs.put(one.endpoint(), new Target(SERVER, portal, 0, 0), new byte[400]));
+        List.of(6, 12, 17, 28)
+                .forEach(portal -> Rpcs.put(one.endpoint(), new Target(SERVER, portal, 0, 0), new byte[400]));
         network.advance(Duration.ofSeconds(1));
         Rpcs.put(server.endpoint(), new Target(Nid.parse(ONE), 8, 0, 0), new byte[MIB]);
         network.advance(Duration.ofSeconds(5));

@@ -1,39 +1,41 @@
 package io.lnet.lnetctl.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.lnet.internal.observe.EventHistory;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.lnet.router.Router;
-import io.lnet.internal.config.RouterConfig;
-import io.lnet.testkit.sim.Settling;
-import io.lnet.config.LustreFormat;
-import io.lnet.internal.observe.TrafficAccounts;
-import io.lnet.events.EventRecorder;
-import io.lnet.testkit.traffic.TrafficServer;
-import io.lnet.api.config.NiConfig;
+
 import io.lnet.api.NetId;
-import io.lnet.api.config.GlobalKey;
-import io.lnet.internal.admin.Administration;
-import java.util.List;
-import io.lnet.capture.CaptureService;
-import io.lnet.traffic.TrafficAccounting;
-import io.lnet.internal.config.RouteConfig;
-import io.lnet.testkit.traffic.TrafficClient;
-import java.time.Duration;
 import io.lnet.api.Nid;
-import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.api.config.GlobalKey;
+import io.lnet.api.config.NiConfig;
+import io.lnet.capture.CaptureService;
+import io.lnet.config.LustreFormat;
+import io.lnet.events.EventRecorder;
+import io.lnet.internal.admin.Administration;
+import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.Management;
+import io.lnet.internal.config.RouteConfig;
+import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.observe.Captures;
+import io.lnet.internal.observe.EventHistory;
+import io.lnet.internal.observe.TrafficAccounts;
+import io.lnet.lnd.tcp.TcpLnd;
+import io.lnet.lnetctl.client.Reply;
 import io.lnet.lnetctl.doctor.HostLimits;
+import io.lnet.router.Router;
+import io.lnet.testkit.sim.Settling;
+import io.lnet.testkit.sim.SimulatedNetwork;
+import io.lnet.testkit.sim.SimulatedPlatform;
+import io.lnet.testkit.traffic.TrafficClient;
+import io.lnet.testkit.traffic.TrafficServer;
+import io.lnet.testkit.traffic.Workload;
+import io.lnet.traffic.TrafficAccounting;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import io.lnet.testkit.traffic.Workload;
-import io.lnet.internal.observe.Captures;
-import io.lnet.lnetctl.client.Reply;
-import io.lnet.lnd.tcp.TcpLnd;
-import io.lnet.internal.admin.Management;
-import io.lnet.internal.admin.DropReason;
-import io.lnet.testkit.sim.SimulatedNetwork;
-import java.util.ArrayList;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Two clients, a router with all its observers, and a server, in the simulation. Time passes in a command's pauses. */
 abstract class ObservedSite {
     static final Nid SERVER = Nid.parse("127.2.0.9@tcp2");
@@ -46,27 +48,35 @@ abstract class ObservedSite {
     final SimulatedPlatform platform = network.addHost(2);
     final SimulatedPlatform serverHost = network.addHost(1);
     private final List<Router> nodes = new ArrayList<>();
-    final Router router = start(platform, RouterConfig.of(ni("127.1.0.1@tcp1"), ni("127.2.0.1@tcp2")).withRouting(true));
+    final Router router = start(
+            platform,
+            RouterConfig.of(ni("127.1.0.1@tcp1"), ni("127.2.0.1@tcp2")).withRouting(true));
     final Router one = client(ONE);
     final Router two = client(TWO);
-    final Router server = start(serverHost, RouterConfig.of(NiConfig.of(SERVER)).withRoutes(route("tcp1", "127.2.0.1@tcp2")));
+    final Router server =
+            start(serverHost, RouterConfig.of(NiConfig.of(SERVER)).withRoutes(route("tcp1", "127.2.0.1@tcp2")));
     final TrafficServer served = TrafficServer.start(server.endpoint());
     final CaptureService captures = new CaptureService(platform);
     private final TrafficAccounting accounting = new TrafficAccounting(platform);
-    private final EventRecorder events = new EventRecorder(platform, router.administration(), router.management(), router.lnds());
-    private final Captures settlingCaptures = (filter, withData) -> Settling.of(network, Captures.Capture.class, captures.start(filter, withData));
-    
-/** It stands for the host's /proc, and shows no limit unless a test writes one. */
-@TempDir
-Path proc;
+    private final EventRecorder events =
+            new EventRecorder(platform, router.administration(), router.management(), router.lnds());
+    private final Captures settlingCaptures =
+            (filter, withData) -> Settling.of(network, Captures.Capture.class, captures.start(filter, withData));
 
-private Lnetctl lnetctl() { return new Lnetctl(Services.of(
-            Settling.of(network, Administration.class, router.administration()),
-            Settling.of(network, Management.class, router.management()),
-            Settling.of(network, TrafficAccounts.class, accounting),
-            Settling.of(network, EventHistory.class, events),
-            settlingCaptures,
-            new HostLimits(proc), new LustreFormat())); }
+    /** It stands for the host's /proc, and shows no limit unless a test writes one. */
+    @TempDir
+    Path proc;
+
+    private Lnetctl lnetctl() {
+        return new Lnetctl(Services.of(
+                Settling.of(network, Administration.class, router.administration()),
+                Settling.of(network, Management.class, router.management()),
+                Settling.of(network, TrafficAccounts.class, accounting),
+                Settling.of(network, EventHistory.class, events),
+                settlingCaptures,
+                new HostLimits(proc),
+                new LustreFormat()));
+    }
 
     static NiConfig ni(String nid) {
         return NiConfig.of(Nid.parse(nid));

@@ -1,7 +1,5 @@
 package io.lnet.lnetctl.command;
 
-import io.lnet.internal.admin.Mistakes;
-import io.lnet.internal.admin.PathStatus;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lnet.api.Errno;
@@ -18,7 +16,9 @@ import io.lnet.internal.admin.DropReason;
 import io.lnet.internal.admin.Health;
 import io.lnet.internal.admin.Management;
 import io.lnet.internal.admin.MessageCounts;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PathStatus;
 import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.admin.PeerStatus;
 import io.lnet.internal.admin.PingInfo;
@@ -120,15 +120,21 @@ final class RecordedRouter implements Administration {
     }
 
     @Override
-public CompletableFuture<List<PeerNiStatus>> ailingPeers() { return completedFuture(List.of()); }
+    public CompletableFuture<List<PeerNiStatus>> ailingPeers() {
+        return completedFuture(List.of());
+    }
 
-@Override
-public CompletableFuture<List<PathStatus>> paths() { return completedFuture(List.of()); }
+    @Override
+    public CompletableFuture<List<PathStatus>> paths() {
+        return completedFuture(List.of());
+    }
 
-@Override
-public CompletableFuture<Mistakes> mistakes() { return completedFuture(new Mistakes(Map.of(), List.of())); }
+    @Override
+    public CompletableFuture<Mistakes> mistakes() {
+        return completedFuture(new Mistakes(Map.of(), List.of()));
+    }
 
-@Override
+    @Override
     public CompletableFuture<List<RouteStatus>> routes() {
         RouteConfig route = new RouteConfig(NetId.parse("tcp9"), CLIENT, 2, 1, Origin.PROGRAM);
         return completedFuture(List.of(new RouteStatus(route, false, false)));
@@ -201,8 +207,8 @@ public CompletableFuture<Mistakes> mistakes() { return completedFuture(new Mista
     }
 
     private PeerStatus peer(Nid nid, Traffic traffic, int minBuffers) {
-        PeerNiStatus ni =
-                new PeerNiStatus(nid, true, new Credits(8, 8, 6), new Credits(8, 8, minBuffers), 0, traffic, health(), false, false);
+        PeerNiStatus ni = new PeerNiStatus(
+                nid, true, new Credits(8, 8, 6), new Credits(8, 8, minBuffers), 0, traffic, health(), false, false);
         return new PeerStatus(nid, true, false, List.of(ni), new PingInfo(true, true, false, 1, List.of()));
     }
 }

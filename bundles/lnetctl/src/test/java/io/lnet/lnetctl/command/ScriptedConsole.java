@@ -1,7 +1,7 @@
 package io.lnet.lnetctl.command;
 
-import java.io.ByteArrayOutputStream;
 import io.lnet.lnetctl.client.Console;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 final class ScriptedConsole implements Console {
     final Map<String, byte[]> files = new HashMap<>();
     final ByteArrayOutputStream appended = new ByteArrayOutputStream();
-final StringBuilder printed = new StringBuilder();
+    final StringBuilder printed = new StringBuilder();
     Predicate<Duration> onPause = time -> true;
     Size size;
     boolean administrator = true;
@@ -34,12 +34,16 @@ final StringBuilder printed = new StringBuilder();
     }
 
     @Override
-public void append(String file, byte[] bytes) { appended.writeBytes(bytes); }
+    public void append(String file, byte[] bytes) {
+        appended.writeBytes(bytes);
+    }
 
-@Override
-public String user() { return "alice"; }
+    @Override
+    public String user() {
+        return "alice";
+    }
 
-@Override
+    @Override
     public boolean pause(Duration time) {
         nowNs += time.toNanos();
         return onPause.test(time);

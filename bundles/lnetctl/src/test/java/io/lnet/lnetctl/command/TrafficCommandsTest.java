@@ -2,29 +2,14 @@ package io.lnet.lnetctl.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lnet.api.NetId;
 import io.lnet.api.Nid;
-import io.lnet.api.config.GlobalKey;
-import io.lnet.api.config.NiConfig;
-import io.lnet.internal.admin.Administration;
-import io.lnet.internal.admin.Management;
-import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.endpoint.Target;
-import io.lnet.internal.observe.TrafficAccounts;
-import io.lnet.lnd.tcp.TcpLnd;
 import io.lnet.lnetctl.client.Reply;
-import io.lnet.router.Router;
-import io.lnet.testkit.sim.Settling;
-import io.lnet.testkit.sim.SimulatedNetwork;
-import io.lnet.testkit.sim.SimulatedPlatform;
 import io.lnet.testkit.traffic.Rpcs;
-import io.lnet.traffic.TrafficAccounting;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,16 +20,18 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 class TrafficCommandsTest extends ObservedSite {
     private static final String ODD_JOB = "\033[2J: [x\n- y";
 
-@BeforeEach
-void sendInEachPause() {
- start(network.addHost(1), RouterConfig.of(ni("127.2.0.8@tcp2")).withRoutes(route("tcp1", "127.2.0.1@tcp2")));
- network.advance(Duration.ofSeconds(3));
- inEachPause(() -> {
-  for (int i = 0; i < 5; i++) { Rpcs.put(one.endpoint(), new Target(SERVER, 12, 0, 0), Rpcs.request(Rpcs.GETATTR, ODD_JOB, 0)); }
-  Rpcs.put(two.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.WRITE, "007", 1000, 1 << 20));
-  Rpcs.put(two.endpoint(), new Target(SERVER, 8, 0, 0), new byte[1 << 20]);
- });
-}
+    @BeforeEach
+    void sendInEachPause() {
+        start(network.addHost(1), RouterConfig.of(ni("127.2.0.8@tcp2")).withRoutes(route("tcp1", "127.2.0.1@tcp2")));
+        network.advance(Duration.ofSeconds(3));
+        inEachPause(() -> {
+            for (int i = 0; i < 5; i++) {
+                Rpcs.put(one.endpoint(), new Target(SERVER, 12, 0, 0), Rpcs.request(Rpcs.GETATTR, ODD_JOB, 0));
+            }
+            Rpcs.put(two.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.WRITE, "007", 1000, 1 << 20));
+            Rpcs.put(two.endpoint(), new Target(SERVER, 8, 0, 0), new byte[1 << 20]);
+        });
+    }
 
     @SuppressWarnings("unchecked")
     private List<Map<String, Object>> rows(String command) {

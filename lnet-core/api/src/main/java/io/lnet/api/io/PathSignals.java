@@ -15,7 +15,7 @@ public final class PathSignals {
     private int timeoutsInARow;
     private long roundTripNs;
     private int mtu;
-private int segmentBytes;
+    private int segmentBytes;
 
     public PathSignals clear() {
         acknowledgedBytes = 0;
@@ -24,7 +24,9 @@ private int segmentBytes;
         unacknowledgedBytes = 0;
         timeoutsInARow = 0;
         roundTripNs = 0;
-        mtu = 0; segmentBytes = 0; return this;
+        mtu = 0;
+        segmentBytes = 0;
+        return this;
     }
 
     /** What a connection has done since it last added to any signals. The segments include those that were sent again. */
@@ -52,11 +54,15 @@ private int segmentBytes;
     }
 
     /** The largest segment that a TCP connection sends, which is less than its MTU allows if the peer's is smaller. */
-public void addSegmentBytes(int bytes) { segmentBytes = Math.max(segmentBytes, bytes); }
+    public void addSegmentBytes(int bytes) {
+        segmentBytes = Math.max(segmentBytes, bytes);
+    }
 
-public int segmentBytes() { return segmentBytes; }
+    public int segmentBytes() {
+        return segmentBytes;
+    }
 
-public long acknowledgedBytes() {
+    public long acknowledgedBytes() {
         return acknowledgedBytes;
     }
 

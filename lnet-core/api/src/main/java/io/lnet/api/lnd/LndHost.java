@@ -1,10 +1,10 @@
 package io.lnet.api.lnd;
 
-import java.net.InetAddress;
 import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
+import java.net.InetAddress;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What a router lends to an LND. Any loop may call. */
@@ -18,9 +18,9 @@ public interface LndHost {
     /** The settings in force. They can change, so ask each time. */
     GlobalSettings global();
 
-/**
- * Reports a connection that was refused because it named a NID of the wrong net, its own or this node's. Only the control
- * loop may call.
- */
-default void reportWrongNet(InetAddress from, Nid named) {}
+    /**
+     * Reports a connection that was refused because it named a NID of the wrong net, its own or this node's. Only the control
+     * loop may call.
+     */
+    default void reportWrongNet(InetAddress from, Nid named) {}
 }

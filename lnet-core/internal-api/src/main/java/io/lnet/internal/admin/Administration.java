@@ -19,14 +19,14 @@ public interface Administration {
     CompletableFuture<List<PeerStatus>> peers();
 
     /** Only the peer NIs that are {@linkplain PeerNiStatus#isAiling ailing}, which is cheap to ask. */
-CompletableFuture<List<PeerNiStatus>> ailingPeers();
+    CompletableFuture<List<PeerNiStatus>> ailingPeers();
 
-/** The paths that have carried a message, as their LNDs see them now. */
-CompletableFuture<List<PathStatus>> paths();
+    /** The paths that have carried a message, as their LNDs see them now. */
+    CompletableFuture<List<PathStatus>> paths();
 
-CompletableFuture<Mistakes> mistakes();
+    CompletableFuture<Mistakes> mistakes();
 
-CompletableFuture<List<RouteStatus>> routes();
+    CompletableFuture<List<RouteStatus>> routes();
 
     CompletableFuture<RoutingStatus> routing();
 

@@ -22,8 +22,8 @@ public enum DropReason {
     ROUTING_LOOP,
     /** TCP took it, and its connection closed before the next hop had acknowledged it. */
     UNACKNOWLEDGED,
-/** An access rule keeps its sender from its destination's net. */
-ACCESS_DENIED,
-/** It names another node as its source, and came from a neighbour that does not forward. */
-FORGED_SOURCE
+    /** An access rule keeps its sender from its destination's net. */
+    ACCESS_DENIED,
+    /** It names another node as its source, and came from a neighbour that does not forward. */
+    FORGED_SOURCE
 }

@@ -1,11 +1,12 @@
 package io.lnet.internal.admin;
 
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Comparator;
 import java.util.Map;
-import java.time.Duration;
+import java.util.stream.Stream;
+
 /**
  * What other nodes have done that points to their configuration.
  *
@@ -35,11 +36,15 @@ public record Mistakes(Map<Kind, Long> totals, List<Mistake> recent) {
     public Mistakes plus(Mistakes other) {
         Map<Kind, Long> sums = new HashMap<>(totals);
         other.totals.forEach((kind, count) -> sums.merge(kind, count, Long::sum));
-        return new Mistakes(sums, Stream.concat(recent.stream(), other.recent.stream()).toList());
+        return new Mistakes(
+                sums, Stream.concat(recent.stream(), other.recent.stream()).toList());
     }
 
     /** Those of the last minute or two, since a Lustre node may wait a minute between its attempts. */
     public List<Mistake> current() {
-        return recent.stream().filter(each -> each.age.toSeconds() < 90).sorted(Comparator.comparingLong(Mistake::count).reversed()).toList();
+        return recent.stream()
+                .filter(each -> each.age.toSeconds() < 90)
+                .sorted(Comparator.comparingLong(Mistake::count).reversed())
+                .toList();
     }
 }

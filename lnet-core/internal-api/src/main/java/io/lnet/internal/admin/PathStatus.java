@@ -2,6 +2,7 @@ package io.lnet.internal.admin;
 
 import io.lnet.api.Nid;
 import java.time.Duration;
+
 /**
  * The path from one local NI to one peer NI.
  *
@@ -15,9 +16,21 @@ import java.time.Duration;
  * @param unanswered the time since the first of those
  */
 public record PathStatus(
-        Nid local, Nid peer, int health, long segments, long retransmissions, long unacknowledgedBytes, int timeoutsInARow,
-        Duration roundTrip, int mtu, int segmentBytes, Duration idle, Duration stalled, Duration unconnected,
-        long unansweredMessages, Duration unanswered) {
+        Nid local,
+        Nid peer,
+        int health,
+        long segments,
+        long retransmissions,
+        long unacknowledgedBytes,
+        int timeoutsInARow,
+        Duration roundTrip,
+        int mtu,
+        int segmentBytes,
+        Duration idle,
+        Duration stalled,
+        Duration unconnected,
+        long unansweredMessages,
+        Duration unanswered) {
     /** More than the headers of IPv6 and TCP with their options. */
     private static final int MAX_HEADER_BYTES = 120;
 

@@ -16,6 +16,10 @@ public record PeerNiStatus(
         Credits bufferCredits,
         long queuedBytes,
         Traffic traffic,
-        Health health, boolean stalled, boolean server) {
-public boolean isAiling() { return !up || stalled || health.value() < Health.FULL; }
+        Health health,
+        boolean stalled,
+        boolean server) {
+    public boolean isAiling() {
+        return !up || stalled || health.value() < Health.FULL;
+    }
 }

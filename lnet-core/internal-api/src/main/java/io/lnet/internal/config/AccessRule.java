@@ -1,6 +1,7 @@
 package io.lnet.internal.config;
 
 import io.lnet.api.NidPattern;
+
 /** Allows or denies the NIDs of a pattern to reach some nets through this router. */
 public record AccessRule(NidPattern nets, boolean allows, NidPattern nids) {
     public AccessRule {

@@ -1,19 +1,20 @@
 package io.lnet.internal.config;
 
-import java.util.TreeMap;
+import io.lnet.api.Nid;
+import io.lnet.api.NidPattern;
+import io.lnet.api.NumberList;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
-import java.util.stream.Stream;
-import io.lnet.api.NumberList;
-import io.lnet.api.NidPattern;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.lnet.api.Nid;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.Map;
 import io.lnet.api.policy.PolicyNames;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * One thing that goes, comes or changes between two configurations, with the settings that differ. Order and origins count
  * for nothing, except among UDSP rules.
@@ -49,7 +50,8 @@ public record Difference(String verb, String thing, Map<String, String> from, Ma
 
     @Override
     public String toString() {
-        return verb + " " + thing + (from.isEmpty() ? "" : " from " + from + " to") + (to.isEmpty() && from.isEmpty() ? "" : " " + to);
+        return verb + " " + thing + (from.isEmpty() ? "" : " from " + from + " to")
+                + (to.isEmpty() && from.isEmpty() ? "" : " " + to);
     }
 
     private static Map<String, String> except(Map<String, String> settings, Map<String, String> same) {
@@ -83,9 +85,9 @@ public record Difference(String verb, String thing, Map<String, String> from, Ma
         for (int i = 0; i < selection.udsp().size(); i++) {
             things.put("udsp " + i, texts(partsOf(selection.udsp().get(i))));
         }
-config.rules().limits().forEach(limit -> things.put("limit " + limit.nids(), Map.of("rate", limit.rate())));
-config.rules().access().forEach(rule -> things.put("access " + rule, Map.of()));
-return things;
+        config.rules().limits().forEach(limit -> things.put("limit " + limit.nids(), Map.of("rate", limit.rate())));
+        config.rules().access().forEach(rule -> things.put("access " + rule, Map.of()));
+        return things;
     }
 
     private static Map<String, String> settingsOf(NiConfig ni) {

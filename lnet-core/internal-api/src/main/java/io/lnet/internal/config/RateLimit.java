@@ -2,8 +2,9 @@ package io.lnet.internal.config;
 
 import io.lnet.api.NidPattern;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The byte rate that the NIDs of a pattern may have together, in both directions. */
 public record RateLimit(NidPattern nids, long bytesPerSecond) {
     private static final long LOWEST = 1 << 10;

@@ -26,7 +26,8 @@ public record RouterConfig(
         BufferCounts buffers,
         GlobalSettings global,
         SelectionConfig selection,
-        Map<NetType, NiDefaults> niDefaults, TrafficRules rules) {
+        Map<NetType, NiDefaults> niDefaults,
+        TrafficRules rules) {
     public RouterConfig {
         nis = List.copyOf(nis);
         routes = List.copyOf(routes);
@@ -47,19 +48,23 @@ public record RouterConfig(
                 BufferCounts.DEFAULT,
                 GlobalSettings.DEFAULT,
                 SelectionConfig.DEFAULT,
-                Map.of(), TrafficRules.NONE);
+                Map.of(),
+                TrafficRules.NONE);
     }
 
     public RouterConfig withNis(NiConfig... replacement) {
-        return new RouterConfig(List.of(replacement), routes, peers, routing, buffers, global, selection, niDefaults, rules);
+        return new RouterConfig(
+                List.of(replacement), routes, peers, routing, buffers, global, selection, niDefaults, rules);
     }
 
     public RouterConfig withRoutes(RouteConfig... replacement) {
-        return new RouterConfig(nis, List.of(replacement), peers, routing, buffers, global, selection, niDefaults, rules);
+        return new RouterConfig(
+                nis, List.of(replacement), peers, routing, buffers, global, selection, niDefaults, rules);
     }
 
     public RouterConfig withPeers(PeerConfig... replacement) {
-        return new RouterConfig(nis, routes, List.of(replacement), routing, buffers, global, selection, niDefaults, rules);
+        return new RouterConfig(
+                nis, routes, List.of(replacement), routing, buffers, global, selection, niDefaults, rules);
     }
 
     public RouterConfig withRouting(boolean enabled) {
@@ -75,11 +80,12 @@ public record RouterConfig(
     }
 
     public RouterConfig withRules(TrafficRules replacement) {
- return new RouterConfig(nis, routes, peers, routing, buffers, global, selection, niDefaults, replacement);
-}
+        return new RouterConfig(nis, routes, peers, routing, buffers, global, selection, niDefaults, replacement);
+    }
 
-public RouterConfig with(GlobalKey key, int value) {
-        return new RouterConfig(nis, routes, peers, routing, buffers, global.with(key, value), selection, niDefaults, rules);
+    public RouterConfig with(GlobalKey key, int value) {
+        return new RouterConfig(
+                nis, routes, peers, routing, buffers, global.with(key, value), selection, niDefaults, rules);
     }
 
     /** For a new NI on that net: those of the net's first NI, or else of the module options. */

@@ -1,14 +1,15 @@
 package io.lnet.internal.config;
 
+import io.lnet.api.NidPattern;
+import io.lnet.api.NidView;
+import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.Origin;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import io.lnet.api.NidPattern;
-import io.lnet.api.config.Origin;
-import io.lnet.api.config.ConfigException;
-import java.util.List;
-import io.lnet.api.NidView;
-import java.util.LinkedHashMap;
-import java.util.Map;
+
 /** Who may send where through the router, and how fast. Of the limits that match a NID, the first holds. */
 public record TrafficRules(List<RateLimit> limits, List<AccessRule> access) {
     public static final TrafficRules NONE = new TrafficRules(List.of(), List.of());

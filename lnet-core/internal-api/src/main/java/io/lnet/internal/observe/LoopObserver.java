@@ -5,6 +5,8 @@ public interface LoopObserver {
     /** Called once for each message that has left for its next hop, on the loop of the neighbour that it came from. */
     void forwarded(ForwardedMessage message);
 
-/** While it is true, payloads that arrive are brought into memory, which makes large ones between tcp nets cost more. */
-default boolean needsPayloads() { return false; }
+    /** While it is true, payloads that arrive are brought into memory, which makes large ones between tcp nets cost more. */
+    default boolean needsPayloads() {
+        return false;
+    }
 }

@@ -1,11 +1,11 @@
 package io.lnet.internal.observe;
 
-import io.lnet.api.message.MessageType;
-import java.util.stream.IntStream;
 import io.lnet.api.message.Header;
+import io.lnet.api.message.MessageType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 
 /** Reads the head of a Lustre RPC from a stranger's bytes. It is reused, and keeps no reference to them. */
 public final class RpcHead {
@@ -16,9 +16,12 @@ public final class RpcHead {
     public static final long NO_USER = -1;
 
     /** Those of the requests to OSTs, MDTs, locks, the MGS and the services for FIDs, and then those of their replies. */
-private static final long PORTALS = IntStream.of(6, 7, 28, 12, 13, 22, 23, 24, 15, 17, 26, 29, 30, 31, 32, 4, 10, 16, 18, 25).mapToLong(portal -> 1L << portal).sum();
+    private static final long PORTALS = IntStream.of(
+                    6, 7, 28, 12, 13, 22, 23, 24, 15, 17, 26, 29, 30, 31, 32, 4, 10, 16, 18, 25)
+            .mapToLong(portal -> 1L << portal)
+            .sum();
 
-private static final int MAGIC = 0x0BD00BD3;
+    private static final int MAGIC = 0x0BD00BD3;
     private static final int FLAVOUR_AT = 4;
 
     /** The bits above these are notes of the sender's own, which requests to an MGS carry. */
@@ -56,14 +59,16 @@ private static final int MAGIC = 0x0BD00BD3;
     private int opcode;
     private long user;
     private long ioBytes;
-private int headBytes;
+    private int headBytes;
 
     /** Whether the message should hold a request or a reply. Any other, such as a file's data, may only look like one. */
-public static boolean isExpectedIn(Header header) {
- return header.type() == MessageType.PUT && Integer.compareUnsigned(header.portal(), Long.SIZE) < 0 && (PORTALS & (1L << header.portal())) != 0;
-}
+    public static boolean isExpectedIn(Header header) {
+        return header.type() == MessageType.PUT
+                && Integer.compareUnsigned(header.portal(), Long.SIZE) < 0
+                && (PORTALS & (1L << header.portal())) != 0;
+    }
 
-/** Returns false if it is short, encrypted, in the other byte order, or no RPC. */
+    /** Returns false if it is short, encrypted, in the other byte order, or no RPC. */
     public boolean read(MemorySegment memory, long offset, int length) {
         if (length < LENGTHS_AT
                 || memory.get(INT, offset + MAGIC_AT) != MAGIC
@@ -88,7 +93,7 @@ public static boolean isExpectedIn(Header header) {
         readJob(memory, body + JOB_AT, hasJob);
         boolean movesData = isRequest && (opcode == OST_READ || opcode == OST_WRITE) && (flags & RESENT) == 0;
         ioBytes = movesData ? sumOfExtents(memory, offset, length) : 0;
-headBytes = (int) Math.min(length, startOf(memory, offset, ioBytes > 0 ? EXTENTS_BUFFER + 1 : 1));
+        headBytes = (int) Math.min(length, startOf(memory, offset, ioBytes > 0 ? EXTENTS_BUFFER + 1 : 1));
         return type >= REQUEST && type <= REPLY && ioBytes >= 0;
     }
 
@@ -143,9 +148,11 @@ headBytes = (int) Math.min(length, startOf(memory, offset, ioBytes > 0 ? EXTENTS
     }
 
     /** How much of the message comes before any name or data of a file. */
-public int headBytes() { return headBytes; }
+    public int headBytes() {
+        return headBytes;
+    }
 
-public int opcode() {
+    public int opcode() {
         return opcode;
     }
 

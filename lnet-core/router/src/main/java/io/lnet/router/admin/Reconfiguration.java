@@ -1,9 +1,9 @@
 package io.lnet.router.admin;
 
-import io.lnet.internal.config.Difference;
 import io.lnet.api.config.ConfigException;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
+import io.lnet.internal.config.Difference;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.ni.LocalNis;
@@ -52,8 +52,10 @@ public record Reconfiguration(
         if (before.routing() != next.routing() && !tables.isDrained()) {
             LOG.info(next.routing() ? "Routing is on" : "Routing is advertised as off; forwarding goes on until idle");
         }
-String changes = Difference.summary(before, next);
-if (!changes.isEmpty()) { LOG.info("The configuration has changed: {}", changes); }
+        String changes = Difference.summary(before, next);
+        if (!changes.isEmpty()) {
+            LOG.info("The configuration has changed: {}", changes);
+        }
     }
 
     /** A watcher that throws must not leave a change half made. */

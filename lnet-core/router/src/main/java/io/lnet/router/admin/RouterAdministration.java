@@ -1,14 +1,13 @@
 package io.lnet.router.admin;
 
-import io.lnet.internal.admin.Mistakes;
-import io.lnet.internal.admin.PathStatus;
-import io.lnet.internal.admin.Health;
-import io.lnet.router.forward.PathSurvey;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.Credits;
+import io.lnet.internal.admin.Health;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.admin.NiStatus;
+import io.lnet.internal.admin.PathStatus;
 import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.admin.PeerStatus;
 import io.lnet.internal.admin.PingInfo;
@@ -18,6 +17,7 @@ import io.lnet.internal.admin.Selection;
 import io.lnet.internal.admin.Statistics;
 import io.lnet.router.discovery.Pings;
 import io.lnet.router.errors.InternalErrors;
+import io.lnet.router.forward.PathSurvey;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.local.Responses;
 import io.lnet.router.ni.LocalNis;
@@ -67,23 +67,31 @@ public record RouterAdministration(
     }
 
     @Override
-public CompletableFuture<List<PeerNiStatus>> ailingPeers() {
- return CompletableFuture.supplyAsync(() -> tables.peers().all().stream()
-   .filter(ni -> !ni.isUp() || ni.hasStoppedTaking() || ni.health().value() < Health.FULL).map(this::status).toList(), control);
-}
+    public CompletableFuture<List<PeerNiStatus>> ailingPeers() {
+        return CompletableFuture.supplyAsync(
+                () -> tables.peers().all().stream()
+                        .filter(ni -> !ni.isUp()
+                                || ni.hasStoppedTaking()
+                                || ni.health().value() < Health.FULL)
+                        .map(this::status)
+                        .toList(),
+                control);
+    }
 
-@Override
-public CompletableFuture<List<PathStatus>> paths() {
- return CompletableFuture.allOf().thenComposeAsync(now -> PathSurvey.of(tables.peers().all(), loops, control), control);
-}
+    @Override
+    public CompletableFuture<List<PathStatus>> paths() {
+        return CompletableFuture.allOf()
+                .thenComposeAsync(now -> PathSurvey.of(tables.peers().all(), loops, control), control);
+    }
 
-@Override
-public CompletableFuture<Mistakes> mistakes() {
- return new EachLoop(loops).read(loop -> loop.mistakes().snapshot())
-   .thenApplyAsync(each -> each.stream().reduce(localNis.mistakes().snapshot(), Mistakes::plus), control);
-}
+    @Override
+    public CompletableFuture<Mistakes> mistakes() {
+        return new EachLoop(loops)
+                .read(loop -> loop.mistakes().snapshot())
+                .thenApplyAsync(each -> each.stream().reduce(localNis.mistakes().snapshot(), Mistakes::plus), control);
+    }
 
-@Override
+    @Override
     public CompletableFuture<List<RouteStatus>> routes() {
         return afterVisitingLoops(() -> tables.topology().routes().stream()
                 .map(route -> new RouteStatus(route.config(), route.isAlive(), route.isSingleHop()))
@@ -173,7 +181,10 @@ public CompletableFuture<Mistakes> mistakes() {
                 ni.bufferCredits().snapshot(),
                 ni.queuedBytes(),
                 ni.traffic().snapshot(),
-                ni.health().snapshot(control.nowNs()), ni.hasStoppedTaking(), ni.hasSentRpcReplies()); }
+                ni.health().snapshot(control.nowNs()),
+                ni.hasStoppedTaking(),
+                ni.hasSentRpcReplies());
+    }
 
     private <T> CompletableFuture<T> afterVisitingLoops(Supplier<T> read) {
         return new EachLoop(loops).run(RouterLoop::settleCounts).thenApplyAsync(visited -> read.get(), control);

@@ -1,14 +1,15 @@
 package io.lnet.router.errors;
 
 import io.lnet.api.io.EventLoop;
-import java.util.SequencedMap;
 import io.lnet.internal.admin.Mistakes;
-import java.util.LinkedHashMap;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+
 /** The mistakes of other nodes that one loop has seen. Only that loop may call. */
 public final class MistakeLog {
     private static final int MAX_CULPRITS = 128;

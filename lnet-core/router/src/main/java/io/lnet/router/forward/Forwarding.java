@@ -1,12 +1,13 @@
 package io.lnet.router.forward;
 
-import io.lnet.internal.admin.DropReason;
-import io.lnet.internal.config.TrafficRules;
-import io.lnet.api.io.EventLoop;
-import io.lnet.router.table.Tables;
-import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
+import io.lnet.api.io.EventLoop;
+import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.Mistakes;
+import io.lnet.internal.config.TrafficRules;
 import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+
 /** Decides whether a message that has arrived whole may go on, and when. Only its home loop may call. */
 final class Forwarding {
     private final Tables tables;
@@ -22,7 +23,8 @@ final class Forwarding {
     void forward(Transit message) {
         if (!SourceCheck.passes(message)) {
             if (!Links.of(message.home, message.sender()).sourceCheck().hold(message)) {
-                message.home.noteMistake(Mistakes.Kind.FORGED_SOURCE, message.sender().nid(), message.header.source());
+                message.home.noteMistake(
+                        Mistakes.Kind.FORGED_SOURCE, message.sender().nid(), message.header.source());
                 refuse(message, DropReason.FORGED_SOURCE);
             }
         } else if (!tables.settings().hasRules()) {
@@ -30,7 +32,8 @@ final class Forwarding {
         } else if (hasAccess(message)) {
             limiter.forward(message);
         } else {
-            message.home.noteMistake(Mistakes.Kind.ACCESS_DENIED, message.header.source(), message.header.destination());
+            message.home.noteMistake(
+                    Mistakes.Kind.ACCESS_DENIED, message.header.source(), message.header.destination());
             refuse(message, DropReason.ACCESS_DENIED);
         }
     }
@@ -44,7 +47,8 @@ final class Forwarding {
         TrafficRules rules = tables.settings().rules();
         int net = message.header.destination().netValue();
         PeerNi sender = message.sender();
-        return rules.permits(message.header.source(), net) && (sender.peer().isGateway() || rules.permits(sender.nid(), net));
+        return rules.permits(message.header.source(), net)
+                && (sender.peer().isGateway() || rules.permits(sender.nid(), net));
     }
 
     private void refuse(Transit message, DropReason reason) {

@@ -1,6 +1,5 @@
 package io.lnet.router.forward;
 
-import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.NidView;
@@ -13,6 +12,7 @@ import io.lnet.api.message.MessageType;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.internal.admin.DropReason;
 import io.lnet.internal.admin.FaultRule;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Ni;
@@ -37,7 +37,7 @@ final class Inbound {
     private final Upcalls upcalls;
     private final EventLoop events;
     private final LoopCounters counters;
-    
+
     private final FaultRules faults;
     private final DelayedArrivals delayed;
     private final int maxOwnMessages;
@@ -48,7 +48,7 @@ final class Inbound {
         this.upcalls = parts.upcalls();
         this.events = events;
         this.counters = counters;
-        
+
         this.faults = parts.faults();
         this.delayed = new DelayedArrivals(events);
         this.maxOwnMessages = Math.max(
@@ -120,9 +120,9 @@ final class Inbound {
             return;
         }
         if (destination.netValue() == ni.net() || tables.topology().isLocal(destination)) {
- message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, header.source(), destination);
-}
-if (destination.netValue() == ni.net()) {
+            message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, header.source(), destination);
+        }
+        if (destination.netValue() == ni.net()) {
             throw new ProtocolViolation(header + " should have been sent straight to its destination");
         }
         if (tables.topology().isLocal(destination)) {
@@ -145,9 +145,9 @@ if (destination.netValue() == ni.net()) {
                 && (sender.openResponses() >= MAX_WAITING_RESPONSES || counters.ownInUse() > maxOwnMessages)) {
             discard(message, DropReason.RESPONSE_BACKLOG);
         } else if (type == MessageType.PUT && message.header.portal() == 0 && !SourceCheck.passes(message)) {
- // A push would change what is known of the node that it names. A real one is sent again.
- discard(message, DropReason.FORGED_SOURCE);
-} else if (!upcalls.deliver(message)) {
+            // A push would change what is known of the node that it names. A real one is sent again.
+            discard(message, DropReason.FORGED_SOURCE);
+        } else if (!upcalls.deliver(message)) {
             discard(message, DropReason.NO_MATCH);
         }
     }
@@ -231,7 +231,8 @@ if (destination.netValue() == ni.net()) {
             return;
         }
         MessageType type = message.header.type();
-        message.port().share().traffic().received(type, message.header.payloadLength()); sender.traffic().received(type, message.header.payloadLength());
+        message.port().share().traffic().received(type, message.header.payloadLength());
+        sender.traffic().received(type, message.header.payloadLength());
         if (message.forwarded) {
             message.path.forward(message.header.destination(), message.header.source(), ni);
             message.path.cameThrough(sender);

@@ -17,7 +17,7 @@ abstract sealed class Link permits SendLink, ReceiveLink {
 
     private static final long LOGGED_AFTER_NS = TimeUnit.SECONDS.toNanos(2);
 
-final RouterLoop loop;
+    final RouterLoop loop;
     final Links links;
     final PeerNi neighbour;
     final Ni ni;
@@ -153,7 +153,7 @@ final RouterLoop loop;
             }
         } else if (!stalled || nowNs - checkedNs >= LinkWatch.STALLED_PERIOD_NS) {
             boolean hadStopped = hasStopped();
-long silentBeforeNs = silentNs;
+            long silentBeforeNs = silentNs;
             sample(nowNs);
             if (!stalled && silentNs >= patienceNs(nowNs, shortPatienceNs)) {
                 stall(nowNs);
@@ -161,7 +161,9 @@ long silentBeforeNs = silentNs;
                 links.review();
                 loop.pools().reviewSoon();
             }
- if (silentNs >= LOGGED_AFTER_NS && silentBeforeNs < LOGGED_AFTER_NS) { loop.watch.logStall(this); }
+            if (silentNs >= LOGGED_AFTER_NS && silentBeforeNs < LOGGED_AFTER_NS) {
+                loop.watch.logStall(this);
+            }
         }
     }
 

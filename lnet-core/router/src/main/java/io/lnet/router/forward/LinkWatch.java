@@ -1,13 +1,13 @@
 package io.lnet.router.forward;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import io.lnet.api.LogLimiter;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Timer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Checks one loop's busy links for progress. It costs nothing while there are none. */
 final class LinkWatch {
@@ -19,8 +19,8 @@ final class LinkWatch {
 
     private static final Logger LOG = LoggerFactory.getLogger(LinkWatch.class);
 
-private final LogLimiter log = new LogLimiter();
-private final EventLoop loop;
+    private final LogLimiter log = new LogLimiter();
+    private final EventLoop loop;
     private final StallTimeout patience;
     private final Timer timer;
     private final List<Link> links = new ArrayList<>();
@@ -50,12 +50,17 @@ private final EventLoop loop;
     }
 
     void logStall(Link link) {
- if (log.allows(loop.nowNs())) {
-  LOG.warn("Messages {} {} on {} have stopped moving; 'lnetctl doctor' says more{}", link instanceof SendLink ? "to" : "from", link.neighbour.nid(), link.ni.nid(), log.suppressedNote());
- }
-}
+        if (log.allows(loop.nowNs())) {
+            LOG.warn(
+                    "Messages {} {} on {} have stopped moving; 'lnetctl doctor' says more{}",
+                    link instanceof SendLink ? "to" : "from",
+                    link.neighbour.nid(),
+                    link.ni.nid(),
+                    log.suppressedNote());
+        }
+    }
 
-private void wakeBy(long deadlineNs) {
+    private void wakeBy(long deadlineNs) {
         if (deadlineNs < wakeNs) {
             wakeNs = deadlineNs;
             timer.scheduleAt(deadlineNs);

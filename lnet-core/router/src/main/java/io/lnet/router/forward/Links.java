@@ -21,7 +21,7 @@ final class Links implements Backlog {
     private List<ReceiveLink> receiving = List.of();
     private volatile boolean stoppedTaking;
     private @Nullable SenderPacing pacing;
-private @Nullable SourceCheck sourceCheck;
+    private @Nullable SourceCheck sourceCheck;
 
     private Links(RouterLoop loop, PeerNi neighbour) {
         this.loop = loop;
@@ -45,13 +45,17 @@ private @Nullable SourceCheck sourceCheck;
     }
 
     SourceCheck sourceCheck() {
- if (sourceCheck == null) { sourceCheck = new SourceCheck(loop, neighbour); }
- return sourceCheck;
-}
+        if (sourceCheck == null) {
+            sourceCheck = new SourceCheck(loop, neighbour);
+        }
+        return sourceCheck;
+    }
 
-List<SendLink> sending() { return sending; }
+    List<SendLink> sending() {
+        return sending;
+    }
 
-SendLink sendingBy(Ni ni) {
+    SendLink sendingBy(Ni ni) {
         SendLink link = find(sending, ni);
         if (link == null) {
             link = new SendLink(loop, this, ni);

@@ -122,7 +122,7 @@ public final class LoopCounters {
 
     /** Nobody else is told of a drop, so it is logged. One that matched nothing is routine, and a loop has its own warning. */
     void dropped(Transit message, DropReason reason) {
-Header header = message.header;
+        Header header = message.header;
         drop.add(header.payloadLength());
         drops.merge(reason, 1L, Long::sum);
         LogLimiter dropLog = logOf(reason);
@@ -133,10 +133,13 @@ Header header = message.header;
                     switch (reason) {
                         case PEER_LIMIT -> "the peer table is full; max_peer_nids sets its size";
                         case PEER_STALLED -> "a neighbour on its way has stalled, and others need the buffers";
-                        case SEND_FAILED -> "the send to " + message.path.nextHop().nid() + " failed: " + Errno.describe(message.errno);
-case RECEIVE_FAILED -> "the receive from " + message.sender().nid() + " failed: " + Errno.describe(message.errno);
-case FORGED_SOURCE -> "it came from " + message.sender().nid() + ", which does not say that it forwards";
-default -> reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                        case SEND_FAILED ->
+                            "the send to " + message.path.nextHop().nid() + " failed: " + Errno.describe(message.errno);
+                        case RECEIVE_FAILED ->
+                            "the receive from " + message.sender().nid() + " failed: " + Errno.describe(message.errno);
+                        case FORGED_SOURCE ->
+                            "it came from " + message.sender().nid() + ", which does not say that it forwards";
+                        default -> reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
                     },
                     dropLog.suppressedNote());
         }

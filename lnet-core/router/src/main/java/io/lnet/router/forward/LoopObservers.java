@@ -59,11 +59,15 @@ public final class LoopObservers implements ForwardedMessage {
     }
 
     boolean needPayloads() {
- for (LoopObserver observer : all) { if (observer.needsPayloads()) { return true; } }
- return false;
-}
+        for (LoopObserver observer : all) {
+            if (observer.needsPayloads()) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-private Transit shown() {
+    private Transit shown() {
         return Objects.requireNonNull(shown);
     }
 

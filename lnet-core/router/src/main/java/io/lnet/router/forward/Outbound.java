@@ -1,6 +1,5 @@
 package io.lnet.router.forward;
 
-import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
 import io.lnet.api.NidView;
 import io.lnet.api.io.EventLoop;
@@ -10,6 +9,7 @@ import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.MessageType;
 import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.router.errors.BrokenInvariant;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.Path;
@@ -95,13 +95,14 @@ final class Outbound {
             fail(message, Errno.EAFNOSUPPORT, DropReason.LARGE_NID);
         } else if (looping != null) {
             reportLoop(message, looping);
-message.home.noteMistake(Mistakes.Kind.ROUTING_LOOP, message.sender().nid(), destination);
+            message.home.noteMistake(
+                    Mistakes.Kind.ROUTING_LOOP, message.sender().nid(), destination);
             fail(message, Errno.EHOSTUNREACH, DropReason.ROUTING_LOOP);
         } else {
             if (message.forwarded && !tables.knowsNet(destination.netValue())) {
- message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, message.header.source(), destination);
-}
-counters.failure(HealthStatus.LOCAL_NO_ROUTE);
+                message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, message.header.source(), destination);
+            }
+            counters.failure(HealthStatus.LOCAL_NO_ROUTE);
             fail(message, Errno.EHOSTUNREACH, DropReason.NO_ROUTE);
         }
     }
@@ -182,7 +183,9 @@ counters.failure(HealthStatus.LOCAL_NO_ROUTE);
                 }
                 if (!message.control) {
                     message.at.pathWatch.used(message.sendLink());
-if (message.forwarded) { message.path.nextHop().countUnanswered(events.nowNs()); }
+                    if (message.forwarded) {
+                        message.path.nextHop().countUnanswered(events.nowNs());
+                    }
                 }
                 lane.send(message);
             } else {

@@ -1,6 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.io.PathSignals;
+
 /** The sums and the latest values of one path's signals, for tools. Only the neighbour's loop may call. */
 final class PathReadings {
     long segments;

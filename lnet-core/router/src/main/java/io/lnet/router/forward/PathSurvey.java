@@ -1,15 +1,16 @@
 package io.lnet.router.forward;
 
-import java.util.concurrent.CompletableFuture;
-import io.lnet.internal.admin.PathStatus;
 import io.lnet.api.io.EventLoop;
-import java.util.List;
-import io.lnet.api.lnd.Lane;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import io.lnet.api.io.PathSignals;
-import java.time.Duration;
+import io.lnet.api.lnd.Lane;
+import io.lnet.internal.admin.PathStatus;
 import io.lnet.router.table.PeerNi;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
 /** Reads the paths to many neighbours for a tool. Each takes system calls, so a loop reads only a few at a time. */
 public final class PathSurvey {
     private static final int NEIGHBOURS_AT_A_TIME = 64;
@@ -17,11 +18,14 @@ public final class PathSurvey {
     private PathSurvey() {}
 
     /** The control loop calls, and hands out each batch, so that a loop turns to its sockets in between. */
-    public static CompletableFuture<List<PathStatus>> of(List<PeerNi> neighbours, List<RouterLoop> loops, EventLoop control) {
+    public static CompletableFuture<List<PathStatus>> of(
+            List<PeerNi> neighbours, List<RouterLoop> loops, EventLoop control) {
         List<PathStatus> all = new ArrayList<>();
         CompletableFuture<Void> done = CompletableFuture.allOf();
         for (RouterLoop loop : loops) {
-            List<PeerNi> own = neighbours.stream().filter(each -> each.loop() == loop.events().index()).toList();
+            List<PeerNi> own = neighbours.stream()
+                    .filter(each -> each.loop() == loop.events().index())
+                    .toList();
             for (int first = 0; first < own.size(); first += NEIGHBOURS_AT_A_TIME) {
                 List<PeerNi> batch = own.subList(first, Math.min(own.size(), first + NEIGHBOURS_AT_A_TIME));
                 done = done.thenApplyAsync(next -> read(batch), loop.events()).thenAcceptAsync(all::addAll, control);
@@ -48,8 +52,16 @@ public final class PathSurvey {
         }
         PeerNi peer = link.neighbour;
         return new PathStatus(
-                link.ni.nid(), peer.nid(), peer.pathFrom(link.ni).health(), readings.segments, readings.retransmissions,
-                readings.unacknowledgedBytes, readings.timeoutsInARow, Duration.ofNanos(readings.roundTripNs), readings.mtu, readings.segmentBytes,
+                link.ni.nid(),
+                peer.nid(),
+                peer.pathFrom(link.ni).health(),
+                readings.segments,
+                readings.retransmissions,
+                readings.unacknowledgedBytes,
+                readings.timeoutsInARow,
+                Duration.ofNanos(readings.roundTripNs),
+                readings.mtu,
+                readings.segmentBytes,
                 Duration.ofNanos(nowNs - link.lastUsedNs),
                 Duration.ofNanos(link.hasStopped() && link.latest != null ? nowNs - link.silentSinceNs() : 0),
                 Duration.ofNanos(link.unconnectedSinceNs == PeerNi.NEVER ? 0 : nowNs - link.unconnectedSinceNs),

@@ -60,7 +60,9 @@ final class PipePool {
 
     @Nullable
     Pipe takeFor(Transit arrival) {
-        if (arrival.buffer == null || !wouldServe(arrival) || arrival.home.observers().needPayloads()) {
+        if (arrival.buffer == null
+                || !wouldServe(arrival)
+                || arrival.home.observers().needPayloads()) {
             return null;
         }
         long destination = arrival.header.destination().digest();

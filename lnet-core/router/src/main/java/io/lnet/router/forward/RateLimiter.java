@@ -1,12 +1,13 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.message.Header;
-import java.util.ArrayDeque;
 import io.lnet.api.io.EventLoop;
-import io.lnet.router.table.Tables;
-import io.lnet.router.table.RateBudget;
 import io.lnet.api.io.Timer;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.router.table.RateBudget;
+import io.lnet.router.table.Tables;
+import java.util.ArrayDeque;
+
 /**
  * Counts one loop's forwarded bytes against the limits, and holds back the requests of NIDs that are ahead of their rate. A
  * request is held once it has arrived whole, so nothing waits behind it.
@@ -54,7 +55,9 @@ final class RateLimiter {
             return false;
         }
         int portal = header.portal();
-        return portal == OST_IO_PORTAL || portal == MDS_IO_PORTAL || Integer.compareUnsigned(portal, LAST_LUSTRE_PORTAL) > 0;
+        return portal == OST_IO_PORTAL
+                || portal == MDS_IO_PORTAL
+                || Integer.compareUnsigned(portal, LAST_LUSTRE_PORTAL) > 0;
     }
 
     /** Nothing is held with a buffer that others may need. */

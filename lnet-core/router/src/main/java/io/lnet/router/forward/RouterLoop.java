@@ -1,13 +1,13 @@
 package io.lnet.router.forward;
 
-import io.lnet.router.errors.MistakeLog;
-import io.lnet.api.NidView;
-import io.lnet.internal.admin.Mistakes;
 import io.lnet.api.Errno;
+import io.lnet.api.NidView;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.host.RouterPlatform;
 import io.lnet.router.errors.BrokenInvariant;
+import io.lnet.router.errors.MistakeLog;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.PathSelection;
 import io.lnet.router.policy.Policies;
@@ -34,9 +34,9 @@ public final class RouterLoop {
     final HealthRules health;
 
     final Upcalls upcalls;
-private final EventLoop events;
-private final MistakeLog mistakes;
-private final Forwarding forwarding;
+    private final EventLoop events;
+    private final MistakeLog mistakes;
+    private final Forwarding forwarding;
     private final Tables tables;
     private final LoopCounters counters;
     private final BufferPools pools;
@@ -66,8 +66,8 @@ private final Forwarding forwarding;
         counters = new LoopCounters(events);
         observers = new LoopObservers(events);
         health = parts.health();
-upcalls = parts.upcalls();
-mistakes = new MistakeLog(events);
+        upcalls = parts.upcalls();
+        mistakes = new MistakeLog(events);
         pools = all.isEmpty() ? new BufferPools(parts, this, all) : all.getFirst().pools;
         for (BufferSize size : BufferSize.values()) {
             caches.put(size, new BufferCache(this, pools.get(size)));
@@ -83,7 +83,7 @@ mistakes = new MistakeLog(events);
                 parts.platform().interfaces());
         outbound = new Outbound(parts, events, counters, paths, all);
         inbound = new Inbound(parts, events, counters);
-forwarding = new Forwarding(tables, events, outbound);
+        forwarding = new Forwarding(tables, events, outbound);
     }
 
     /** One for each of the platform's loops. */
@@ -135,7 +135,7 @@ forwarding = new Forwarding(tables, events, outbound);
     /** Gives the pools, and its part of the NIs and peers, the credits that are configured now. */
     public void resize() {
         pools.reviewSoon();
-forwarding.releaseLimited();
+        forwarding.releaseLimited();
         tables.topology().nis().forEach(ni -> ni.resize(events.index()));
         tables.peers().resize(events.index());
     }
@@ -143,20 +143,26 @@ forwarding.releaseLimited();
     /** Lets the arrivals go on whose delay rule is gone, and those that a limit holds. */
     public void releaseDelayed() {
         inbound.delayed().release();
-forwarding.releaseLimited();
+        forwarding.releaseLimited();
     }
 
     BufferCache cacheFor(Transit message) {
         return Objects.requireNonNull(caches.get(BufferSize.forPayload(message.header.payloadLength())));
     }
 
-    public MistakeLog mistakes() { return mistakes; }
+    public MistakeLog mistakes() {
+        return mistakes;
+    }
 
-void noteMistake(Mistakes.Kind kind, NidView culprit, NidView named) { mistakes.note(kind, culprit.toString(), named.toString()); }
+    void noteMistake(Mistakes.Kind kind, NidView culprit, NidView named) {
+        mistakes.note(kind, culprit.toString(), named.toString());
+    }
 
-Forwarding forwarding() { return forwarding; }
+    Forwarding forwarding() {
+        return forwarding;
+    }
 
-Inbound inbound() {
+    Inbound inbound() {
         return inbound;
     }
 

@@ -1,11 +1,11 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.io.PathSignals;
-import io.lnet.router.table.PeerNi;
 import io.lnet.api.lnd.Lane;
 import io.lnet.router.queue.Waiter;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.NiCredits;
+import io.lnet.router.table.PeerNi;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,10 +24,10 @@ final class SendLink extends Link {
     long sampleDueNs;
     long lastUsedNs;
 
-/** When a message first had to wait for a connection, of those since one last crossed. */
-long unconnectedSinceNs = PeerNi.NEVER;
+    /** When a message first had to wait for a connection, of those since one last crossed. */
+    long unconnectedSinceNs = PeerNi.NEVER;
 
-private @Nullable PathReadings readings;
+    private @Nullable PathReadings readings;
 
     private final NiCredits credits;
     private volatile @Nullable WatchedPath path;
@@ -56,8 +56,10 @@ private @Nullable PathReadings readings;
 
     /** Ends a send that has its peer credit, whether or not it began. */
     void end(Transit message, boolean crossed) {
-        if (crossed) { unconnectedSinceNs = PeerNi.NEVER; }
-leave(message, crossed);
+        if (crossed) {
+            unconnectedSinceNs = PeerNi.NEVER;
+        }
+        leave(message, crossed);
         if (message.begun) {
             message.begun = false;
             inProgress--;
@@ -67,22 +69,26 @@ leave(message, crossed);
     }
 
     void awaitsConnection(Transit message) {
- if (unconnectedSinceNs == PeerNi.NEVER) { unconnectedSinceNs = loop.events().nowNs(); }
- releaseCredit(message);
-}
+        if (unconnectedSinceNs == PeerNi.NEVER) {
+            unconnectedSinceNs = loop.events().nowNs();
+        }
+        releaseCredit(message);
+    }
 
-/** Has the LND fill in the path's signals. */
-void measure(Lane lane, PathSignals signals) {
- lane.addPathSignals(neighbour.nid(), signals.clear());
- readings().add(signals, loop.events().nowNs());
-}
+    /** Has the LND fill in the path's signals. */
+    void measure(Lane lane, PathSignals signals) {
+        lane.addPathSignals(neighbour.nid(), signals.clear());
+        readings().add(signals, loop.events().nowNs());
+    }
 
-PathReadings readings() {
- if (readings == null) { readings = new PathReadings(); }
- return readings;
-}
+    PathReadings readings() {
+        if (readings == null) {
+            readings = new PathReadings();
+        }
+        return readings;
+    }
 
-/** Null until its path is first judged. Any loop may call. */
+    /** Null until its path is first judged. Any loop may call. */
     @Nullable
     WatchedPath knownPath() {
         return path;

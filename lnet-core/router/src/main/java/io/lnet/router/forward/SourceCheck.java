@@ -1,11 +1,12 @@
 package io.lnet.router.forward;
 
-import java.util.concurrent.TimeUnit;
-import io.lnet.router.table.Ni;
-import java.util.List;
 import io.lnet.api.NidView;
-import java.util.ArrayList;
+import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
 /**
  * Decides whether one neighbour may send under other nodes' NIDs. A gateway may, and so may a node that has once said that it
  * forwards, since it goes on doing so while it drains. Only the neighbour's loop may call.
@@ -41,7 +42,8 @@ final class SourceCheck {
     private boolean knowsOrAsks(Ni ni) {
         if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
             asking = true;
-            loop.upcalls.askWhetherItForwards(ni, neighbour, answer -> loop.events().execute(() -> answered(answer)));
+            loop.upcalls.askWhetherItForwards(
+                    ni, neighbour, answer -> loop.events().execute(() -> answered(answer)));
         }
         return forwards;
     }

@@ -1,8 +1,8 @@
 package io.lnet.router.forward;
 
-import java.util.function.Consumer;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** What the data path asks of the rest of the node. Called on the data loops. */
@@ -16,6 +16,6 @@ public interface Upcalls {
     /** Pings by exactly that path. The listener gets the error number, on any loop. */
     void probe(Ni from, PeerNi to, IntConsumer onErrno);
 
-/** Pings by that path. The listener learns, on any loop, whether the node answered that it has routing on. */
-void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer);
+    /** Pings by that path. The listener learns, on any loop, whether the node answered that it has routing on. */
+    void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer);
 }

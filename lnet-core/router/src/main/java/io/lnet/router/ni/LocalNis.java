@@ -1,9 +1,6 @@
 package io.lnet.router.ni;
 
-import io.lnet.router.errors.MistakeLog;
 import io.lnet.api.IpText;
-import io.lnet.internal.admin.Mistakes;
-import java.net.InetAddress;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.config.ConfigException;
@@ -15,13 +12,16 @@ import io.lnet.api.lnd.Lnd;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.internal.admin.LndAdministration;
 import io.lnet.internal.admin.LndStatus;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.admin.Reload;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.host.RouterPlatform;
 import io.lnet.router.errors.InternalErrors;
 import io.lnet.router.errors.LndFailures;
+import io.lnet.router.errors.MistakeLog;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.table.Tables;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -51,11 +51,13 @@ public final class LocalNis implements LndAdministration {
     private final Map<NetType, LndSlot> lndSlots = new EnumMap<>(NetType.class);
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final MistakeLog mistakes;
-private boolean closed;
+    private boolean closed;
 
     private record Host(RouterPlatform platform, Tables tables, MistakeLog mistakes) implements LndHost {
-@Override
-public void reportWrongNet(InetAddress from, Nid named) { mistakes.note(Mistakes.Kind.WRONG_NET, IpText.of(from), named.toString()); }
+        @Override
+        public void reportWrongNet(InetAddress from, Nid named) {
+            mistakes.note(Mistakes.Kind.WRONG_NET, IpText.of(from), named.toString());
+        }
 
         @Override
         public EventLoop loopOf(Nid neighbour) {
@@ -77,7 +79,7 @@ public void reportWrongNet(InetAddress from, Nid named) { mistakes.note(Mistakes
             InternalErrors errors,
             Runnable onChange) {
         this.errors = errors;
-this.mistakes = new MistakeLog(platform.control());
+        this.mistakes = new MistakeLog(platform.control());
         this.platform = platform;
         this.tables = tables;
         this.onChange = onChange;
@@ -269,6 +271,8 @@ this.mistakes = new MistakeLog(platform.control());
                         (lnd, cause) -> failureWatchers.forEach(watcher -> watcher.accept(lnd, cause))));
     }
 
-/** Those that LNDs have reported. */
-public MistakeLog mistakes() { return mistakes; }
+    /** Those that LNDs have reported. */
+    public MistakeLog mistakes() {
+        return mistakes;
+    }
 }

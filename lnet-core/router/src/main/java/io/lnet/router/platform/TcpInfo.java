@@ -55,6 +55,6 @@ final class TcpInfo {
         retransmissions += lost;
         signals.addWait(unacknowledgedBytes, timeoutsInARow(info));
         signals.addRoute(1000L * info.get(JAVA_INT, RTT_US), info.get(JAVA_INT, PMTU));
-signals.addSegmentBytes(info.get(JAVA_INT, SND_MSS));
+        signals.addSegmentBytes(info.get(JAVA_INT, SND_MSS));
     }
 }

@@ -27,8 +27,8 @@ public final class PeerNi extends NetInterface {
     private long forwardedMessages;
     private long forwardedBytes;
     private long lastForwardedNs;
-private long unansweredMessages;
-private long unansweredSinceNs;
+    private long unansweredMessages;
+    private long unansweredSinceNs;
     private volatile Peer peer;
     private volatile boolean up = true;
     private volatile boolean reachable = true;
@@ -85,22 +85,30 @@ private long unansweredSinceNs;
     /** Counts a message that it sent to be forwarded. */
     public void countForwarded(int bytes, boolean isRpcReply, long nowNs) {
         sentRpcReplies |= isRpcReply;
-unansweredMessages = 0;
+        unansweredMessages = 0;
         forwardedMessages++;
         forwardedBytes += bytes;
         lastForwardedNs = nowNs;
     }
 
     /** Counts a message that is forwarded to it. */
-public void countUnanswered(long nowNs) { if (unansweredMessages++ == 0) { unansweredSinceNs = nowNs; } }
+    public void countUnanswered(long nowNs) {
+        if (unansweredMessages++ == 0) {
+            unansweredSinceNs = nowNs;
+        }
+    }
 
-/** Those forwarded to it since it last sent one to be forwarded. */
-public long unansweredMessages() { return unansweredMessages; }
+    /** Those forwarded to it since it last sent one to be forwarded. */
+    public long unansweredMessages() {
+        return unansweredMessages;
+    }
 
-/** When the first of those went. */
-public long unansweredSinceNs() { return unansweredSinceNs; }
+    /** When the first of those went. */
+    public long unansweredSinceNs() {
+        return unansweredSinceNs;
+    }
 
-/** Whether it is a server, or a router before one. Another loop may see that late. */
+    /** Whether it is a server, or a router before one. Another loop may see that late. */
     public boolean hasSentRpcReplies() {
         return sentRpcReplies;
     }

@@ -1,8 +1,9 @@
 package io.lnet.router.table;
 
 import io.lnet.internal.config.RateLimit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** How far the NIDs of one limit are ahead of their rate. All loops share it. */
 public final class RateBudget {
     /** Lustre gives an RPC at least 5 s. */

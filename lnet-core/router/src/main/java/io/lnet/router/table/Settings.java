@@ -1,10 +1,10 @@
 package io.lnet.router.table;
 
-import io.lnet.internal.config.TrafficRules;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.GlobalSettings;
 import io.lnet.internal.admin.Health;
 import io.lnet.internal.config.RouterConfig;
+import io.lnet.internal.config.TrafficRules;
 import java.util.concurrent.TimeUnit;
 
 /** The settings that the data path reads, unpacked so that it looks nothing up. */
@@ -16,7 +16,9 @@ public record Settings(
         int healthStep,
         int retryCount,
         int numaRange,
-        long transactionTimeoutNs, TrafficRules rules, boolean hasRules) {
+        long transactionTimeoutNs,
+        TrafficRules rules,
+        boolean hasRules) {
     /** A node that drains forwards although its configuration says not to. */
     static Settings of(RouterConfig config, boolean forwards) {
         GlobalSettings global = config.global();
@@ -28,7 +30,9 @@ public record Settings(
                 global.get(GlobalKey.HEALTH_SENSITIVITY),
                 global.get(GlobalKey.RETRY_COUNT),
                 global.get(GlobalKey.NUMA_RANGE),
-                TimeUnit.SECONDS.toNanos(global.get(GlobalKey.TRANSACTION_TIMEOUT)), config.rules(), !config.rules().equals(TrafficRules.NONE));
+                TimeUnit.SECONDS.toNanos(global.get(GlobalKey.TRANSACTION_TIMEOUT)),
+                config.rules(),
+                !config.rules().equals(TrafficRules.NONE));
     }
 
     /** What a success adds to health. With health turned off, what was lost before is given back at once. */

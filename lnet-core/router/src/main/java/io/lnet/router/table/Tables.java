@@ -1,6 +1,5 @@
 package io.lnet.router.table;
 
-import org.jspecify.annotations.Nullable;
 import io.lnet.api.NidView;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.Placement;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all of a node's loops know: its settings, its peers, and the snapshot of its NIs and routes. Any loop may read; only
@@ -24,7 +24,7 @@ public final class Tables {
     private volatile boolean drained;
     private volatile boolean stopping;
     private volatile Settings settings;
-private volatile List<RateBudget> budgets = List.of();
+    private volatile List<RateBudget> budgets = List.of();
     private volatile Topology topology = new Topology(List.of(), List.of());
 
     public Tables(RouterConfig first, int loops) {
@@ -66,18 +66,23 @@ private volatile List<RateBudget> budgets = List.of();
     }
 
     /** That of the first limit that matches, or null. */
-public @Nullable RateBudget budgetOf(NidView nid) {
- List<RateBudget> all = budgets;
- for (int i = 0; i < all.size(); i++) { if (all.get(i).limit().nids().matches(nid)) { return all.get(i); } }
- return null;
-}
+    public @Nullable RateBudget budgetOf(NidView nid) {
+        List<RateBudget> all = budgets;
+        for (int i = 0; i < all.size(); i++) {
+            if (all.get(i).limit().nids().matches(nid)) {
+                return all.get(i);
+            }
+        }
+        return null;
+    }
 
-/** Whether an NI or a route is configured for that net, whatever their state. */
-public boolean knowsNet(int net) {
- return config.nis().stream().anyMatch(ni -> ni.net().value() == net) || config.routes().stream().anyMatch(route -> route.net().value() == net);
-}
+    /** Whether an NI or a route is configured for that net, whatever their state. */
+    public boolean knowsNet(int net) {
+        return config.nis().stream().anyMatch(ni -> ni.net().value() == net)
+                || config.routes().stream().anyMatch(route -> route.net().value() == net);
+    }
 
-public Udsp udsp() {
+    public Udsp udsp() {
         return udsp;
     }
 
@@ -124,7 +129,12 @@ public Udsp udsp() {
         config = next;
         settings = Settings.of(next, advertisesRouting() || settings.routing());
         udsp.replace(next.selection().udsp());
-budgets = next.rules().limits().stream().map(limit -> budgets.stream().filter(old -> old.limit().equals(limit)).findFirst().orElseGet(() -> new RateBudget(limit))).toList();
+        budgets = next.rules().limits().stream()
+                .map(limit -> budgets.stream()
+                        .filter(old -> old.limit().equals(limit))
+                        .findFirst()
+                        .orElseGet(() -> new RateBudget(limit)))
+                .toList();
         peers.reconfigure(next.nis(), next.global().get(GlobalKey.MAX_PEER_NIDS));
         publish(topology.nis(), routesOf(next));
         joinConfiguredPeers(next.peers());

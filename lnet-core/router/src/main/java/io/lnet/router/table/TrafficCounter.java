@@ -12,14 +12,16 @@ public final class TrafficCounter {
     private static final int DROPPED = 2 * TYPES;
 
     private final long[] counts = new long[3 * TYPES];
-private long sentBytes;
-private long receivedBytes;
+    private long sentBytes;
+    private long receivedBytes;
 
-    public void sent(MessageType type, int bytes) { sentBytes += bytes;
+    public void sent(MessageType type, int bytes) {
+        sentBytes += bytes;
         counts[SENT + type.code()]++;
     }
 
-    public void received(MessageType type, int bytes) { receivedBytes += bytes;
+    public void received(MessageType type, int bytes) {
+        receivedBytes += bytes;
         counts[RECEIVED + type.code()]++;
     }
 
@@ -27,7 +29,9 @@ private long receivedBytes;
         counts[DROPPED + type.code()]++;
     }
 
-    public void add(TrafficCounter other) { sentBytes += other.sentBytes; receivedBytes += other.receivedBytes;
+    public void add(TrafficCounter other) {
+        sentBytes += other.sentBytes;
+        receivedBytes += other.receivedBytes;
         for (int i = 0; i < counts.length; i++) {
             counts[i] += other.counts[i];
         }

@@ -1,11 +1,13 @@
 package io.lnet.network.rails;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Faults on real interfaces. Each test prints how long the doctor took to name its culprit. */
 class DoctorTest extends TwoRailsFixture {
     private static final String ONE_RAIL = "options lnet networks=\"tcp(eth0),tcp1(eth1)\" forwarding=enabled\n";
@@ -36,7 +38,8 @@ class DoctorTest extends TwoRailsFixture {
 
     private void filter(String rule) throws Exception {
         assumeTrue(far.run("nft add table inet faults || echo refused").isEmpty(), "nftables cannot filter");
-        far.run("nft 'add chain inet faults in { type filter hook input priority 0; }'; nft add rule inet faults in " + rule);
+        far.run("nft 'add chain inet faults in { type filter hook input priority 0; }'; nft add rule inet faults in "
+                + rule);
     }
 
     private void assertNamed(String finding) throws Exception {
@@ -68,7 +71,9 @@ class DoctorTest extends TwoRailsFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"eth1 | 10.77.2.10", "eth1,eth2 | 10.77.2.11"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"eth1 | 10.77.2.10", "eth1,eth2 | 10.77.2.11"})
     void aRailThatLosesPackets(String ports, String lossy) throws Exception {
         start(ONE_RAIL.replace("eth1", ports));
         load(client, 65_536, 8);

@@ -47,9 +47,11 @@ final class NodeProcess implements AutoCloseable {
         return answer;
     }
 
-    long pid() { return process.pid(); }
+    long pid() {
+        return process.pid();
+    }
 
-@Override
+    @Override
     public void close() {
         process.destroyForcibly().onExit().join();
     }

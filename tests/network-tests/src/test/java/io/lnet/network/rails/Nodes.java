@@ -71,7 +71,7 @@ final class Nodes {
             case "put" -> put(Workload.of(Operation.PUT, Header.MTU), words);
             case "stream" -> put(Workload.of(Operation.UNACKNOWLEDGED_PUT, Integer.parseInt(words.get(3))), words);
             case "load" -> load(words);
-case "faults" ->
+            case "faults" ->
                 servers.getLast().report().errors().counts().keySet().toString();
             case "arrived" -> Long.toString(servers.getLast().report().messages());
             case "starve" -> takeEveryDescriptor();
@@ -90,13 +90,15 @@ case "faults" ->
     }
 
     /** The words are the command, the server, the size and how many are in flight. It never ends. */
-private String load(List<String> words) {
- Workload puts = Workload.of(Operation.PUT, Integer.parseInt(words.get(2))).withConcurrency(Integer.parseInt(words.get(3))).unchecked();
- TrafficClient.start(routers.getFirst().endpoint(), System::nanoTime, Nid.parse(words.get(1)), puts);
- return "started";
-}
+    private String load(List<String> words) {
+        Workload puts = Workload.of(Operation.PUT, Integer.parseInt(words.get(2)))
+                .withConcurrency(Integer.parseInt(words.get(3)))
+                .unchecked();
+        TrafficClient.start(routers.getFirst().endpoint(), System::nanoTime, Nid.parse(words.get(1)), puts);
+        return "started";
+    }
 
-private String takeEveryDescriptor() {
+    private String takeEveryDescriptor() {
         // The JVM's own threads may give one back, so this goes on after a failure.
         for (int failures = 0; failures < 100; ) {
             try {

@@ -1,8 +1,8 @@
 package io.lnet.network.rails;
 
-import io.lnet.api.Nid;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.api.Nid;
 import io.lnet.lnetctl.Main;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -83,19 +83,19 @@ abstract class TwoRailsFixture {
     }
 
     /** One more node, in the far namespace. */
-NodeProcess startNode(String nid, String remoteNet, String gateway) throws IOException {
- return closeLater(new NodeProcess(far, false, nodeConfiguration(nid, remoteNet, gateway)));
-}
+    NodeProcess startNode(String nid, String remoteNet, String gateway) throws IOException {
+        return closeLater(new NodeProcess(far, false, nodeConfiguration(nid, remoteNet, gateway)));
+    }
 
-private static String nodeConfiguration(String nid, String remoteNet, String gateway) {
- return """
+    private static String nodeConfiguration(String nid, String remoteNet, String gateway) {
+        return """
         net: [{net type: %s, local NI(s): [{nid: '%s'}]}]
         route: [{net: %s, gateway: '%s'}]
         global: {check_routers_before_use: 1}
         """.formatted(Nid.parse(nid).net(), nid, remoteNet, gateway);
-}
+    }
 
-void startEnds() throws Exception {
+    void startEnds() throws Exception {
         startEnds("10.77.1.20@tcp", "10.77.1.10@tcp", "10.77.2.20@tcp1", "10.77.2.10@tcp1");
     }
 

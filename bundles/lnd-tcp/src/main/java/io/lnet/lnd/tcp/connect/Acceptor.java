@@ -92,9 +92,11 @@ public final class Acceptor implements Consumer<StreamSocket>, InboundHandshake.
     }
 
     @Override
-public void reportWrongNet(StreamSocket socket, Nid named) { host.reportWrongNet(socket.remoteAddress().getAddress(), named); }
+    public void reportWrongNet(StreamSocket socket, Nid named) {
+        host.reportWrongNet(socket.remoteAddress().getAddress(), named);
+    }
 
-@Override
+    @Override
     public void ended(InboundHandshake handshake) {
         handshakes.remove(handshake);
     }

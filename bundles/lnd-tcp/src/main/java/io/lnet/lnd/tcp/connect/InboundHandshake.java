@@ -46,7 +46,7 @@ final class InboundHandshake implements SocketHandler, HandedOver {
 
         void ended(InboundHandshake handshake);
 
-void reportWrongNet(StreamSocket socket, Nid named);
+        void reportWrongNet(StreamSocket socket, Nid named);
 
         void reject(StreamSocket socket, String cause);
     }
@@ -103,7 +103,7 @@ void reportWrongNet(StreamSocket socket, Nid named);
         AcceptingNi ni = owner.ni(wanted);
         if (ni == null) {
             owner.reportWrongNet(socket, wanted);
-throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this address");
+            throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this address");
         }
         return ni;
     }
@@ -121,7 +121,7 @@ throw new ProtocolViolation("it asks for " + wanted + ", which is no NI at this 
         }
         if (!hello.source().net().equals(ni.nid().net()) || hello.source().equals(ni.nid())) {
             owner.reportWrongNet(socket, hello.source());
-throw new ProtocolViolation(
+            throw new ProtocolViolation(
                     "it claims to be " + hello.source() + ", which cannot be a peer of " + ni.nid());
         }
         end();

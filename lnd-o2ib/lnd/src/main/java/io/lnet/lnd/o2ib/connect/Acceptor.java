@@ -137,7 +137,7 @@ final class Acceptor implements EventHandler {
                 boolean mayYetStart = wanted.net().type() == NetType.O2IB
                         && wanted.ipAddress().equals(address);
                 host.reportWrongNet(((InetSocketAddress) id.getDestination()).getAddress(), wanted);
-refuse(id, null, mayYetStart ? Reject.Reason.EARLY : Reject.Reason.FATAL, wanted + " is no NI here");
+                refuse(id, null, mayYetStart ? Reject.Reason.EARLY : Reject.Reason.FATAL, wanted + " is no NI here");
             } else if (admits(id, ni, request)) {
                 id.moveTo(ni.channelOf(host.loopOf(new Nid(request.sourceNid())).index()));
             }
@@ -163,7 +163,7 @@ refuse(id, null, mayYetStart ? Reject.Reason.EARLY : Reject.Reason.FATAL, wanted
             refuse(id, ni, Reject.Reason.FATAL, "it sent a " + request.type());
         } else if (!ni.state().sharesNetWith(request.sourceNid())) {
             host.reportWrongNet(((InetSocketAddress) id.getDestination()).getAddress(), new Nid(request.sourceNid()));
-refuse(id, ni, Reject.Reason.FATAL, new Nid(request.sourceNid()) + " is on another net");
+            refuse(id, ni, Reject.Reason.FATAL, new Nid(request.sourceNid()) + " is on another net");
         } else if (!iwarp && asked.queueDepth() > ni.tunablesInForce().peerCredits()) {
             refuse(id, ni, Reject.Reason.MSG_QUEUE_SIZE, "it asked for a queue depth of " + asked.queueDepth());
         } else if (!iwarp && asked.maxFragments() > Frame.MAX_FRAGMENTS) {
