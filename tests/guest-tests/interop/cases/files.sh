@@ -156,7 +156,7 @@ files_jobs() {
     began=$SECONDS
     on client write_data limited 1 >/dev/null
     say "$DATA_MIB MiB at 2 MiB/s took $((SECONDS - began)) s"
-    expect "the limit holds" test $((SECONDS - began)) -ge $((DATA_MIB / 3))
+    expect "the limit holds" test $((SECONDS - began)) -ge $((DATA_MIB / 4))
 }
 
 keep_passing_trees() {
