@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 final class RailMetrics {
     static final int NAMED_PEERS = 20;
 
+    private static final String SERVER_HELP =
+            "A peer NI that serves many clients: it has sent replies to RPCs, or is a gateway";
+
     private RailMetrics() {}
 
     static void nis(Families out, List<NiStatus> nis) {
@@ -75,8 +78,7 @@ final class RailMetrics {
         }
         nis.stream()
                 .filter(PeerNiStatus::server)
-                .forEach(ni -> out.with("key", ni.nid())
-                        .flag("lnet_server_info", "A peer NI that has sent replies to RPCs", true));
+                .forEach(ni -> out.with("key", ni.nid()).flag("lnet_server_info", SERVER_HELP, true));
         waitingForCredit(out.with("credit", "send"), nis.stream().map(PeerNiStatus::sendCredits));
         waitingForCredit(out.with("credit", "buffer"), nis.stream().map(PeerNiStatus::bufferCredits));
         nis.stream()
@@ -118,6 +120,7 @@ final class RailMetrics {
 
     /** Those that are down come first, so that they are the last to be left out. */
     static void routes(Families out, List<RouteStatus> routes) {
+        routes.forEach(route -> out.with("key", route.config().gateway()).flag("lnet_server_info", SERVER_HELP, true));
         routes.stream()
                 .sorted(Comparator.comparing(RouteStatus::up))
                 .forEach(route -> out.with("net", route.config().net())

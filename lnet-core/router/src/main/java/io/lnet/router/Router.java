@@ -8,6 +8,7 @@ import io.lnet.api.policy.SelectionPolicy;
 import io.lnet.internal.admin.Administration;
 import io.lnet.internal.admin.LndAdministration;
 import io.lnet.internal.admin.Management;
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.endpoint.Endpoint;
 import io.lnet.internal.host.RouterPlatform;
@@ -251,9 +252,8 @@ public final class Router {
         }
 
         @Override
-        public void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer) {
-            control.execute(() ->
-                    pings.probe(to.nid(), from, (errno, info) -> onAnswer.accept(info != null && info.routing())));
+        public void ping(Ni from, PeerNi to, Consumer<@Nullable PingInfo> onAnswer) {
+            control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onAnswer.accept(info)));
         }
     }
 }

@@ -122,7 +122,13 @@ class IsolationTest extends NetworkFixture {
     void sendersToOneServerGetEqualBytesWhateverTheyQueue() {
         startRouterWithOneCreditForTheServer();
         inject(30, new Header().asPut(8, 0, 0, 0, 80_000), CLIENT, SERVER);
-        inject(60, new Header().asPut(9, 0, 0, 0, 10_000), "127.0.1.21@tcp", SERVER);
+        String other = "127.0.1.21@tcp";
+        Header put =
+                new Header().asPut(9, 0, 0, 0, 10_000).source(Nid.parse(other)).destination(Nid.parse(SERVER));
+        for (int i = 0; i < 60; i++) {
+            fabric.inject(other, ROUTER_TCP, put);
+        }
+        network.runUntilIdle();
 
         fabric.unstall();
         network.runUntilIdle();

@@ -206,7 +206,9 @@ public final class Lnetctl {
                 return new Failures(invocation).ofExecution(refusal, last);
             }
             if (!UNRECORDED.contains(last.getCommandName())) {
-                invocation.record("lnetctl " + String.join(" ", parsed.originalArgs()));
+                // A job id is personal data, and the history goes into bug reports.
+                invocation.record("lnetctl "
+                        + String.join(" ", parsed.originalArgs()).replaceAll("--job?([ =]).*", "--job$1..."));
             }
         }
         return new RunLast().execute(parsed);

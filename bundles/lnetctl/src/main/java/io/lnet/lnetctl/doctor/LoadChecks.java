@@ -24,8 +24,10 @@ record LoadChecks(Observation seen) {
     private static final double MIB = 1 << 20;
     private static final double CROWDING_PART = 0.7;
 
-    /** A node with fewer messages is only keeping in touch, so nobody crowds it out. */
-    private static final int MESSAGES_OF_WORK = 10;
+    /** A node with fewer messages, and not even a MiB, is only keeping in touch, so nobody crowds it out. */
+    private static final int MESSAGES_OF_WORK = 100;
+
+    private static final int LEAST_MIB_PER_SECOND = 4;
 
     /** Any busy link has a queue, so only one of this many times its credits counts. */
     private static final int LONG_QUEUE = 4;
@@ -60,7 +62,7 @@ record LoadChecks(Observation seen) {
                                 before,
                                 traffic -> traffic.sent().total()
                                         + traffic.received().total())))
-                .filter(use -> use.messages >= MESSAGES_OF_WORK)
+                .filter(use -> use.messages >= MESSAGES_OF_WORK || use.bytes >= MIB)
                 .collect(Collectors.groupingBy(use -> use.node.primary().netValue(), TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
@@ -78,7 +80,7 @@ record LoadChecks(Observation seen) {
         Use most = Collections.max(clients, Comparator.comparingLong(Use::bytes));
         long all = clients.stream().mapToLong(Use::bytes).sum();
         long mibPerSecond = (long) (most.bytes / MIB / seen.seconds());
-        if (clients.size() < 2 || most.bytes < CROWDING_PART * all || mibPerSecond < 1) {
+        if (clients.size() < 2 || most.bytes < CROWDING_PART * all || mibPerSecond < LEAST_MIB_PER_SECOND) {
             return Stream.empty();
         }
         Nid nid = most.node.primary();

@@ -24,6 +24,10 @@ public record PathChecks(Observation seen) {
     private static final int MANY_REQUESTS = 32;
 
     private static final Duration SERVER_SILENCE = Duration.ofSeconds(10);
+
+    /** Clients stop sending to a server long before this, so its replies must be taking another router. */
+    private static final Duration MOVED_AWAY = Duration.ofMinutes(10);
+
     private static final double LOSSY_PART = 0.02;
     private static final int FEWEST_LOSSES = 5;
 
@@ -134,12 +138,14 @@ public record PathChecks(Observation seen) {
                         .min(Comparator.comparing(PathStatus::unanswered))
                         .stream())
                 .filter(path -> path.unansweredMessages() >= MANY_REQUESTS
-                        && path.unanswered().compareTo(SERVER_SILENCE) >= 0)
-                .map(path -> Finding.fault(
-                        "the server " + path.peer() + " does not reply",
-                        "it answers a ping, but none of " + path.unansweredMessages() + " messages in "
-                                + path.unanswered().toSeconds() + " s",
-                        "the network works, so check that server's storage and its service threads"));
+                        && path.unanswered().compareTo(SERVER_SILENCE) >= 0
+                        && path.unanswered().compareTo(MOVED_AWAY) < 0)
+                .map(
+                        path -> Finding.warning(
+                                "the server " + path.peer() + " does not reply",
+                                "it answers a ping, but none of " + path.unansweredMessages() + " messages in "
+                                        + path.unanswered().toSeconds() + " s",
+                                "unless its replies now take another router, check that server's storage and its service threads"));
     }
 
     private Stream<Finding> losses(List<PathStatus> paths) {

@@ -93,4 +93,18 @@ class AccessCommandsTest extends ObservedSite {
         ok("route add --net tcp3 --gateway 127.1.0.7@tcp1");
         assertThat(reaches(far)).isTrue();
     }
+
+    @Test
+    void aRoutersFirstBurstIsNotLostWhileItsAnswerIsOnItsWay() {
+        Router far = behindAnotherRouter(other -> network.delay("127.1.0.7", Duration.ofMillis(50)));
+
+        send(
+                far,
+                Workload.of(Operation.UNACKNOWLEDGED_PUT, 100)
+                        .withConcurrency(64)
+                        .withCount(1000));
+        network.advance(Duration.ofSeconds(5));
+
+        assertThat(served.report().messages()).isEqualTo(1000);
+    }
 }

@@ -77,7 +77,7 @@ class DoctorCommandTest extends ObservedSite {
             Rpcs.put(one.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.READ, "job", 0, 4096));
         }
         network.advance(Duration.ofSeconds(8));
-        assertThat(findings(3)).contains("the server " + SERVER + " does not reply");
+        assertThat(findings(2)).contains("the server " + SERVER + " does not reply");
 
         serverHost.freeze(true);
         assertThat(findings(3)).contains(SERVER + " has stalled").doesNotContain("does not reply");
@@ -113,6 +113,7 @@ class DoctorCommandTest extends ObservedSite {
         inEachPause(() ->
                 Rpcs.put(one.endpoint(), new Target(SERVER, 6, 0, 0), Rpcs.request(Rpcs.READ, "private.job", 0, 4096)));
 
+        ok("capture --seconds 1 --job private.job file");
         ok("doctor --bundle report");
 
         String text = new String(console.files.get("report"), StandardCharsets.UTF_8);
@@ -139,6 +140,18 @@ class DoctorCommandTest extends ObservedSite {
         assertThat(findings(2)).contains(finding);
 
         Files.writeString(proc.resolve(file), enough + "\n");
+        findings(0);
+    }
+
+    @Test
+    void aNodeThatCouldNotBeDialledIsNotNamedOnceItIsHeardAgain() {
+        Rpcs.put(server.endpoint(), new Target(Nid.parse("127.1.0.4@tcp1"), 4, 0, 0), Rpcs.reply());
+        network.advance(Duration.ofSeconds(3));
+        assertThat(findings(3)).contains("the router cannot connect to 127.1.0.4@tcp1");
+
+        client("127.1.0.4@tcp1");
+        network.advance(Duration.ofSeconds(3));
+
         findings(0);
     }
 }

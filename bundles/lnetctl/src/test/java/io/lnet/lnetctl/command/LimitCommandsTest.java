@@ -62,7 +62,7 @@ class LimitCommandsTest extends ObservedSite {
     void onlyRequestsForDataWaitAndNoneForMoreThanThreeSeconds() {
         Map<Integer, Long> arrivedMs = new HashMap<>();
         long startNs = network.nowNs();
-        for (int portal : List.of(6, 12, 17, 28)) {
+        for (int portal : List.of(6, 12, 13, 17, 28)) {
             server.endpoint().serve(portal, new PortalHandler() {
                 @Override
                 public Buffer match(Header request) {
@@ -78,13 +78,13 @@ class LimitCommandsTest extends ObservedSite {
         Rpcs.put(server.endpoint(), new Target(Nid.parse(ONE), 8, 0, 0), new byte[MIB]);
         network.runUntilIdle();
 
-        List.of(6, 12, 17, 28)
+        List.of(6, 12, 13, 17, 28)
                 .forEach(portal -> Rpcs.put(one.endpoint(), new Target(SERVER, portal, 0, 0), new byte[400]));
         network.advance(Duration.ofSeconds(1));
         Rpcs.put(server.endpoint(), new Target(Nid.parse(ONE), 8, 0, 0), new byte[MIB]);
         network.advance(Duration.ofSeconds(5));
 
-        assertThat(arrivedMs).isEqualTo(Map.of(6, 3000L, 12, 0L, 17, 0L, 28, 0L));
+        assertThat(arrivedMs).isEqualTo(Map.of(6, 3000L, 12, 0L, 13, 3000L, 17, 0L, 28, 0L));
     }
 
     @Test

@@ -58,7 +58,7 @@ record PeerMerger(Tables tables, HealthRules health) {
     private Peer adoptNids(PeerNi source, PingInfo info) {
         boolean multiRail =
                 info.multiRail() && info.discovery() && tables.settings().discovery();
-        List<PeerNi> members = multiRail ? withLostGateways(claimable(info), source) : List.of(source);
+        List<PeerNi> members = multiRail ? withLostGateways(claimable(source, info), source) : List.of(source);
         Peer before = source.peer();
         if (members.isEmpty()
                 || (before.isMultiRail() == multiRail && before.nis().equals(members))) {
@@ -92,14 +92,21 @@ record PeerMerger(Tables tables, HealthRules health) {
         return Stream.concat(listed.stream(), lost).distinct().toList();
     }
 
-    /** The listed NIDs, less any that are this node's or that the administrator gave to another peer. */
-    private List<PeerNi> claimable(PingInfo info) {
+    /**
+     * The listed NIDs, less any that are this node's or that the administrator gave to another peer. Access rules trust a
+     * gateway, so while there are any, only a gateway itself can say which NIDs are its own.
+     */
+    private List<PeerNi> claimable(PeerNi source, PingInfo info) {
+        boolean mayClaimGateways =
+                source.peer().isGateway() || tables.settings().rules().access().isEmpty();
         return info.nis().stream()
                 .map(PingInfo.Ni::nid)
                 .distinct()
                 .filter(this::couldBeAPeers)
                 .map(nid -> tables.peers().admitNamed(nid))
-                .filter(ni -> !ni.isRefused() && !ni.peer().isConfigured())
+                .filter(ni -> !ni.isRefused()
+                        && !ni.peer().isConfigured()
+                        && (mayClaimGateways || !ni.peer().isGateway()))
                 .toList();
     }
 

@@ -19,9 +19,12 @@ final class PathReadings {
         retransmissions += signals.retransmissions();
         unacknowledgedBytes = signals.unacknowledgedBytes();
         timeoutsInARow = signals.timeoutsInARow();
-        roundTripNs = signals.roundTripNs();
-        mtu = signals.mtu();
-        segmentBytes = signals.segmentBytes();
+        // An idle connection says nothing.
+        if (signals.roundTripNs() > 0 || signals.mtu() > 0) {
+            roundTripNs = signals.roundTripNs();
+            mtu = signals.mtu();
+            segmentBytes = signals.segmentBytes();
+        }
     }
 
     boolean mayBeStale(long lastUsedNs) {

@@ -64,7 +64,7 @@ public final class PathSurvey {
                 readings.segmentBytes,
                 Duration.ofNanos(nowNs - link.lastUsedNs),
                 Duration.ofNanos(link.hasStopped() && link.latest != null ? nowNs - link.silentSinceNs() : 0),
-                Duration.ofNanos(link.unconnectedSinceNs == PeerNi.NEVER ? 0 : nowNs - link.unconnectedSinceNs),
+                Duration.ofNanos(link.unconnectedNs(nowNs)),
                 peer.unansweredMessages(),
                 Duration.ofNanos(peer.unansweredMessages() == 0 ? 0 : nowNs - peer.unansweredSinceNs()));
     }

@@ -16,7 +16,7 @@ final class RateLimiter {
     /** The portals of requests for an OST's and an MDT's data. Lustre's others carry locks, pings, replies or the data itself. */
     private static final int OST_IO_PORTAL = 6;
 
-    private static final int MDS_IO_PORTAL = 22;
+    private static final int MDS_IO_PORTAL = 13;
     private static final int LAST_LUSTRE_PORTAL = 33;
     private static final long NEVER = Long.MAX_VALUE;
 

@@ -25,7 +25,7 @@ final class SendLink extends Link {
     long lastUsedNs;
 
     /** When a message first had to wait for a connection, of those since one last crossed. */
-    long unconnectedSinceNs = PeerNi.NEVER;
+    private long unconnectedSinceNs = PeerNi.NEVER;
 
     private @Nullable PathReadings readings;
 
@@ -69,10 +69,17 @@ final class SendLink extends Link {
     }
 
     void awaitsConnection(Transit message) {
-        if (unconnectedSinceNs == PeerNi.NEVER) {
+        if (unconnectedSinceNs == PeerNi.NEVER || neighbour.wasHeardAfter(unconnectedSinceNs)) {
             unconnectedSinceNs = loop.events().nowNs();
         }
         releaseCredit(message);
+    }
+
+    /** A dial that failed says nothing once the neighbour has been heard from again. */
+    long unconnectedNs(long nowNs) {
+        boolean isOver =
+                unconnectedSinceNs == PeerNi.NEVER || (latest == null && neighbour.wasHeardAfter(unconnectedSinceNs));
+        return isOver ? 0 : nowNs - unconnectedSinceNs;
     }
 
     /** Has the LND fill in the path's signals. */

@@ -1,6 +1,5 @@
 package io.lnet.router.forward;
 
-import io.lnet.api.NidView;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ final class SourceCheck {
     private static final long REFUSED_NS = TimeUnit.SECONDS.toNanos(1);
 
     private static final int MAX_WAITING = 256;
+    private static final int ATTEMPTS = 3;
 
     private final RouterLoop loop;
     private final PeerNi neighbour;
@@ -32,25 +32,40 @@ final class SourceCheck {
     /** Whether the message's source is beyond doubt. If not, its neighbour is asked whether it forwards. */
     static boolean passes(Transit message) {
         PeerNi sender = message.sender();
-        NidView source = message.header.source();
-        return source.is(sender.nid())
+        return message.header.source().is(sender.nid())
                 || sender.peer().isGateway()
-                || sender.peer().has(source)
-                || Links.of(message.home, sender).sourceCheck().knowsOrAsks(message.arrivalNi());
+                || Links.of(message.home, sender).sourceCheck().knowsOrAsks(message);
     }
 
-    private boolean knowsOrAsks(Ni ni) {
+    private boolean knowsOrAsks(Transit message) {
         if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
             asking = true;
-            loop.upcalls.askWhetherItForwards(
-                    ni, neighbour, answer -> loop.events().execute(() -> answered(answer)));
+            ask(message.arrivalNi(), ATTEMPTS);
         }
-        return forwards;
+        // Before the first verdict, a router's burst that cannot wait is not lost.
+        return forwards || (asking && refusedUntilNs == 0 && !hasRoomFor(message));
+    }
+
+    private void ask(Ni ni, int attempts) {
+        loop.upcalls.ping(
+                ni,
+                neighbour,
+                info -> loop.events().execute(() -> {
+                    if (info == null && attempts > 1) {
+                        ask(ni, attempts - 1);
+                    } else {
+                        answered(info != null && info.routing());
+                    }
+                }));
+    }
+
+    private boolean hasRoomFor(Transit message) {
+        return waiting.size() < MAX_WAITING && loop.cacheFor(message).hasPlenty();
     }
 
     /** Keeps a message that did not pass until the answer comes, or returns false if it is to be dropped now. */
     boolean hold(Transit message) {
-        return asking && waiting.size() < MAX_WAITING && loop.cacheFor(message).hasPlenty() && waiting.add(message);
+        return asking && hasRoomFor(message) && waiting.add(message);
     }
 
     private void answered(boolean answer) {

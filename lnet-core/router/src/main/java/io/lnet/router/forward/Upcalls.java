@@ -1,9 +1,11 @@
 package io.lnet.router.forward;
 
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the data path asks of the rest of the node. Called on the data loops. */
 public interface Upcalls {
@@ -16,6 +18,6 @@ public interface Upcalls {
     /** Pings by exactly that path. The listener gets the error number, on any loop. */
     void probe(Ni from, PeerNi to, IntConsumer onErrno);
 
-    /** Pings by that path. The listener learns, on any loop, whether the node answered that it has routing on. */
-    void askWhetherItForwards(Ni from, PeerNi to, Consumer<Boolean> onAnswer);
+    /** The same, for a listener that wants the answer, or null if none came. */
+    void ping(Ni from, PeerNi to, Consumer<@Nullable PingInfo> onAnswer);
 }

@@ -56,7 +56,12 @@ public final class LocalNis implements LndAdministration {
     private record Host(RouterPlatform platform, Tables tables, MistakeLog mistakes) implements LndHost {
         @Override
         public void reportWrongNet(InetAddress from, Nid named) {
-            mistakes.note(Mistakes.Kind.WRONG_NET, IpText.of(from), named.toString());
+            // Until an NI has started, those who ask for it are right to.
+            boolean isStarting = tables.topology().net(named.netValue()) == null
+                    && tables.config().nis().stream().anyMatch(ni -> ni.net().equals(named.net()));
+            if (!isStarting) {
+                mistakes.note(Mistakes.Kind.WRONG_NET, IpText.of(from), named.toString());
+            }
         }
 
         @Override
