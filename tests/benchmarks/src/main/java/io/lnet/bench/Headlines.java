@@ -15,20 +15,12 @@ final class Headlines {
         List<Comparison.Series> routed = comparison.series().stream()
                 .filter(series -> series.kind() == Contender.Kind.ROUTER)
                 .toList();
-        for (Metric metric : comparison.scenario().metrics()) {
-            Figure tcp = figure(comparison, routed.getFirst(), metric);
-            switch (metric) {
-                case THROUGHPUT -> {
-                    Figure o2ib = figure(comparison, routed.getLast(), metric);
-                    figures.add(tcp.atLeast(1, tcp.name()));
-                    figures.add(o2ib.atLeast(0.9, o2ib.name()));
-                }
-                case RATE -> figures.add(tcp.atLeast(1, tcp.name()));
-                case CPU_PER_BYTE -> figures.add(tcp.atMost(1, tcp.name()));
-                case P50 -> figures.add(tcp.atMost(1.1, tcp.name()));
-                case P99 -> figures.add(tcp.atMost(1.5, tcp.name()));
-                case CPU_PER_MESSAGE -> {}
-            }
+        for (Scenario.Target target : comparison.scenario().targets()) {
+            Figure figure = figure(comparison, target.toO2ib() ? routed.getLast() : routed.getFirst(), target.metric());
+            figures.add(
+                    target.metric().isHigherBetter()
+                            ? figure.atLeast(target.ratio(), figure.name())
+                            : figure.atMost(target.ratio(), figure.name()));
         }
         return figures;
     }

@@ -45,7 +45,7 @@ final class RailBench {
         List<List<Sample>> samples =
                 Rounds.interleave(rounds, List.of(() -> measure(CONTENDER), () -> measure(BASELINE)));
         return new Comparison(
-                new Scenario(title, PUTS, METRICS),
+                new Scenario(title, PUTS, METRICS, List.of()),
                 List.of(
                         new Comparison.Series(CONTENDER, Contender.Kind.ROUTER, samples.getFirst()),
                         new Comparison.Series(BASELINE, Contender.Kind.DEFAULT_POLICY, samples.getLast())));

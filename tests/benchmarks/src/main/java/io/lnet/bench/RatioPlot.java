@@ -41,7 +41,7 @@ final class RatioPlot {
                 headline.isHigherBetter() ? ratio.median() >= headline.target() : ratio.median() <= headline.target();
         String figures = String.format(
                 Locale.ROOT,
-                "%.2f (%s %.1f)",
+                "%.2f (%s %.2f)",
                 ratio.median(),
                 headline.isHigherBetter() ? "min" : "max",
                 headline.target());

@@ -5,28 +5,58 @@ import io.lnet.testkit.traffic.Operation;
 import io.lnet.testkit.traffic.Workload;
 import java.util.List;
 
-/** A kind of traffic, and the figures to take of it. */
-record Scenario(String title, Workload workload, List<Metric> metrics) {
+/** A kind of traffic, the figures to take of it, and the ratios to HAProxy that they should keep. */
+record Scenario(String title, Workload workload, List<Metric> metrics, List<Target> targets) {
     private static final int SMALLEST_SPLICED_BYTES = 128 * 1024;
     private static final List<Metric> BULK = List.of(Metric.THROUGHPUT, Metric.CPU_PER_BYTE);
+    private static final List<Metric> SMALL = List.of(Metric.RATE, Metric.CPU_PER_MESSAGE);
+    private static final List<Metric> ALONE = List.of(Metric.P50, Metric.P99, Metric.CPU_PER_MESSAGE);
+    private static final List<Target> OF_BULK =
+            List.of(tcp(Metric.THROUGHPUT, 1.05), tcp(Metric.CPU_PER_BYTE, 0.95), o2ib(Metric.THROUGHPUT, 0.85));
 
     static final List<Scenario> ALL = List.of(
-            new Scenario(
-                    "1 MiB PUTs, 8 in flight",
-                    Workload.of(Operation.PUT, Header.MTU).withConcurrency(8),
-                    BULK),
+            new Scenario("1 MiB PUTs, 8 in flight", puts(Header.MTU, 8), BULK, OF_BULK),
             new Scenario(
                     "1 MiB GETs, 8 in flight",
                     Workload.of(Operation.GET, Header.MTU).withConcurrency(8),
-                    BULK),
+                    BULK,
+                    OF_BULK),
+            new Scenario("1 MiB PUTs, one at a time", puts(Header.MTU, 1), ALONE, List.of(o2ib(Metric.P50, 1.15))),
+            new Scenario(
+                    "64 KiB PUTs, 16 in flight",
+                    puts(65_536, 16),
+                    BULK,
+                    List.of(tcp(Metric.THROUGHPUT, 1.05), tcp(Metric.CPU_PER_BYTE, 0.95))),
+            new Scenario(
+                    "4 KiB PUTs, 32 in flight",
+                    puts(4096, 32),
+                    SMALL,
+                    List.of(tcp(Metric.RATE, 1.05), tcp(Metric.CPU_PER_MESSAGE, 0.95))),
             new Scenario(
                     "256-byte PUTs, 64 in flight",
-                    Workload.of(Operation.PUT, 256).withConcurrency(64),
-                    List.of(Metric.RATE, Metric.CPU_PER_MESSAGE)),
+                    puts(256, 64),
+                    SMALL,
+                    List.of(tcp(Metric.RATE, 0.9), tcp(Metric.CPU_PER_MESSAGE, 1.4), o2ib(Metric.RATE, 0.8))),
             new Scenario(
                     "256-byte PUTs, one at a time",
-                    Workload.of(Operation.PUT, 256),
-                    List.of(Metric.P50, Metric.P99, Metric.CPU_PER_MESSAGE)));
+                    puts(256, 1),
+                    ALONE,
+                    List.of(tcp(Metric.P50, 1.1), tcp(Metric.P99, 1.5))));
+
+    /** The least or the greatest ratio, as the metric has it, on the way to o2ib or to tcp. */
+    record Target(Metric metric, boolean toO2ib, double ratio) {}
+
+    private static Target tcp(Metric metric, double ratio) {
+        return new Target(metric, false, ratio);
+    }
+
+    private static Target o2ib(Metric metric, double ratio) {
+        return new Target(metric, true, ratio);
+    }
+
+    private static Workload puts(int bytes, int inFlight) {
+        return Workload.of(Operation.PUT, bytes).withConcurrency(inFlight);
+    }
 
     /** The same code at a higher rate, so that the JVM's compiler has finished before its time would be counted. */
     Workload warmUp() {

@@ -58,7 +58,7 @@ class RunningRouterTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
         assertThat(lnetctl("events").output())
-                .containsSubsequence("user: " + System.getProperty("user.name"), "lnetctl capture");
+                .containsSubsequence("user: " + Files.getOwner(file).getName(), "lnetctl capture");
     }
 
     @Test
