@@ -83,6 +83,7 @@ public final class Bench {
                 report(part, LossyRailBench.run(own, options));
             }
             case RELOAD -> reloads = ReloadBench.run(own, options);
+            case WARMUP -> report(part, WarmUpBench.run(own, options));
             case ALLOCATION -> report(part, AllocationBench.run(own, options));
             case CHOICE -> report(part, ChoiceBench.run(options));
             case PEERS -> report(part, PeersBench.run(own, options));

@@ -7,6 +7,7 @@ enum Part {
     RELAY("speed beside HAProxy"),
     POLICIES("adaptive beside health-credits, and a rail that loses packets"),
     RELOAD("lnd reload under load"),
+    WARMUP("the rate just after a start, and just after lnd reload"),
     ALLOCATION("heap allocation and collections in steady forwarding"),
     CHOICE("a policy's choice among 8 NIs, with JMH"),
     PEERS("cost and memory with 100, 1,000 and 10,000 peers"),
