@@ -22,6 +22,8 @@ import org.slf4j.LoggerFactory;
 public final class EventRecorder implements EventHistory {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
     private static final long PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
+    private static final long CLOSELY_NS = TimeUnit.SECONDS.toNanos(5);
+    private static final long QUIET_PERIOD_NS = TimeUnit.MINUTES.toNanos(1);
 
     private final EventLoop control;
     private final Administration router;
@@ -31,6 +33,9 @@ public final class EventRecorder implements EventHistory {
     private final Timer timer;
     private final Runnable stopWatching;
     private CompletableFuture<Void> round = CompletableFuture.allOf();
+    private long comparedDigest;
+    private long comparedNs;
+    private long closelyUntilNs;
 
     @Activate
     public EventRecorder(
@@ -45,22 +50,41 @@ public final class EventRecorder implements EventHistory {
         changes = new StateChanges(history);
         timer = control.newTimer(this::look);
         stopWatching = management.watch(changes::config);
-        control.execute(() -> timer.scheduleAt(control.nowNs() + PERIOD_NS));
+        control.execute(() -> {
+            watchClosely();
+            timer.scheduleAt(control.nowNs() + PERIOD_NS);
+        });
     }
 
     private void look() {
         timer.scheduleAt(control.nowNs() + PERIOD_NS);
         if (round.isDone()) {
-            round = CompletableFuture.allOf(
-                    lnds.lnds().thenAcceptAsync(changes::lnds, control),
-                    router.nis().thenAcceptAsync(changes::nis, control),
-                    router.routes().thenAcceptAsync(changes::routes, control),
-                    router.routing().thenAcceptAsync(routing -> changes.forwarding(routing.enabled()), control),
-                    router.selection().policies().thenAcceptAsync(changes::policies, control),
-                    router.ailingPeers().thenAcceptAsync(changes::ailingPeers, control),
-                    router.internalErrors().thenAcceptAsync(changes::internalErrors, control),
-                    router.statistics().thenAcceptAsync(counted -> changes.drops(counted, control.nowNs()), control));
+            round = router.stateDigest().thenComposeAsync(this::compareIfDue, control);
         }
+    }
+
+    /** The answers take memory on every loop, so a quiet router is seldom asked. */
+    private CompletableFuture<Void> compareIfDue(long digest) {
+        long nowNs = control.nowNs();
+        if (digest == comparedDigest && nowNs >= closelyUntilNs && nowNs - comparedNs < QUIET_PERIOD_NS) {
+            return CompletableFuture.allOf();
+        }
+        comparedDigest = digest;
+        comparedNs = nowNs;
+        return CompletableFuture.allOf(
+                lnds.lnds().thenAcceptAsync(changes::lnds, control),
+                router.nis().thenAcceptAsync(changes::nis, control),
+                router.routes().thenAcceptAsync(changes::routes, control),
+                router.routing().thenAcceptAsync(routing -> changes.forwarding(routing.enabled()), control),
+                router.selection().policies().thenAcceptAsync(changes::policies, control),
+                router.ailingPeers().thenAcceptAsync(changes::ailingPeers, control),
+                router.internalErrors().thenAcceptAsync(changes::internalErrors, control),
+                router.statistics().thenAcceptAsync(counted -> changes.drops(counted, control.nowNs()), control));
+    }
+
+    /** A start or a command may change LNDs and policies, which the digest leaves out. */
+    private void watchClosely() {
+        closelyUntilNs = control.nowNs() + CLOSELY_NS;
     }
 
     @Override
@@ -72,7 +96,10 @@ public final class EventRecorder implements EventHistory {
     @Override
     public void noteCommand(String user, String text) {
         LOG.info("User {}: {}", user, text);
-        control.execute(() -> history.add(Kind.COMMAND, user, text));
+        control.execute(() -> {
+            history.add(Kind.COMMAND, user, text);
+            watchClosely();
+        });
     }
 
     @Deactivate

@@ -3,6 +3,7 @@ package io.lnet.bench;
 import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.lnd.Lane;
@@ -70,7 +71,8 @@ final class ScrubBench implements Lnd, LndDriver {
         Router router = new Router(
                 host,
                 RouterConfig.of(NiConfig.of(Nid.parse("127.0.1.1@o2ib1")), NiConfig.of(Nid.parse("127.0.2.1@o2ib2")))
-                        .withRouting(true));
+                        .withRouting(true)
+                        .with(GlobalKey.DISCOVERY, 0));
         router.bind(this);
         network.await(router.administration().started());
         host.loops()

@@ -33,6 +33,7 @@ class EventsCommandTest extends ObservedSite {
 
     @Test
     void aStallShowsInTheHistoryTheLogAndTopUntilItEnds() {
+        network.advance(Duration.ofSeconds(10));
         serverHost.freeze(true);
         try (CapturedLog log = CapturedLog.start()) {
             send(one, Workload.of(Operation.PUT, MIB).withConcurrency(8).withCount(8));

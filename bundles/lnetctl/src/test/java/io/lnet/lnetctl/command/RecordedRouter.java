@@ -130,6 +130,11 @@ final class RecordedRouter implements Administration {
     }
 
     @Override
+    public CompletableFuture<Long> stateDigest() {
+        return completedFuture(0L);
+    }
+
+    @Override
     public CompletableFuture<Mistakes> mistakes() {
         return completedFuture(new Mistakes(Map.of(), List.of()));
     }

@@ -26,6 +26,12 @@ public interface Administration {
 
     CompletableFuture<Mistakes> mistakes();
 
+    /**
+     * A number that changes with the state of the NIs, routes and ailing peers, and with drops and exceptions. Asking disturbs no
+     * loop that moves messages, so a watcher need ask for more only when it has changed.
+     */
+    CompletableFuture<Long> stateDigest();
+
     CompletableFuture<List<RouteStatus>> routes();
 
     CompletableFuture<RoutingStatus> routing();

@@ -26,10 +26,12 @@ import io.lnet.router.table.HealthScore;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.Peer;
 import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Route;
 import io.lnet.router.table.Tables;
 import io.lnet.router.table.TrafficCounter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +72,7 @@ public record RouterAdministration(
     public CompletableFuture<List<PeerNiStatus>> ailingPeers() {
         return CompletableFuture.supplyAsync(
                 () -> tables.peers().all().stream()
-                        .filter(ni -> !ni.isUp()
-                                || ni.hasStoppedTaking()
-                                || ni.health().value() < Health.FULL)
+                        .filter(ni -> ailments(ni) != 0)
                         .map(this::status)
                         .toList(),
                 control);
@@ -138,6 +138,40 @@ public record RouterAdministration(
                 }
             });
         });
+    }
+
+    @Override
+    public CompletableFuture<Long> stateDigest() {
+        return CompletableFuture.supplyAsync(this::digest, control);
+    }
+
+    private long digest() {
+        long digest = mix(errors.count(), Boolean.hashCode(tables.advertisesRouting()));
+        for (Ni ni : tables.topology().nis()) {
+            digest = mix(
+                    digest, Objects.hash(ni.nid(), ni.isUsable(), ni.health().value() < Health.FULL));
+        }
+        for (Route route : tables.topology().routes()) {
+            digest = mix(digest, Boolean.hashCode(route.isAlive()));
+        }
+        for (RouterLoop loop : loops) {
+            digest = mix(digest, loop.counters().dropCount());
+        }
+        for (PeerNi ni : tables.peers().all()) {
+            digest += ailments(ni) * ni.nid().digest();
+        }
+        return digest;
+    }
+
+    private static long mix(long digest, long value) {
+        return digest * 1_000_003 + value;
+    }
+
+    /** A bit for each way in which it ails. */
+    private static int ailments(PeerNi ni) {
+        return (ni.isUp() ? 0 : 1)
+                | (ni.hasStoppedTaking() ? 2 : 0)
+                | (ni.health().value() < Health.FULL ? 4 : 0);
     }
 
     private NiStatus status(NiSlot.State slot) {

@@ -101,6 +101,11 @@ public final class LoopCounters {
         return inTransit > 0 ? nowNs : forwardedNs;
     }
 
+    /** Another loop may call, and may see an older count. */
+    public long dropCount() {
+        return drop.count;
+    }
+
     public void reset() {
         List.of(send, receive, route, drop).forEach(Tally::reset);
         failures.clear();
