@@ -37,8 +37,8 @@ final class OpenRpcs {
      * An odd number. A client takes its match bits from its clock when it starts, so they tell clients apart. Its NID would
      * not do, since a reply may go to another of its rails.
      */
-    private static long tagOf(Header header) {
-        return (header.matchBits() >>> PART_BITS) * GOLDEN_RATIO | 1;
+    private static long tagOf(long matchBits) {
+        return (matchBits >>> PART_BITS) * GOLDEN_RATIO | 1;
     }
 
     private static int slotOf(long tag) {
@@ -46,7 +46,7 @@ final class OpenRpcs {
     }
 
     void sent(Header header, RpcHead request, long nowNs) {
-        long tag = tagOf(header);
+        long tag = tagOf(request.replyMatchBits(header));
         int slot = slotOf(tag);
         if (slots.getAndSet(slot + TAG, BEING_WRITTEN) == BEING_WRITTEN) {
             return;
@@ -62,7 +62,7 @@ final class OpenRpcs {
 
     /** Takes out the request that the reply answers. Returns false if it is not here. */
     boolean take(Header reply, Request into) {
-        long tag = tagOf(reply);
+        long tag = tagOf(reply.matchBits());
         int slot = slotOf(tag);
         if (slots.getAcquire(slot + TAG) != tag) {
             return false;

@@ -20,6 +20,8 @@ import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
 import io.lnet.testkit.support.Bytes;
 import io.lnet.testkit.traffic.Rpcs;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -105,6 +107,23 @@ class TrafficAccountingTest {
                 .filteredOn(row -> row.replies() > 0)
                 .map(row -> row.key() + " " + row.serverMicros())
                 .containsExactly(SERVER + " 70000");
+    }
+
+    @Test
+    void aResentRequestIsAnsweredUnderItsNewMatchBitsSoAStopDoesNotWaitForIt() {
+        byte[] resent = Rpcs.request(Rpcs.GETATTR, "again", 0);
+        ByteBuffer.wrap(resent)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(Rpcs.BODY_AT + 56, 0x202)
+                .putLong(Rpcs.BODY_AT + 120, 9 << 6);
+        request(1, resent);
+        replyAfter(30, 9, BEHIND_THE_EARLY_REPLY);
+        assertThat(rows(Grouping.JOB).getFirst().replies()).isOne();
+        long startNs = network.nowNs();
+
+        network.await(router.prepareToStop());
+
+        assertThat(Duration.ofNanos(network.nowNs() - startNs)).isLessThan(Duration.ofSeconds(2));
     }
 
     @Test

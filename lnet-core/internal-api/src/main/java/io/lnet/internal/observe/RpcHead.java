@@ -33,6 +33,7 @@ public final class RpcHead {
     private static final int TYPE_AT = 8;
     private static final int OPCODE_AT = 16;
     private static final int FLAGS_AT = 56;
+    private static final int MATCH_BITS_AT = 120;
     private static final int UID_AT = 144;
     private static final int JOB_AT = 152;
     private static final int REQUEST = 4711;
@@ -60,6 +61,7 @@ public final class RpcHead {
     private long user;
     private long ioBytes;
     private int headBytes;
+    private long resentMatchBits;
 
     /** Whether the message should hold a request or a reply. Any other, such as a file's data, may only look like one. */
     public static boolean isExpectedIn(Header header) {
@@ -91,6 +93,7 @@ public final class RpcHead {
         boolean hasJob = bodyBytes >= JOB_AT + JOB_WORDS * Long.BYTES;
         user = hasJob && (flags & HAS_UID) != 0 ? Integer.toUnsignedLong(memory.get(INT, body + UID_AT)) : NO_USER;
         readJob(memory, body + JOB_AT, hasJob);
+        resentMatchBits = hasJob && (flags & RESENT) != 0 ? memory.get(LONG, body + MATCH_BITS_AT) : 0;
         boolean movesData = isRequest && (opcode == OST_READ || opcode == OST_WRITE) && (flags & RESENT) == 0;
         ioBytes = movesData ? sumOfExtents(memory, offset, length) : 0;
         headBytes = (int) Math.min(length, startOf(memory, offset, ioBytes > 0 ? EXTENTS_BUFFER + 1 : 1));
@@ -150,6 +153,11 @@ public final class RpcHead {
     /** How much of the message comes before any name or data of a file. */
     public int headBytes() {
         return headBytes;
+    }
+
+    /** The match bits of its reply. A request that is sent again keeps its own, and names new ones for that. */
+    public long replyMatchBits(Header request) {
+        return resentMatchBits != 0 ? resentMatchBits : request.matchBits();
     }
 
     public int opcode() {

@@ -99,7 +99,7 @@ final class Inbound {
             message.forwarded = true;
             message.arrivedNs = events.nowNs();
             counters.transitBegan();
-            boolean isRpcReply = rpcs.note(message.header, events.nowNs());
+            boolean isRpcReply = rpcs.noteIfReply(message.header, events.nowNs());
             message.sender().countForwarded(message.header.payloadLength(), isRpcReply, events.nowNs());
             message.step = Transit.Step.AWAIT_PACE;
             return admit(message);
@@ -236,6 +236,7 @@ final class Inbound {
         if (message.forwarded) {
             message.path.forward(message.header.destination(), message.header.source(), ni);
             message.path.cameThrough(sender);
+            rpcs.noteIfRequest(message, events.nowNs());
             message.home.forwarding().forward(message);
             return;
         }

@@ -2,6 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.observe.RpcHead;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,7 @@ public final class RecentRpcs {
     /** A reply's match bits are its request's, plus one for each further MiB of its bulk. */
     private static final int PART_BITS = 6;
 
+    private final RpcHead head = new RpcHead();
     private final Ring requests = new Ring();
     private final Ring replies = new Ring();
 
@@ -32,13 +34,13 @@ public final class RecentRpcs {
 
         private long count;
 
-        void add(Header header, long nowNs) {
+        void add(long matchBits, long nowNs) {
             if (count == 0) {
                 entries = new long[2 * KEPT];
             }
             long[] all = entries;
             int slot = (int) (count++ % KEPT);
-            all[2 * slot] = header.matchBits() >>> PART_BITS;
+            all[2 * slot] = matchBits >>> PART_BITS;
             all[2 * slot + 1] = nowNs;
         }
 
@@ -55,18 +57,28 @@ public final class RecentRpcs {
     }
 
     /** Returns whether the message is a server's reply. */
-    boolean note(Header header, long nowNs) {
-        if (header.type() != MessageType.PUT || Integer.compareUnsigned(header.portal(), Long.SIZE) >= 0) {
-            return false;
-        }
-        long portal = 1L << header.portal();
-        boolean isReply = (portal & REPLY_PORTALS) != 0;
+    boolean noteIfReply(Header header, long nowNs) {
+        boolean isReply = isPutTo(REPLY_PORTALS, header);
         if (isReply) {
-            replies.add(header, nowNs);
-        } else if ((portal & REQUEST_PORTALS) != 0) {
-            requests.add(header, nowNs);
+            replies.add(header.matchBits(), nowNs);
         }
         return isReply;
+    }
+
+    /** The message has arrived whole, since its payload may say how its reply is to be known. */
+    void noteIfRequest(Transit message, long nowNs) {
+        Header header = message.header;
+        if (isPutTo(REQUEST_PORTALS, header)) {
+            boolean isRead =
+                    message.pipe() == null && head.read(message.slab.memory(), message.offset, header.payloadLength());
+            requests.add(isRead ? head.replyMatchBits(header) : header.matchBits(), nowNs);
+        }
+    }
+
+    private static boolean isPutTo(long portals, Header header) {
+        return header.type() == MessageType.PUT
+                && Integer.compareUnsigned(header.portal(), Long.SIZE) < 0
+                && (portals & (1L << header.portal())) != 0;
     }
 
     /** Whether a request has come since that time whose reply has not. The reply may have taken another router. */
