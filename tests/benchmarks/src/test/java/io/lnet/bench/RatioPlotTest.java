@@ -10,7 +10,7 @@ class RatioPlotTest {
     void thePlotShowsHeadlinesOnlyAndColoursAMiss() {
         String orange = "#f0a050";
         assertThat(RatioPlot.svg(List.of(Results.COST, Results.COST.atMost(2, "met"))))
-                .containsOnlyOnce("2.00")
+                .containsOnlyOnce("2.00 (max 2.00)")
                 .doesNotContain(orange);
         assertThat(RatioPlot.svg(List.of(Results.COST.atMost(1.5, "missed")))).contains(orange);
         assertThat(RatioPlot.svg(List.of(Results.COST.atLeast(2.5, "missed")))).contains(orange);
