@@ -47,7 +47,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -244,11 +243,6 @@ public final class Router {
         @Override
         public void discover(PeerNi peerNi) {
             control.execute(() -> discovery.discover(peerNi, errno -> {}));
-        }
-
-        @Override
-        public void probe(Ni from, PeerNi to, IntConsumer onErrno) {
-            control.execute(() -> pings.probe(to.nid(), from, (errno, info) -> onErrno.accept(errno)));
         }
 
         @Override

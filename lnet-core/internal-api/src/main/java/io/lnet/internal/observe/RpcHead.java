@@ -16,10 +16,8 @@ public final class RpcHead {
     public static final long NO_USER = -1;
 
     /** Those of the requests to OSTs, MDTs, locks, the MGS and the services for FIDs, and then those of their replies. */
-    private static final long PORTALS = IntStream.of(
-                    6, 7, 28, 12, 13, 22, 23, 24, 15, 17, 26, 29, 30, 31, 32, 4, 10, 16, 18, 25)
-            .mapToLong(portal -> 1L << portal)
-            .sum();
+    private static final long PORTALS =
+            portals(6, 7, 28, 12, 13, 22, 23, 24, 15, 17, 26, 29, 30, 31, 32, 4, 10, 16, 18, 25);
 
     private static final int MAGIC = 0x0BD00BD3;
     private static final int FLAVOUR_AT = 4;
@@ -65,9 +63,18 @@ public final class RpcHead {
 
     /** Whether the message should hold a request or a reply. Any other, such as a file's data, may only look like one. */
     public static boolean isExpectedIn(Header header) {
+        return isPutTo(PORTALS, header);
+    }
+
+    /** A set of portals, as a bit for each. */
+    public static long portals(int... numbers) {
+        return IntStream.of(numbers).mapToLong(number -> 1L << number).sum();
+    }
+
+    public static boolean isPutTo(long portals, Header header) {
         return header.type() == MessageType.PUT
                 && Integer.compareUnsigned(header.portal(), Long.SIZE) < 0
-                && (PORTALS & (1L << header.portal())) != 0;
+                && (portals & (1L << header.portal())) != 0;
     }
 
     /** Returns false if it is short, encrypted, in the other byte order, or no RPC. */

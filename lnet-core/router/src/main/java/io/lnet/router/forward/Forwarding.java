@@ -52,8 +52,7 @@ final class Forwarding {
     }
 
     private void refuse(Transit message, DropReason reason) {
-        message.port().share().traffic().dropped(message.header.type());
-        message.sender().traffic().dropped(message.header.type());
+        message.countDropAtArrival();
         outbound.fail(message, Errno.EACCES, reason);
     }
 }

@@ -272,9 +272,7 @@ final class Inbound {
     private void discard(Transit message, DropReason reason) {
         message.discarded = true;
         message.place(Slab.EMPTY, 0, 0);
-        MessageType type = message.header.type();
-        message.port().share().traffic().dropped(type);
-        message.sender().traffic().dropped(type);
+        message.countDropAtArrival();
         counters.dropped(message, reason);
     }
 }

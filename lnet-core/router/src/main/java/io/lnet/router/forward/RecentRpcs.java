@@ -1,7 +1,6 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.message.Header;
-import io.lnet.api.message.MessageType;
 import io.lnet.internal.observe.RpcHead;
 import java.util.HashSet;
 import java.util.List;
@@ -17,9 +16,9 @@ public final class RecentRpcs {
     private static final int KEPT = 16_384;
 
     /** Those of OSTs, MDTs and the MGS. */
-    private static final long REQUEST_PORTALS = portals(6, 7, 28, 12, 13, 23, 26);
+    private static final long REQUEST_PORTALS = RpcHead.portals(6, 7, 28, 12, 13, 23, 26);
 
-    private static final long REPLY_PORTALS = portals(4, 10, 25);
+    private static final long REPLY_PORTALS = RpcHead.portals(4, 10, 25);
 
     /** A reply's match bits are its request's, plus one for each further MiB of its bulk. */
     private static final int PART_BITS = 6;
@@ -58,7 +57,7 @@ public final class RecentRpcs {
 
     /** Returns whether the message is a server's reply. */
     boolean noteIfReply(Header header, long nowNs) {
-        boolean isReply = isPutTo(REPLY_PORTALS, header);
+        boolean isReply = RpcHead.isPutTo(REPLY_PORTALS, header);
         if (isReply) {
             replies.add(header.matchBits(), nowNs);
         }
@@ -68,17 +67,11 @@ public final class RecentRpcs {
     /** The message has arrived whole, since its payload may say how its reply is to be known. */
     void noteIfRequest(Transit message, long nowNs) {
         Header header = message.header;
-        if (isPutTo(REQUEST_PORTALS, header)) {
+        if (RpcHead.isPutTo(REQUEST_PORTALS, header)) {
             boolean isRead =
                     message.pipe() == null && head.read(message.slab.memory(), message.offset, header.payloadLength());
             requests.add(isRead ? head.replyMatchBits(header) : header.matchBits(), nowNs);
         }
-    }
-
-    private static boolean isPutTo(long portals, Header header) {
-        return header.type() == MessageType.PUT
-                && Integer.compareUnsigned(header.portal(), Long.SIZE) < 0
-                && (portals & (1L << header.portal())) != 0;
     }
 
     /** Whether a request has come since that time whose reply has not. The reply may have taken another router. */
@@ -90,9 +83,5 @@ public final class RecentRpcs {
         all.forEach(each -> each.requests.idsAfter(knownSinceNs).forEach(open::add));
         all.forEach(each -> each.replies.idsAfter(knownSinceNs).forEach(open::remove));
         return !open.isEmpty();
-    }
-
-    private static long portals(int... numbers) {
-        return IntStream.of(numbers).mapToLong(number -> 1L << number).sum();
     }
 }

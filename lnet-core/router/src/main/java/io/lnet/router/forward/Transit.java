@@ -250,6 +250,11 @@ public final class Transit extends Waiter implements Message, Runnable {
         return precedence() == Precedence.BULK;
     }
 
+    void countDropAtArrival() {
+        port().share().traffic().dropped(header.type());
+        sender().traffic().dropped(header.type());
+    }
+
     void releaseBufferCredit() {
         if (hasBufferCredit) {
             hasBufferCredit = false;

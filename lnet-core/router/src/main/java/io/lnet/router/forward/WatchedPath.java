@@ -89,12 +89,12 @@ final class WatchedPath {
             return;
         }
         probing = true;
-        upcalls.probe(
+        upcalls.ping(
                 link.ni,
                 link.neighbour,
-                errno -> loop.execute(() -> {
+                answer -> loop.execute(() -> {
                     probing = false;
-                    verdict.probeEnded(errno == 0, loop.nowNs());
+                    verdict.probeEnded(answer != null, loop.nowNs());
                     probeIfDue(upcalls);
                 }));
     }
