@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import java.util.ArrayList;
@@ -14,7 +15,10 @@ final class SourceCheck {
     /** A refusal is not kept for longer, since a node may turn routing on at any time. */
     private static final long REFUSED_NS = TimeUnit.SECONDS.toNanos(1);
 
-    private static final int MAX_WAITING = 256;
+    /** The answer comes behind all that the neighbour had queued, so its connection cannot be left unread meanwhile. */
+private static final int MAX_WAITING = 4096;
+
+private static final int MAX_WAITING_BULK = 256;
     private static final int ATTEMPTS = 3;
 
     private final RouterLoop loop;
@@ -38,12 +42,13 @@ final class SourceCheck {
     }
 
     private boolean knowsOrAsks(Transit message) {
-        if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
+        PingInfo said = neighbour.lastAnswer();
+forwards |= said != null && said.routing();
+if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
             asking = true;
             ask(message.arrivalNi(), ATTEMPTS);
         }
-        // Before the first verdict, a router's burst that cannot wait is not lost.
-        return forwards || (asking && refusedUntilNs == 0 && !hasRoomFor(message));
+        return forwards;
     }
 
     private void ask(Ni ni, int attempts) {
@@ -59,13 +64,11 @@ final class SourceCheck {
                 }));
     }
 
-    private boolean hasRoomFor(Transit message) {
-        return waiting.size() < MAX_WAITING && loop.cacheFor(message).hasPlenty();
-    }
+    
 
     /** Keeps a message that did not pass until the answer comes, or returns false if it is to be dropped now. */
     boolean hold(Transit message) {
-        return asking && hasRoomFor(message) && waiting.add(message);
+        return asking && waiting.size() < (message.isBulk() ? MAX_WAITING_BULK : MAX_WAITING) && loop.cacheFor(message).hasPlenty() && waiting.add(message);
     }
 
     private void answered(boolean answer) {

@@ -39,7 +39,7 @@ public final class PeerNi extends NetInterface {
     private volatile long heardNs = NEVER;
     private volatile @Nullable Ni preferredSource;
     private volatile @Nullable Backlog backlog;
-    private @Nullable PingInfo lastAnswer;
+    private volatile @Nullable PingInfo lastAnswer;
 
     PeerNi(Nid nid, NiTunables tunables, int loop, int loops) {
         super(nid, loops);
