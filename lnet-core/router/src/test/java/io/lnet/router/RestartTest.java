@@ -40,10 +40,10 @@ class RestartTest extends NetworkFixture {
         server = start(serverConfig());
         advanceSeconds(3);
         assertThat(client.put(SERVER, 1).errno).isZero();
-    }
+// That looks like a request, which a stop would wait for.
+advanceSeconds(6); }
 
-    @Test
-    void aStopTellsTheNodesAndEndsWithinHalfASecondOfTheLastMessage() {
+ @Test void aStopTellsTheNodesAndEndsWithinHalfASecondOfTheLastMessage() {
         assertThat(timeToPrepareAStop()).isLessThan(Duration.ofMillis(500));
 
         assertThat(client.routesUp()).containsExactly(false);
@@ -73,6 +73,7 @@ class RestartTest extends NetworkFixture {
 
         CompletableFuture<Void> prepared = router.router.prepareToStop();
         network.advance(Duration.ofMillis(2200));
+assertThat(client.routesUp()).containsExactly(true);
         // As after a write of 4 MiB.
         send(server, CLIENT, OST_REPLY_PORTAL, XID + 3);
         network.advance(Duration.ofMillis(500));
@@ -82,12 +83,35 @@ class RestartTest extends NetworkFixture {
     }
 
     @Test
-    void aStopGivesUpOnAReplyAfterThreeSeconds() {
+    void aRequestThatIsNeverAnsweredDoesNotKeepTheClientsWithoutARoute() {
         send(server, CLIENT, OST_REPLY_PORTAL, 8);
         send(client, SERVER, OST_IO_PORTAL, XID);
 
-        assertThat(timeToPrepareAStop()).isBetween(Duration.ofSeconds(3), Duration.ofMillis(3200));
-    }
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+
+network.advance(Duration.ofMillis(2900));
+assertThat(client.routesUp()).containsExactly(true);
+
+network.advance(Duration.ofMillis(600));
+assertThat(prepared).isDone();
+}
+
+@Test
+void onceTheClientsKnowAStopWaitsTwoSecondsForAReply() {
+send(server, CLIENT, OST_REPLY_PORTAL, 8);
+send(client, SERVER, OST_IO_PORTAL, XID);
+CompletableFuture<Void> prepared = router.router.prepareToStop();
+network.advance(Duration.ofMillis(100));
+send(client, SERVER, OST_IO_PORTAL, XID + 64);
+send(server, CLIENT, OST_REPLY_PORTAL, XID);
+
+network.advance(Duration.ofMillis(1900));
+assertThat(client.routesUp()).containsExactly(false);
+assertThat(server.routesUp()).containsExactly(true);
+
+network.advance(Duration.ofMillis(300));
+assertThat(prepared).isDone();
+}
 
     @Test
     void aNodeWithoutDiscoveryLearnsAtOnceOfAStopAndOfTheReturn() {
@@ -112,7 +136,7 @@ class RestartTest extends NetworkFixture {
     }
 
     @Test
-    void aStopForwardsForANodeThatCannotBeToldButOnlyForThreeSeconds() {
+    void aStopForwardsForANodeThatCannotBeToldButOnlyForTwoSeconds() {
         TestNode deaf = startDeafNode();
         long startNs = network.nowNs();
 
@@ -123,7 +147,7 @@ class RestartTest extends NetworkFixture {
         }
 
         assertThat(Duration.ofNanos(network.nowNs() - startNs))
-                .isBetween(Duration.ofSeconds(3), Duration.ofMillis(3200));
+                .isBetween(Duration.ofSeconds(2), Duration.ofMillis(2200));
         // The one that failed is the router's own request for a check.
         assertThat(router.statistics().drop().count()).isOne();
     }

@@ -81,8 +81,7 @@ public final class Drain {
                 .orElseThrow();
     }
 
-    boolean awaitsReplyToRequestAfter(long timeNs) {
-        return RecentRpcs.awaitReply(loops, timeNs);
+    boolean awaitsReplyToRequestBetween(long sinceNs, long untilNs) { return RecentRpcs.awaitReply(loops, sinceNs, untilNs);
     }
 
     private long timeToNoticeNs() {

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Before a stop: advertises that routing is off, and lets the traffic leave. Servers are told last. A request that has no
+ * Before a stop: waits for the replies that are due, advertises that routing is off, and lets the traffic leave. Servers are told last. A request that has no
  * route fails at once and is soon sent again, but a client waits out its timeout for a reply that had none. Only the control
  * loop may call.
  */
@@ -27,8 +27,14 @@ public final class GracefulStop {
     /** A neighbour that has not answered by now is dead, or takes no pushes. */
     private static final long ANSWER_NS = TimeUnit.SECONDS.toNanos(1);
 
-    /** For servers to answer. This may be the only router, and then the nodes that know have no route while it waits. */
-    private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(3);
+    /** For the requests that were open when the stop began. Nobody has been told yet, so this wait holds up nobody. */
+private static final long EARLIER_REPLIES_NS = TimeUnit.SECONDS.toNanos(3);
+
+/**
+ * For servers to answer once the clients know. This may be the only router. A client then connects again after 5 s, and
+ * by then the router must have stopped and started.
+ */
+private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(2);
 
     /** With another router, servers go on sending here until they are told, and then need as long again to leave. */
     private static final long SERVERS_NS = TimeUnit.MILLISECONDS.toNanos(1500);
@@ -46,6 +52,7 @@ public final class GracefulStop {
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private CompletableFuture<Void> saving = CompletableFuture.allOf();
     private long startNs = NOT_YET;
+private long toldClientsNs = NOT_YET;
     private long toldAllNs = NOT_YET;
 
     public GracefulStop(EventLoop control, Tables tables, Discovery discovery, Drain drain) {
@@ -61,14 +68,31 @@ public final class GracefulStop {
         if (startNs == NOT_YET) {
             saving = stateSaved;
             startNs = control.nowNs();
-            toldAllNs = tables.peers().peers().stream().anyMatch(GracefulStop::isServer) ? NOT_YET : startNs;
-            discovery.holdBackPushes(node -> toldAllNs == NOT_YET && isServer(node));
-            tables.beginStop();
-            discovery.localNisChanged();
-            look();
-        }
-        return over;
-    }
+            look(); } return over; }
+
+private void look() {
+if (toldClientsNs == NOT_YET && !awaitsEarlierReplies()) {
+tellClients();
+}
+if (toldClientsNs == NOT_YET || !mayStop()) {
+timer.scheduleAt(control.nowNs() + PERIOD_NS);
+} else {
+over.complete(null);
+}
+}
+
+private boolean awaitsEarlierReplies() {
+return control.nowNs() - startNs < EARLIER_REPLIES_NS
+&& drain.awaitsReplyToRequestBetween(startNs - OLDEST_REQUEST_NS, startNs);
+}
+
+private void tellClients() {
+toldClientsNs = control.nowNs();
+toldAllNs = tables.peers().peers().stream().anyMatch(GracefulStop::isServer) ? NOT_YET : toldClientsNs;
+discovery.holdBackPushes(node -> toldAllNs == NOT_YET && isServer(node));
+tables.beginStop();
+discovery.localNisChanged();
+}
 
     private static boolean isServer(Peer node) {
         return node.nis().stream().anyMatch(PeerNi::hasSentRpcReplies);
@@ -77,11 +101,10 @@ public final class GracefulStop {
     private boolean serversHaveAnswered(long waitedNs, boolean quiet) {
         return waitedNs >= LIMIT_NS
                 || (waitedNs >= (quiet ? QUIET_NS : SERVERS_NS)
-                        && !drain.awaitsReplyToRequestAfter(startNs - OLDEST_REQUEST_NS));
+                        && !drain.awaitsReplyToRequestBetween(startNs, Long.MAX_VALUE));
     }
 
-    private void look() {
-        long waitedNs = control.nowNs() - startNs;
+    private boolean mayStop() { long waitedNs = control.nowNs() - toldClientsNs;
         boolean quiet = control.nowNs() - drain.lastForwardedNs() >= QUIET_NS;
         if (toldAllNs == NOT_YET && serversHaveAnswered(waitedNs, quiet)) {
             toldAllNs = control.nowNs();
@@ -93,15 +116,9 @@ public final class GracefulStop {
                 || (quiet
                         && toldAllNs != NOT_YET
                         && (hadTimeToAnswer || drain.unaware().findAny().isEmpty()));
-        if (hasLeft && (saving.isDone() || isLate)) {
-            over.complete(null);
-        } else if (isLate) {
+        if (isLate && !hasLeft) {
             LOG.warn(
                     "The router stops with traffic under way, and {} neighbours may not know that routing is off",
-                    drain.unaware().count());
-            over.complete(null);
-        } else {
-            timer.scheduleAt(control.nowNs() + PERIOD_NS);
-        }
+                    drain.unaware().count()); } return isLate || (hasLeft && saving.isDone());
     }
 }

@@ -47,10 +47,10 @@ public final class RecentRpcs {
             return count <= KEPT ? Long.MIN_VALUE : entries[2 * (int) (count % KEPT) + 1];
         }
 
-        LongStream idsAfter(long sinceNs) {
+        LongStream idsBetween(long sinceNs, long untilNs) {
             long[] all = entries;
             return IntStream.range(0, (int) Math.min(count, all.length / 2))
-                    .filter(slot -> all[2 * slot + 1] > sinceNs)
+                    .filter(slot -> all[2 * slot + 1] > sinceNs && all[2 * slot + 1] <= untilNs)
                     .mapToLong(slot -> all[2 * slot]);
         }
     }
@@ -74,14 +74,14 @@ public final class RecentRpcs {
         }
     }
 
-    /** Whether a request has come since that time whose reply has not. The reply may have taken another router. */
-    public static boolean awaitReply(List<RouterLoop> loops, long sinceNs) {
+    /** Whether a request has come between those times whose reply has not. The reply may have taken another router. */
+    public static boolean awaitReply(List<RouterLoop> loops, long sinceNs, long untilNs) {
         List<RecentRpcs> all = loops.stream().map(loop -> loop.inbound().rpcs).toList();
         long knownSinceNs =
                 all.stream().mapToLong(each -> each.replies.completeSinceNs()).reduce(sinceNs, Math::max);
         Set<Long> open = new HashSet<>();
-        all.forEach(each -> each.requests.idsAfter(knownSinceNs).forEach(open::add));
-        all.forEach(each -> each.replies.idsAfter(knownSinceNs).forEach(open::remove));
+        all.forEach(each -> each.requests.idsBetween(knownSinceNs, untilNs).forEach(open::add));
+        all.forEach(each -> each.replies.idsBetween(knownSinceNs, Long.MAX_VALUE).forEach(open::remove));
         return !open.isEmpty();
     }
 }
