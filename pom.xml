@@ -5,7 +5,7 @@
 
   <groupId>io.lnet</groupId>
   <artifactId>lnet-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <name>LNet</name>
   <description>A Lustre LNet router in user space</description>

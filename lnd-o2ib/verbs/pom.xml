@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.lnet</groupId>
     <artifactId>lnet-o2ib-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>lnet-verbs</artifactId>

@@ -26,7 +26,7 @@ enum Dialect {
         String first = text.text()
                 .lines()
                 .map(String::strip)
-                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                .filter(line -> !line.isEmpty() && !line.startsWith("#") && !RoutesDialect.isDocumentMarker(line))
                 .findFirst()
                 .orElse("");
         if (!first.startsWith("---") && OPTIONS.matcher(first).lookingAt()) {

@@ -109,20 +109,21 @@ public record LustreFormat(
     public ConfigChange addition(ConfigSource source) {
         Reading reading = new Reading(host, sys, installed.get());
         Fragment fragment = fragmentOf(source, reading);
-        List<HostAddress> addresses = fragment.siteRoutes.isEmpty() ? List.of() : reading.host();
+        List<HostAddress> addresses =
+                fragment.siteRoutes.isEmpty() && fragment.routes.isEmpty() ? List.of() : reading.host();
         return new ConfigChange(
-                config -> new Assembly(() -> addresses, new Warnings())
+                config -> new Assembly(() -> addresses, reading.warnings())
                         .add(config)
                         .add(fragment)
                         .build(),
-                reading.warnings().lines());
+                reading.warnings()::lines);
     }
 
     @Override
     public ConfigChange deletion(ConfigSource source) {
         return new ConfigChange(
                 new Deletion(fragmentOf(source, new Reading(host, sys, installed.get())), new Origin(source.name(), 0)),
-                List.of());
+                List::of);
     }
 
     @Override

@@ -56,7 +56,7 @@ class DialectsTest {
             options lnet networks=tcp(127.0.1.1)                             | 127.0.1.1@tcp
             options lnet networks=tcp1 networks=tcp2 ip2nets=""              | tcp2(eth0)
             quiet root=/dev/sda lnet.networks=o2ib ko2iblnd.ipif_name=ib7    | o2ib(ib7)
-            ip2nets="tcp(eth1) 10.1.1.[1,3]; tcp 10.1.*.*; o2ib 10.2.0.[1-9/2]" | tcp(eth1) o2ib(ib0)
+            ip2nets="tcp(eth1) 10.1.1.[1,3]; tcp 10.1.*.*; o2ib 10.2.0.[1-9/2]" | tcp(eth1) tcp(eth0) o2ib(ib0)
             ip2nets="tcp1 10.9.*.* #no; tcp2(eth0), o2ib3(ib0) 9.9.9.9 10.2.0.1 #yes" | tcp2(eth0) o2ib3(ib0)
             ip2nets: [{net-spec: tcp, ip-range: {0: "*.1.*.*"}}]             | tcp(eth0) tcp(eth1)
             ip2nets: [{net-spec: tcp, ip-range: "*.*.*.*"}]                  | tcp(eth0) tcp(eth1) tcp(ib0)
@@ -90,7 +90,6 @@ class DialectsTest {
             tcp1: { gatway: 10.1.0.2@tcp }               | gatway: unknown key; did you mean 'gateway'?
             tcp1: { gateway: 10.1.0.2@tcp hop: 0 }       | hop: '0' is not a whole number
             tcp1: { gateway: 10.1.0.2@tcp                | route: expected a line such as
-            tcp1: { gateway: 10.1.0.2@tcp }              | gateway: no local NI is on the net of 10.1.0.2@tcp
             """)
     void namesTheFileLineAndKey(String text, String message) {
         assertThatThrownBy(() -> combine("# first\n" + text)).hasMessageStartingWith("1:2: " + message);

@@ -86,14 +86,7 @@ class MeaningTest {
     void warnsOnceOfEachKeyThatHasNoEffect() {
         assertThat(parse(Samples.text("export-backup-2.17")).warnings())
                 .map(warning -> warning.split(": ", -1)[1])
-                .containsExactly(
-                        "map_on_demand",
-                        "fmr_pool_size",
-                        "fmr_flush_trigger",
-                        "fmr_cache",
-                        "ntx",
-                        "recovery_interval",
-                        "router_sensitivity");
+                .containsExactly("fmr_pool_size", "fmr_flush_trigger", "fmr_cache", "ntx");
     }
 
     @Test

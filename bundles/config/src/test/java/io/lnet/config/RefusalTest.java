@@ -47,7 +47,6 @@ class RefusalTest {
             `    large`         | `\tlarge`           | 32: large: broken YAML: indent with spaces, not tabs
             `    large`         | `   large`          | 32: large: broken YAML
             0.[8-9]@o2ib1       | *.*@o2ib1           | 20: gateway: '10.2.*.*@o2ib1' stands for more than 1024 NIDs
-            0.[8-9]@o2ib1       | 0.8@o2ib7           | 19: gateway: no local NI is on the net of 10.2.0.8@o2ib7
             gateway:            | state:              | 19: route: 'gateway' is missing
             Multi-Rail: True    | Multi-Rail: False   | 24: Multi-Rail: peer 10.2.0.20@o2ib1 has several NIDs
             enable: 1           | enable: 2           | 29: enable: '2' is not one of 0, 1

@@ -56,7 +56,14 @@ public final class MetricsComponent {
         try {
             InetSocketAddress address = MetricsServer.address(listen);
             server = new MetricsServer(
-                    address, new Scrape.Sources(router, management, lnds, timekeeper, () -> ask(groupings)));
+                    address,
+                    new Scrape.Sources(
+                            router,
+                            management,
+                            lnds,
+                            timekeeper,
+                            () -> ask(groupings),
+                            context.getBundle().getVersion().toString()));
             LOG.info("Metrics are at http://{}:{}/metrics", address.getHostString(), address.getPort());
         } catch (IOException e) {
             LOG.error("Metrics are off: cannot listen on '{}': {}", listen, e.getMessage());

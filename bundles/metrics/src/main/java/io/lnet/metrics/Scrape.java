@@ -26,7 +26,8 @@ final class Scrape {
             Management management,
             LndAdministration lnds,
             Timekeeper timekeeper,
-            Supplier<List<CompletableFuture<TrafficReport>>> traffic) {}
+            Supplier<List<CompletableFuture<TrafficReport>>> traffic,
+            String version) {}
 
     private record Question<T>(CompletableFuture<T> answer, BiConsumer<Families, T> report) {
         boolean reportTo(Families out) {
@@ -39,11 +40,13 @@ final class Scrape {
     }
 
     private final Timekeeper timekeeper;
+    private final String version;
     private final List<Question<?>> questions = new ArrayList<>();
 
     Scrape(Sources sources) {
         Administration router = sources.router();
         timekeeper = sources.timekeeper();
+        version = sources.version();
         Collections.addAll(
                 questions,
                 new Question<>(router.statistics(), NodeMetrics::statistics),
@@ -72,6 +75,7 @@ final class Scrape {
         for (Question<?> question : questions) {
             complete &= question.reportTo(out);
         }
+        out.with("version", version).flag("lnet_version_info", "The version of the running router", true);
         out.flag("lnet_loops_responding", "Whether every event loop answered this scrape in time", complete);
         Timings timings = timekeeper.timings();
         out.histogram(

@@ -195,4 +195,12 @@ class MetricsTest {
                 .isTrue();
         assertThatThrownBy(() -> MetricsServer.address("70000")).hasMessageContaining("from 1 to 65535");
     }
+
+    @Test
+    void theVersionIsALabel() throws IOException {
+        try (Site site = new Site(config -> config)) {
+            assertThat(value(site.scrape(), "lnet_version_info{version=\"1.2.3\"}"))
+                    .isOne();
+        }
+    }
 }

@@ -82,7 +82,8 @@ final class Site implements AutoCloseable {
                 router.timekeeper(),
                 () -> TrafficMetrics.groupings(showsJobs).stream()
                         .map(traffic::report)
-                        .toList());
+                        .toList(),
+                "1.2.3");
     }
 
     String scrape() throws IOException {

@@ -46,9 +46,12 @@ final class LndJar {
     /** It refuses whatever is no LND before any of it runs, since starting, say, a second router would do harm. */
     static LndJar read(Path file) throws IOException {
         try {
-            if (!Files.isRegularFile(file)) {
-                throw new HandoverException(
-                        file + (Files.notExists(file) ? " does not exist" : " is no readable file"));
+            if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+                throw new HandoverException(file
+                        + (Files.notExists(file)
+                                ? " does not exist"
+                                : " is no file that the router's user, " + System.getProperty("user.name")
+                                        + ", can read"));
             }
             if (Files.size(file) > MAX_BYTES) {
                 throw new HandoverException(file + " is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");

@@ -9,6 +9,7 @@ import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.config.PeerConfig;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -153,5 +154,26 @@ class DiscoveryTest extends NetworkFixture {
             assertThat(hop.header().type()).isEqualTo(MessageType.ACK);
             assertThat(hop.header().handleObject()).isEqualTo(2);
         });
+    }
+
+    @Test
+    void peersAreToldWhenDiscoveryGoesOffAndNotWhenItComesOn() {
+        TestNode a = start(config(A1, A2));
+        TestNode b = start(config(B1));
+        a.put(B1, 1);
+
+        for (int round = 0; round < 2; round++) {
+            network.await(a.router.management().update(config -> config.with(GlobalKey.DISCOVERY, 0)));
+            advanceSeconds(2);
+            assertThat(b.peers().getFirst().lastAnswer().discovery()).isFalse();
+
+            fabric.hops.clear();
+            network.await(a.router.management().update(config -> config.with(GlobalKey.DISCOVERY, 1)));
+            advanceSeconds(2);
+            assertThat(fabric.hops).isEmpty();
+
+            network.await(b.router.management().discover(Nid.parse(A1), Duration.ofSeconds(5)));
+            assertThat(nidsByPeer(b)).containsExactly(List.of(A1, A2));
+        }
     }
 }

@@ -40,10 +40,12 @@ class RestartTest extends NetworkFixture {
         server = start(serverConfig());
         advanceSeconds(3);
         assertThat(client.put(SERVER, 1).errno).isZero();
-// That looks like a request, which a stop would wait for.
-advanceSeconds(6); }
+        // That looks like a request, which a stop would wait for.
+        advanceSeconds(6);
+    }
 
- @Test void aStopTellsTheNodesAndEndsWithinHalfASecondOfTheLastMessage() {
+    @Test
+    void aStopTellsTheNodesAndEndsWithinHalfASecondOfTheLastMessage() {
         assertThat(timeToPrepareAStop()).isLessThan(Duration.ofMillis(500));
 
         assertThat(client.routesUp()).containsExactly(false);
@@ -73,7 +75,7 @@ advanceSeconds(6); }
 
         CompletableFuture<Void> prepared = router.router.prepareToStop();
         network.advance(Duration.ofMillis(2200));
-assertThat(client.routesUp()).containsExactly(true);
+        assertThat(client.routesUp()).containsExactly(true);
         // As after a write of 4 MiB.
         send(server, CLIENT, OST_REPLY_PORTAL, XID + 3);
         network.advance(Duration.ofMillis(500));
@@ -89,29 +91,29 @@ assertThat(client.routesUp()).containsExactly(true);
 
         CompletableFuture<Void> prepared = router.router.prepareToStop();
 
-network.advance(Duration.ofMillis(2900));
-assertThat(client.routesUp()).containsExactly(true);
+        network.advance(Duration.ofMillis(2900));
+        assertThat(client.routesUp()).containsExactly(true);
 
-network.advance(Duration.ofMillis(600));
-assertThat(prepared).isDone();
-}
+        network.advance(Duration.ofMillis(600));
+        assertThat(prepared).isDone();
+    }
 
-@Test
-void onceTheClientsKnowAStopWaitsTwoSecondsForAReply() {
-send(server, CLIENT, OST_REPLY_PORTAL, 8);
-send(client, SERVER, OST_IO_PORTAL, XID);
-CompletableFuture<Void> prepared = router.router.prepareToStop();
-network.advance(Duration.ofMillis(100));
-send(client, SERVER, OST_IO_PORTAL, XID + 64);
-send(server, CLIENT, OST_REPLY_PORTAL, XID);
+    @Test
+    void onceTheClientsKnowAStopWaitsTwoSecondsForAReply() {
+        send(server, CLIENT, OST_REPLY_PORTAL, 8);
+        send(client, SERVER, OST_IO_PORTAL, XID);
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        network.advance(Duration.ofMillis(100));
+        send(client, SERVER, OST_IO_PORTAL, XID + 64);
+        send(server, CLIENT, OST_REPLY_PORTAL, XID);
 
-network.advance(Duration.ofMillis(1900));
-assertThat(client.routesUp()).containsExactly(false);
-assertThat(server.routesUp()).containsExactly(true);
+        network.advance(Duration.ofMillis(1900));
+        assertThat(client.routesUp()).containsExactly(false);
+        assertThat(server.routesUp()).containsExactly(true);
 
-network.advance(Duration.ofMillis(300));
-assertThat(prepared).isDone();
-}
+        network.advance(Duration.ofMillis(300));
+        assertThat(prepared).isDone();
+    }
 
     @Test
     void aNodeWithoutDiscoveryLearnsAtOnceOfAStopAndOfTheReturn() {

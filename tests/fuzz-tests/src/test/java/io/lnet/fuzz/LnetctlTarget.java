@@ -10,9 +10,11 @@ import io.lnet.internal.config.ConfigFormat;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.lnetctl.client.Console;
 import io.lnet.lnetctl.client.Reply;
+import io.lnet.lnetctl.command.HostNames;
 import io.lnet.lnetctl.command.Lnetctl;
 import io.lnet.lnetctl.command.Services;
 import io.lnet.testkit.sim.Settling;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,6 +65,9 @@ final class LnetctlTarget implements Target {
             Lnetctl lnetctl = new Lnetctl(Services.of(
                     Settling.of(site.network, Administration.class, site.router.node.administration()),
                     Settling.of(site.network, Management.class, management),
+                    (HostNames) name -> {
+                        throw new UnknownHostException(name);
+                    },
                     FORMAT));
             String before = FORMAT.write(site.network.await(management.config()));
 
@@ -101,6 +106,8 @@ final class LnetctlTarget implements Target {
                         "access add --net o2ib --allow tcp --deny 127.0.1.7@tcp",
                         "import -\nlimit: [{nid: tcp, rate: 5M}]\naccess: [{net: o2ib, allow: [tcp, tcp1]}]",
                         "ping --timeout 2 127.0.1.1@tcp",
+                        "lctl which_nid 127.0.1.7@tcp 9@gni",
+                        "lctl get_param -n nis peers routes buffers stats",
                         "export --backup",
                         "import -\nroute: [{net: tcp5, gateway: 127.0.1.4@tcp}]")
                 .map(text -> text.getBytes(UTF_8))

@@ -154,7 +154,8 @@ public abstract class ReloadContract extends ReloadFixture {
                 URI.create(bundle("io.lnet.router").getLocation()).toURL().openStream());
 
         assertRefused(folder.getRoot().toPath().resolve("missing.jar"), "missing.jar does not exist");
-        assertRefused(folder.getRoot().toPath(), "is no readable file");
+        assertRefused(
+                folder.getRoot().toPath(), "is no file that the router's user, " + System.getProperty("user.name"));
         assertRefused(huge, "larger than the limit of 64 MiB");
         assertRefused(Files.writeString(folder.newFile().toPath(), "text"), "is no jar");
         assertRefused(jar(shipped(TCP).withHeader("Bundle-SymbolicName", null)), "is no bundle");

@@ -34,6 +34,9 @@ public final class Assembly {
     private final Supplier<List<HostAddress>> host;
     private final Warnings warnings;
 
+    /** A change that would break one of these is refused, whereas a file's route that does not fit is left out. */
+    private final Set<RouteConfig> routesInForce = new HashSet<>();
+
     public Assembly(Supplier<List<HostAddress>> host, Warnings warnings) {
         this.host = host;
         this.warnings = warnings;
@@ -43,6 +46,7 @@ public final class Assembly {
         Fragment whole = new Fragment();
         config.nis().stream().map(NiDraft::of).forEach(whole.nis::add);
         whole.routes.addAll(config.routes());
+        routesInForce.addAll(config.routes());
         whole.peers.addAll(config.peers());
         whole.routing = config.routing();
         whole.buffers.putAll(config.buffers().byKey());
@@ -75,7 +79,7 @@ public final class Assembly {
 
     public RouterConfig build() {
         List<NiConfig> nis = nis();
-        List<RouteConfig> routes = new ArrayList<>(all.routes);
+        List<RouteConfig> routes = usableRoutes(nis);
         boolean isGateway = !all.siteRoutes.isEmpty() && takeSiteRoutes(nis, routes);
 
         return new RouterConfig(
@@ -188,10 +192,39 @@ public final class Assembly {
         return fragment.lndOptions.getOrDefault(ni.net().type(), Tunables.NONE);
     }
 
+    /** A site may give all its nodes one list. */
+    private List<RouteConfig> usableRoutes(List<NiConfig> nis) {
+        Set<NetId> localNets = nis.stream().map(NiConfig::net).collect(Collectors.toSet());
+        Set<Nid> localNids = routesInForce.containsAll(all.routes) ? Set.of() : localNids(nis);
+        List<RouteConfig> usable = new ArrayList<>();
+        for (RouteConfig route : all.routes) {
+            Optional<String> fault =
+                    routesInForce.contains(route) ? Optional.empty() : whyUnusable(route, localNets, localNids);
+            fault.ifPresentOrElse(
+                    why -> warnings.add(route.origin(), "route to " + route.net(), "left out: " + why),
+                    () -> usable.add(route));
+        }
+        return usable;
+    }
+
+    private static Optional<String> whyUnusable(RouteConfig route, Set<NetId> localNets, Set<Nid> localNids) {
+        if (localNets.contains(route.net())) {
+            return Optional.of("it is a local net");
+        }
+        if (!localNets.contains(route.gateway().net())) {
+            return Optional.of("no local NI reaches " + route.gateway());
+        }
+        return localNids.contains(route.gateway()) ? Optional.of(route.gateway() + " is this node") : Optional.empty();
+    }
+
+    private Set<Nid> localNids(List<NiConfig> nis) {
+        return nis.stream().flatMap(this::nidOf).collect(Collectors.toSet());
+    }
+
     /** One {@code routes} option serves a whole site. Returns whether it names this node as a gateway. */
     private boolean takeSiteRoutes(List<NiConfig> nis, List<RouteConfig> routes) {
         Set<NetId> localNets = nis.stream().map(NiConfig::net).collect(Collectors.toSet());
-        Set<Nid> localNids = nis.stream().flatMap(this::nidOf).collect(Collectors.toSet());
+        Set<Nid> localNids = localNids(nis);
         Set<String> taken = routes.stream().map(RouteConfig::label).collect(Collectors.toCollection(HashSet::new));
         boolean isGateway = false;
         for (RouteConfig route : all.siteRoutes) {

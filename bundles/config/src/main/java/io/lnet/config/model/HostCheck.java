@@ -26,7 +26,8 @@ public record HostCheck(List<HostAddress> host) {
                 String address = IpText.of(nid.ipAddress());
                 warnings.add(
                         ni.origin() + ": nid: " + (name == null ? "this host" : name) + " does not have the address "
-                                + address + "; " + hint(address, on(name).map(own -> IpText.of(own.address()))));
+                                + address + (name == null ? "" : ", so the NI takes the one that it has") + "; "
+                                + hint(address, on(name).map(own -> IpText.of(own.address()))));
             }
         }
         return warnings;

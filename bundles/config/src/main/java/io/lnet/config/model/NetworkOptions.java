@@ -8,11 +8,9 @@ import io.lnet.api.config.Setting;
 import io.lnet.config.text.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The module options {@code networks} and {@code ip2nets}. */
@@ -47,10 +45,13 @@ public record NetworkOptions(Reading reading, String ibInterface) {
         return nis;
     }
 
-    /** Each net comes from the first rule that names it and matches an address of this host. */
+    /** Every rule that matches an address of this host adds its NIs, unlike those of the YAML block. */
     public List<NiDraft> ip2nets(Setting setting) {
         List<NiDraft> nis = new ArrayList<>();
         for (String rule : Values.rules(setting)) {
+            if (nis.size() > Assembly.MAX_NIS) {
+                return nis;
+            }
             Matcher first = FIRST_RANGE.matcher(rule);
             if (!first.find()) {
                 throw setting.refuse("'" + rule + "' has no IP range: expected a rule such as tcp(eth0) 10.0.0.*");
@@ -60,8 +61,10 @@ public record NetworkOptions(Reading reading, String ibInterface) {
                     .map(range -> HostAddress.range(Values.part(setting, range)))
                     .toList();
             if (ranges.stream().anyMatch(range -> reading.host().stream().anyMatch(range))) {
-                Set<NetId> taken = nis.stream().map(NiDraft::net).collect(Collectors.toSet());
-                named.stream().filter(ni -> !taken.contains(ni.net())).forEach(nis::add);
+                List<NiDraft> earlier = List.copyOf(nis);
+                named.stream()
+                        .filter(ni -> earlier.stream().noneMatch(ni::isSameNi))
+                        .forEach(nis::add);
             }
         }
         if (nis.isEmpty()) {

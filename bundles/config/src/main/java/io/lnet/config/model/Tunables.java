@@ -5,6 +5,7 @@ import io.lnet.api.config.NiTunables;
 import io.lnet.api.config.Origin;
 import io.lnet.api.config.Setting;
 import io.lnet.config.text.Warnings;
+import io.lnet.internal.config.KernelPoolTunables;
 import io.lnet.internal.config.NiDefaults;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,9 @@ public final class Tunables {
                 LndKeys.SKIP_ROUTE_SETUP.read(setting);
                 kept.put(setting.key(), setting);
             } else if (lnd.isKernelOnly(setting.key())) {
-                warnings.kernelOnly(setting);
+                if (!KernelPoolTunables.isAsShown(setting)) {
+                    warnings.kernelOnly(setting);
+                }
             } else if (!setting.value().equals(NOT_GIVEN) || lnd.takesMinusOne(setting.key())) {
                 lnd.checkValue(setting);
                 kept.put(setting.key(), setting);

@@ -26,6 +26,7 @@ public final class ModuleDialect {
     private static final String DISCOVERY_DISABLED = "lnet_peer_discovery_disabled";
     private static final Map<String, GlobalKey> GLOBALS = Map.ofEntries(
             Map.entry("accept_port", GlobalKey.ACCEPT_PORT),
+            Map.entry("accept_port_bulk", GlobalKey.ACCEPT_PORT_BULK),
             Map.entry("accept_backlog", GlobalKey.ACCEPT_BACKLOG),
             Map.entry("accept_timeout", GlobalKey.ACCEPT_TIMEOUT),
             Map.entry("alive_router_check_interval", GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL),
@@ -41,7 +42,7 @@ public final class ModuleDialect {
             Map.entry("lnet_retry_count", GlobalKey.RETRY_COUNT),
             Map.entry("lnet_transaction_timeout", GlobalKey.TRANSACTION_TIMEOUT));
     private static final List<String> KERNEL_ONLY = Values.words("""
-            accept_port_bulk auto_down config_on_load cpu_npartitions cpu_pattern dead_router_check_interval
+            auto_down config_on_load cpu_npartitions cpu_pattern dead_router_check_interval
             enable_sysctl_setup live_router_check_interval lnet_recovery_interval local_nid_dist_zero lock_prim_nid
             portal_rotor rnet_htable_size router_ping_timeout router_sensitivity_percentage use_tcp_bonding""");
     private static final Keys KEYS = Keys.of(GLOBALS.keySet().stream().sorted().toArray(String[]::new))

@@ -48,7 +48,7 @@ public record ConfigText(String file, String text) {
         } catch (NoSuchFileException e) {
             throw unreadable(file, "no such file");
         } catch (AccessDeniedException e) {
-            throw unreadable(file, "permission denied");
+            throw unreadable(file, "permission denied for the user " + System.getProperty("user.name"));
         } catch (IOException | InvalidPathException e) {
             throw unreadable(file, String.valueOf(e.getMessage()));
         }

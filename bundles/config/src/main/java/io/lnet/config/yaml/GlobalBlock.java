@@ -6,7 +6,6 @@ import io.lnet.config.text.Keys;
 import io.lnet.config.text.Warnings;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The {@code global} block. */
@@ -27,15 +26,24 @@ final class GlobalBlock {
     private static GlobalSettings settings(Section global, Warnings warnings) {
         Map<GlobalKey, Integer> given = new EnumMap<>(GlobalKey.class);
         for (GlobalKey key : GlobalKey.values()) {
-            Optional<Entry> entry =
-                    key == GlobalKey.MAX_INTERFACES ? global.find(key.key(), "max_intf") : global.find(key.key());
-            entry.ifPresent(found -> given.put(key, key.read(found.setting())));
+            global.find(key.key()).ifPresent(found -> given.put(key, key.read(found.setting())));
         }
+        // 'global show' has this key under both of its names.
+        global.find("max_intf").ifPresent(found -> {
+            int value = GlobalKey.MAX_INTERFACES.read(found.setting());
+            if (given.computeIfAbsent(GlobalKey.MAX_INTERFACES, absent -> value) != value) {
+                throw found.refuse("it means the same as 'max_interfaces', which has another value");
+            }
+        });
         GlobalSettings settings = new GlobalSettings(given);
-        Stream.of("recovery_interval", "router_sensitivity")
-                .flatMap(key -> global.find(key).stream())
+        // Exports hold these three. Any other value is an attempt to set one.
+        Stream.of(Map.entry("recovery_interval", "1"), Map.entry("router_sensitivity", "100"))
+                .flatMap(
+                        fixed -> global
+                                .find(fixed.getKey())
+                                .filter(entry -> !entry.setting().value().equals(fixed.getValue()))
+                                .stream())
                 .forEach(entry -> entry.ignore(warnings, "it has no effect here, nor in Lustre 2.17"));
-        // Exports hold the derived value. Any other is an attempt to set it.
         global.find("lnd_timeout")
                 .filter(entry -> entry.setting().asInteger(0, Integer.MAX_VALUE) != settings.lndTimeoutSeconds())
                 .ifPresent(entry -> entry.ignore(

@@ -10,11 +10,13 @@ import io.lnet.config.model.Reading;
 import io.lnet.config.model.Tunables;
 import io.lnet.config.text.Keys;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code ip2nets} block: rules that give each host the NIs that fit its addresses. */
+/** The {@code ip2nets} block: rules that give each host the NIs that fit its addresses. The first that matches takes its net. */
 final class Ip2netsBlock {
     private static final Keys KEYS = Keys.of("net-spec", "interfaces", "ip-range", "tunables", "lnd tunables")
             .accepting("CPT", "seq_no");
@@ -23,8 +25,13 @@ final class Ip2netsBlock {
 
     static List<NiDraft> read(List<Entry> rules, Reading reading) {
         List<NiDraft> nis = new ArrayList<>();
+        Set<NetId> takenNets = new HashSet<>();
         for (Entry rule : rules) {
-            for (NiDraft ni : matches(rule, reading)) {
+            List<NiDraft> matched = matches(rule, reading);
+            if (!matched.isEmpty() && !takenNets.add(matched.getFirst().net())) {
+                continue;
+            }
+            for (NiDraft ni : matched) {
                 if (nis.size() > Assembly.MAX_NIS) {
                     return nis;
                 }

@@ -88,7 +88,11 @@ final class NetBlock {
     private void readNi(NetId net, Entry item, Section ni, Tunables shared) {
         warnOfKernelKeys(ni, warnings);
         Tunables tunables = shared.overriddenBy(TunablesBlocks.read(net, ni, reading));
-        Nid nid = ni.find("nid").map(entry -> nidOn(net, entry)).orElse(null);
+        Nid nid = ni.find("nid")
+                .map(entry -> nidOn(net, entry))
+                // That is how an NI is shown whose address is not yet known.
+                .filter(given -> !given.equals(Nid.of(net, 0)))
+                .orElse(null);
         List<Entry> interfaces = numbered(ni, "interfaces");
         if (interfaces.isEmpty()) {
             nis.add(new NiDraft(net, null, nid, false, tunables, item.origin()));

@@ -31,11 +31,16 @@ public final class RoutesDialect {
         Iterator<String> lines = text.text().lines().iterator();
         for (int number = 1; lines.hasNext(); number++) {
             String line = lines.next().replaceFirst("#.*", "").strip();
-            if (!line.isEmpty()) {
+            if (!line.isEmpty() && !isDocumentMarker(line)) {
                 readLine(new Setting("route", line, text.at(number)), reading, fragment.routes);
             }
         }
         return fragment;
+    }
+
+    /** Editors and linters put YAML's markers round any file that looks like YAML. */
+    public static boolean isDocumentMarker(String line) {
+        return line.matches("(---|\\.\\.\\.)\\s*+(#.*)?");
     }
 
     private static void readLine(Setting line, Reading reading, List<RouteConfig> routes) {

@@ -8,7 +8,6 @@ import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.LocalNi;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
-import io.lnet.lnd.tcp.connect.Acceptor;
 import io.lnet.lnd.tcp.connect.Acceptors;
 import io.lnet.lnd.tcp.state.Tunables;
 
@@ -26,24 +25,19 @@ final class TcpDriver implements LndDriver, HandedOver {
     @Override
     public NiDriver start(LocalNi ni) throws NiUnavailableException {
         Tunables tunables = Tunables.read(ni.config(), ni.device());
-        Acceptor acceptor = acceptors.findOrOpen(ni);
+        acceptors.open(ni);
         // Peers see a restart only if the stamp changes, even when the clock has not moved.
         lastIncarnation = Math.max(lastIncarnation + 1, host.platform().wallClockNs());
-        TcpNi started = new TcpNi(acceptors, host, ni, tunables, lastIncarnation, acceptor);
+        TcpNi started = new TcpNi(acceptors, host, ni, tunables, lastIncarnation);
         started.openLanes();
-        acceptor.add(started);
-        return started;
+        return started.listen();
     }
 
     @Override
     public NiDriver inherit(LocalNi ni, Handover handover) {
         long incarnation =
                 TcpLane.FORMAT.read(host.platform().control().nowNs(), handover).get(TcpNi.INCARNATION);
-        Acceptor acceptor = acceptors.inheritedFor(ni.nid());
-        TcpNi inherited =
-                new TcpNi(acceptors, host, ni, Tunables.read(ni.config(), ni.device()), incarnation, acceptor);
-        acceptor.add(inherited);
-        return inherited;
+        return new TcpNi(acceptors, host, ni, Tunables.read(ni.config(), ni.device()), incarnation).listen();
     }
 
     @Override

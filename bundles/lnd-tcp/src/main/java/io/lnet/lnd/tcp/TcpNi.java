@@ -21,6 +21,7 @@ import io.lnet.lnd.tcp.state.Tunables;
 import io.lnet.lnd.tcp.transfer.Workspace;
 import io.lnet.lnd.tcp.wire.Hello;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A started tcp NI. */
@@ -32,21 +33,27 @@ final class TcpNi implements NiDriver, AcceptingNi {
     private final Nid nid;
     private final LocalNi ni;
     private final long incarnation;
-    private final Acceptor acceptor;
+
     /** By loop. Each loop fills in its own when it inherits. */
     private final TcpLane[] lanes;
 
     private Tunables tunables;
+    private List<Acceptor> listeners = List.of();
 
-    TcpNi(Acceptors acceptors, LndHost host, LocalNi ni, Tunables tunables, long incarnation, Acceptor acceptor) {
+    TcpNi(Acceptors acceptors, LndHost host, LocalNi ni, Tunables tunables, long incarnation) {
         this.acceptors = acceptors;
         this.host = host;
         this.nid = ni.nid();
         this.tunables = tunables;
         this.incarnation = incarnation;
-        this.acceptor = acceptor;
+
         this.ni = ni;
         this.lanes = new TcpLane[host.platform().loops().size()];
+    }
+
+    TcpNi listen() {
+        listeners = acceptors.serve(this);
+        return this;
     }
 
     void openLanes() {
@@ -138,13 +145,13 @@ final class TcpNi implements NiDriver, AcceptingNi {
         for (TcpLane lane : lanes) {
             lane.counters().addTo(sums);
         }
-        acceptor.addCountersTo(sums);
+        listeners.forEach(acceptor -> acceptor.addCountersTo(sums));
         return sums;
     }
 
     @Override
     public void stopListening() {
-        acceptors.stopListening(this, acceptor);
+        acceptors.stopListening(this);
     }
 
     @Override

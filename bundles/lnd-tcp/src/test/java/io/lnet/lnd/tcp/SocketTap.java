@@ -59,7 +59,7 @@ final class SocketTap implements Sockets {
         return (StreamSocket) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {StreamSocket.class}, (proxy, method, arguments) -> {
                     String name = method.getName();
-                    if (name.equals("keepAlive") || name.equals("typeOfService")) {
+                    if (name.equals("keepAlive") || name.equals("typeOfService") || name.equals("bufferSizes")) {
                         options.add(name + Arrays.toString(arguments));
                     }
                     return name.equals("write") && writeErrno != 0 ? -writeErrno : pass(socket, method, arguments);

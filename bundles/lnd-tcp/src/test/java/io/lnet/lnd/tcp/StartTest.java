@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.config.ConfigException;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.lnd.NiDriver;
 import io.lnet.api.lnd.NiUnavailableException;
 import io.lnet.api.message.Header;
@@ -29,6 +30,15 @@ class StartTest extends ProtocolFixture {
                 .cause()
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContainingAll("accept_port", "127.0.1.5:988", "in use", "kernel's LNet", "other router");
+    }
+
+    @Test
+    void aBulkPortInUseLeavesTheOtherPortClosed() {
+        node.global = node.global.with(GlobalKey.ACCEPT_PORT_BULK, 989);
+        RawPeer.listen(network, new InetSocketAddress(SELF.ipAddress(), 989));
+
+        assertThatThrownBy(() -> node.start(SELF)).cause().hasMessageContainingAll("accept_port_bulk", "127.0.1.5:989");
+        assertThat(node.platform.openSockets()).isZero();
     }
 
     @Test
@@ -66,6 +76,14 @@ class StartTest extends ProtocolFixture {
     void warnsOnceOfTunablesThatOnlyTheKernelHas() {
         node.start(SELF, "nscheds=4", "nagle=0");
         assertThat(logLines()).singleElement().asString().contains("nscheds, nagle");
+    }
+
+    @Test
+    void setsTheSizesOfSocketBuffers() {
+        node.start(SELF, "tx_buffer_size=65536", "rx_buffer_size=131072");
+        open(HIGHER, Wire.CONTROL);
+
+        assertThat(node.tap.options).contains("bufferSizes[65536, 131072]");
     }
 
     @Test

@@ -3,7 +3,9 @@ package io.lnet.lnd.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Nid;
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.message.HealthStatus;
+import io.lnet.lnd.tcp.state.Counter;
 import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import java.time.Duration;
@@ -12,6 +14,8 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TwoNodeTest {
     private static final Nid A = Nid.parse("127.0.1.1@tcp");
@@ -58,6 +62,25 @@ class TwoNodeTest {
                         .doesNotHaveDuplicates();
             }
             nodes.forEach(RecordingNode::stopAndCheckForLeaks);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"989, 3", "0, 1"})
+    void bulkConnectionsAreDialledToTheBulkPort(int receiversBulkPort, int connections) {
+        try (SimulatedNetwork network = new SimulatedNetwork(988)) {
+            RecordingNode sender = new RecordingNode(network, 1);
+            RecordingNode receiver = new RecordingNode(network, 1);
+            sender.global = sender.global.with(GlobalKey.ACCEPT_PORT_BULK, 989);
+            receiver.global = receiver.global.with(GlobalKey.ACCEPT_PORT_BULK, receiversBulkPort);
+            sender.start(A);
+            receiver.start(B);
+
+            sender.sendLater(B, 65_536);
+            network.advance(Duration.ofSeconds(1));
+
+            assertThat(receiver.counted(Counter.CONNECTIONS)).isEqualTo(connections);
+            List.of(sender, receiver).forEach(RecordingNode::stopAndCheckForLeaks);
         }
     }
 }

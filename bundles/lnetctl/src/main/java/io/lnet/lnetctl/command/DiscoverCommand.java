@@ -1,7 +1,9 @@
 package io.lnet.lnetctl.command;
 
+import io.lnet.api.Nid;
 import io.lnet.internal.admin.Management;
 import io.lnet.lnetctl.report.PeerReport;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,9 +28,12 @@ final class DiscoverCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Management router = invocation.service(Management.class);
+        List<Nid> own = invocation.localNids();
         return probe.run(
                 invocation,
                 "discover",
-                (nid, timeout) -> router.discover(nid, timeout).thenApply(PeerReport::discovered));
+                (nid, timeout) -> nid.equals(Nid.LOOPBACK) || own.contains(nid)
+                        ? invocation.router().ping(nid, timeout).thenApply(info -> PeerReport.ping(nid, info))
+                        : router.discover(nid, timeout).thenApply(PeerReport::discovered));
     }
 }

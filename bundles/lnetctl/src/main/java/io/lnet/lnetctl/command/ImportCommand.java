@@ -58,8 +58,8 @@ final class ImportCommand implements Runnable {
         }
         ConfigChange change =
                 delete ? files.format().deletion(source) : files.format().addition(source);
-        change.warnings().forEach(invocation::warn);
         invocation.update(change.edit());
+        change.warnings().forEach(invocation::warn);
         ConfigCommands.warnOfPendingNis(invocation);
         DrainCommand.warnIfDrained(invocation);
     }

@@ -70,6 +70,10 @@ final class Invocation {
         return Optional.ofNullable(services.find(type));
     }
 
+    HostNames hostNames() {
+        return findService(HostNames.class).orElse(HostNames.OF_THIS_HOST);
+    }
+
     Administration router() {
         return service(Administration.class);
     }

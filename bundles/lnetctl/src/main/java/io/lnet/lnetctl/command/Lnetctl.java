@@ -16,6 +16,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.RunLast;
@@ -36,10 +37,20 @@ public final class Lnetctl {
             "routerstat",
             "complete",
             "doctor",
-            "events");
+            "events",
+            "version",
+            "list_nids",
+            "which_nid",
+            "show_route",
+            "get_param");
 
     /** Those of the rest that change nothing either, and are run too often to be worth a place in the history. */
     private static final Set<String> UNRECORDED = Set.of("ping", "check");
+
+    /** The first words of the commands that print no YAML. */
+    private static final Set<String> WITHOUT_JSON = Set.of("top", "routerstat", "lctl", "capture");
+
+    private static final String JSON = "--json";
 
     private final Services services;
 
@@ -66,8 +77,9 @@ public final class Lnetctl {
                 description = "Show this help.")
         boolean help;
 
-        @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON in place of YAML.")
-        boolean json;
+        // The launcher answers it, since that needs no router.
+        @Option(names = "--version", description = "Show the version.")
+        boolean unusedVersion;
     }
 
     public Lnetctl(Services services) {
@@ -75,10 +87,18 @@ public final class Lnetctl {
     }
 
     public Reply run(List<String> arguments, Console console) {
-        Invocation invocation = new Invocation(services, console, arguments.contains("--json"));
+        Invocation invocation = new Invocation(services, console, arguments.contains(JSON));
         String[] words = forPicocli(arguments);
         return invocation.reply(
                 commandLine(invocation, words.length == 0 ? "" : words[0]).execute(words));
+    }
+
+    /** The manual pages of the commands, by file name. The program has that name in them. */
+    public static Map<String, String> manualPages(String program, String version, Console console) {
+        Lnetctl lnetctl = new Lnetctl(Services.of());
+        return new ManualPages(program, version)
+                .of(lnetctl.commandLine(new Invocation(lnetctl.services, console, false), "")
+                        .getCommandSpec());
     }
 
     /** The first words of the commands, each with a line on what it does. */
@@ -122,6 +142,8 @@ public final class Lnetctl {
                         new FaultCommands(invocation),
                         new DebugCommands(invocation),
                         new LnetCommands(invocation),
+                        new LctlCommands(invocation),
+                        new VersionCommand(invocation),
                         new SetupRoutingCommand(invocation),
                         new SetupSysctlCommand(invocation),
                         new CompleteCommand(invocation, word -> commandLine(invocation, word)))
@@ -141,17 +163,30 @@ public final class Lnetctl {
         }
     }
 
+    /** A command that has no JSON takes the option too, so that it can say so. */
+    private static void addJsonOption(CommandLine command, boolean offered) {
+        command.getCommandSpec()
+                .addOption(OptionSpec.builder(JSON)
+                        .type(boolean.class)
+                        .hidden(!offered)
+                        .description("Print JSON in place of YAML.")
+                        .build());
+        command.getSubcommands().values().stream()
+                .distinct()
+                .forEach(each -> addJsonOption(each, offered && !WITHOUT_JSON.contains(each.getCommandName())));
+    }
+
     /** Reading the annotations of every command takes longer than a show, so only those that the word can mean are read. */
     private CommandLine commandLine(Invocation invocation, String firstWord) {
         Map<String, Object> commands = commands(invocation);
         List<String> meant = Arguments.matches(firstWord, commands.keySet());
-        Root root = new Root();
-        CommandLine line = new CommandLine(root);
+        CommandLine line = new CommandLine(new Root());
         commands.forEach((name, command) -> {
             if (meant.isEmpty() || meant.contains(name)) {
                 attach(line, command);
             }
         });
+        addJsonOption(line, true);
         Failures failures = new Failures(invocation);
         return line.registerConverter(NidPattern.class, converter(NidPattern::parse))
                 .registerConverter(NetId.class, converter(NetId::parse))
@@ -165,7 +200,8 @@ public final class Lnetctl {
                 .setOut(invocation.out())
                 .setErr(invocation.err())
                 .setExecutionStrategy(parsed -> {
-                    invocation.useJson(root.json);
+                    invocation.useJson(parsed.asCommandLineList().stream()
+                            .anyMatch(each -> each.getParseResult().hasMatchedOption(JSON)));
                     return execute(parsed, invocation);
                 })
                 .setParameterExceptionHandler((e, ignored) -> failures.ofUsage(e))

@@ -39,9 +39,11 @@ final class NetAdd implements Runnable {
 
     @Option(
             names = {"-i", "--if"},
-            split = ",",
+            split = ",(?![^\\[]*])",
+            splitSynopsisLabel = ",",
             paramLabel = "IF",
-            description = "Interfaces or IP addresses; each gives an NI.")
+            description =
+                    "Interfaces or IP addresses; each gives an NI, and may have a --cpt list of its own, as in eth0[1].")
     List<String> devices = new ArrayList<>();
 
     @Option(names = "--nid", paramLabel = "NID", description = "The NI's NID, in place of --net and --if.")
@@ -94,7 +96,7 @@ final class NetAdd implements Runnable {
         List<NiConfig> wanted = wanted().stream()
                 .map(ni -> nodes.isEmpty() ? ni : ni.withPartitions(nodes))
                 .toList();
-        if (!nodes.isEmpty()) {
+        if (wanted.stream().anyMatch(ni -> !ni.partitions().isEmpty())) {
             invocation.warn("--cpt takes effect when the router starts with this NI in its configuration");
         }
         List<NiStatus> present = invocation.ask(Administration::nis);
@@ -131,11 +133,15 @@ final class NetAdd implements Runnable {
         if (named == null || devices.isEmpty()) {
             throw new CommandFailure(Errno.EINVAL, "give --net with --if, or --nid, or --ip2net");
         }
-        return devices.stream()
-                .map(device -> Arguments.isAddress(device)
-                        ? plain(named, null, Nid.parse(device + "@" + named))
-                        : plain(named, device, null))
-                .toList();
+        return devices.stream().map(device -> onDevice(named, device)).toList();
+    }
+
+    private static NiConfig onDevice(NetId net, String device) {
+        int list = device.indexOf('[');
+        if (list > 0) {
+            return onDevice(net, device.substring(0, list)).withPartitions(NumberList.parse(device.substring(list)));
+        }
+        return Arguments.isAddress(device) ? plain(net, null, Nid.parse(device + "@" + net)) : plain(net, device, null);
     }
 
     private static NiConfig plain(NetId net, @Nullable String device, @Nullable Nid nid) {

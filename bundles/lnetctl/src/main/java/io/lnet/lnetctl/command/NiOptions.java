@@ -71,7 +71,10 @@ final class NiOptions {
                 count("--peer-credits", peerCredits, 1, NiTunables.MAX_CREDITS, old.peerCredits()),
                 count("--peer-buffer-credits", peerBufferCredits, 0, NiTunables.MAX_CREDITS, old.peerBufferCredits()),
                 count("--credits", credits, 1, NiTunables.MAX_CREDITS, old.credits())));
-        tuned = with(with(with(tuned, "conns_per_peer", connections), "timeout", lndTimeout), "tos", typeOfService);
+        tuned = with(
+                with(with(tuned, "conns_per_peer", unlessMinusOne(connections)), "timeout", unlessMinusOne(lndTimeout)),
+                "tos",
+                typeOfService);
         for (Map.Entry<String, String> tunable : lndTunables.entrySet()) {
             tuned = with(tuned, tunable.getKey().toLowerCase(Locale.ROOT), tunable.getValue());
         }
@@ -81,6 +84,10 @@ final class NiOptions {
     /** As in Lustre, -1 means that none is given. */
     private static int count(String option, @Nullable Integer given, int min, int max, int otherwise) {
         return given == null || given == -1 ? otherwise : Arguments.within(option, given, min, max);
+    }
+
+    private static @Nullable Integer unlessMinusOne(@Nullable Integer given) {
+        return given == null || given == -1 ? null : given;
     }
 
     /** A refusal must blame the command, not the file that the NI came from. */

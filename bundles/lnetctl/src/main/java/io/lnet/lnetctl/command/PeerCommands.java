@@ -49,9 +49,9 @@ record PeerCommands(Invocation invocation) {
     void add(
             @Option(
                             names = {"-k", "--prim_nid"},
+                            required = true,
                             paramLabel = "NID",
-                            description = "Its primary NID; by default the first of --nid.")
-                    @Nullable
+                            description = "Its primary NID.")
                     Nid primary,
             @Option(
                             names = {"-n", "--nid", "--ip2nets"},
@@ -68,14 +68,17 @@ record PeerCommands(Invocation invocation) {
                             description = "No effect: a configured primary NID never changes.")
                     boolean unusedLock) {
         List<Nid> nids = Arguments.nids(texts);
-        Arguments.require(primary != null || !nids.isEmpty(), "give --prim_nid or --nid");
-        Nid key = primary != null ? primary : nids.getFirst();
         invocation.update(config -> {
             List<PeerConfig> peers = new ArrayList<>(config.peers());
-            int place = placeOf(key, peers);
-            for (Nid nid : nids.isEmpty() ? List.of(key) : nids) {
+            int place = placeOf(primary, peers);
+            if (place < 0
+                    && config.routes().stream()
+                            .anyMatch(route -> route.gateway().equals(primary))) {
+                throw new CommandFailure(Errno.EBUSY, primary + " is a gateway; add the peer before its routes");
+            }
+            for (Nid nid : nids) {
                 int owner = placeOf(nid, peers);
-                if (owner >= 0 && (owner != place || !nid.equals(key) || nids.size() <= 1)) {
+                if (owner >= 0 && owner != place) {
                     throw new CommandFailure(
                             Errno.EEXIST,
                             nid + " already belongs to the peer "
@@ -83,12 +86,12 @@ record PeerCommands(Invocation invocation) {
                 }
             }
             if (place < 0) {
-                peers.add(new PeerConfig(key, !singleRail, nids, Invocation.TYPED));
+                peers.add(new PeerConfig(primary, !singleRail, nids, Invocation.TYPED));
             } else {
-                PeerConfig old = primaryAt(place, key, peers);
+                PeerConfig old = primaryAt(place, primary, peers);
                 List<Nid> all =
                         Stream.concat(old.nids().stream(), nids.stream()).toList();
-                peers.set(place, new PeerConfig(key, old.multiRail() && !singleRail, all, Invocation.TYPED));
+                peers.set(place, new PeerConfig(primary, old.multiRail() && !singleRail, all, Invocation.TYPED));
             }
             return config.withPeers(peers.toArray(PeerConfig[]::new));
         });

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code ping} and {@code discover} share: they ask several nodes at once. */
 final class Probe {
-    private static final int MAX_TIMEOUT_SECONDS = 180;
+    static final int MAX_TIMEOUT_SECONDS = 180;
 
     @Option(
             names = {"-t", "--timeout"},
@@ -23,7 +23,10 @@ final class Probe {
             description = "How long to wait, up to " + MAX_TIMEOUT_SECONDS + " (default: ${DEFAULT-VALUE}).")
     int timeoutSeconds = 10;
 
-    @Parameters(arity = "1..*", paramLabel = "NID", description = "A NID, or a range such as 10.0.0.[1-8]@tcp.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "NID",
+            description = "A NID, a name such as oss1@tcp, or a range such as 10.0.0.[1-8]@tcp.")
     List<String> targets = new ArrayList<>();
 
     /** Prints the answers and the failures, and gives the exit status. */
@@ -33,7 +36,8 @@ final class Probe {
                 "--timeout takes 1 to " + MAX_TIMEOUT_SECONDS + " seconds, not " + timeoutSeconds);
         Duration timeout = Duration.ofSeconds(timeoutSeconds);
         Map<Nid, CompletableFuture<Block>> questions = new LinkedHashMap<>();
-        Arguments.nids(targets).forEach(nid -> questions.put(nid, ask.apply(nid, timeout)));
+        Arguments.nids(targets.stream().map(invocation.hostNames()::resolve).toList())
+                .forEach(nid -> questions.put(nid, ask.apply(nid, timeout)));
 
         long deadlineNs = System.nanoTime() + timeout.plus(Invocation.PATIENCE).toNanos();
         List<Block> answers = new ArrayList<>();

@@ -7,6 +7,7 @@ import io.lnet.internal.config.RouteConfig;
 import io.lnet.lnetctl.yaml.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -95,13 +96,18 @@ record RouteCommands(Invocation invocation) {
                 if (config.nis().stream().noneMatch(ni -> ni.net().equals(gateway.net()))) {
                     throw new CommandFailure(Errno.EHOSTUNREACH, "no local NI is on the net of the gateway " + gateway);
                 }
-                if (config.routes().stream()
-                        .anyMatch(route ->
-                                route.net().equals(net) && route.gateway().equals(gateway))) {
+                RouteConfig wanted = new RouteConfig(net, gateway, hops, priority, Invocation.TYPED);
+                Optional<RouteConfig> present = config.routes().stream()
+                        .filter(route -> route.label().equals(wanted.label()))
+                        .findFirst();
+                if (present.isEmpty()) {
+                    routes.add(wanted);
+                } else if (present.get().hops() != hops || present.get().priority() != priority) {
                     throw new CommandFailure(
-                            Errno.EEXIST, "there is already a route to " + net + " through " + gateway);
+                            Errno.EEXIST,
+                            "there is already a route to " + net + " through " + gateway
+                                    + ", with another hop count or priority");
                 }
-                routes.add(new RouteConfig(net, gateway, hops, priority, Invocation.TYPED));
             }
             return config.withRoutes(routes.toArray(RouteConfig[]::new));
         });

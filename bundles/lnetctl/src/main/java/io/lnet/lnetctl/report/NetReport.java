@@ -11,6 +11,7 @@ import io.lnet.internal.admin.Health;
 import io.lnet.internal.admin.MessageCounts;
 import io.lnet.internal.admin.NiStatus;
 import io.lnet.internal.admin.Traffic;
+import io.lnet.internal.config.KernelPoolTunables;
 import io.lnet.internal.config.SelectionConfig;
 import io.lnet.lnetctl.yaml.Block;
 import java.util.ArrayList;
@@ -66,7 +67,9 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
 
     private Block ni(NiStatus ni) {
         Nid nid = ni.nid() != null ? ni.nid() : ni.config().nid();
-        Block block = new Block().putIfPresent("nid", nid).put("status", ni.state());
+        // Exporters need a NID even of an NI whose address is not yet known.
+        Nid shown = nid != null ? nid : Nid.of(ni.config().net(), 0);
+        Block block = new Block().put("nid", shown.toString()).put("status", ni.state());
         if (!ni.reason().isEmpty()) {
             block.put("reason", ni.reason());
         }
@@ -76,11 +79,7 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
             block.put("interfaces", Block.numbered(List.of(device)));
         }
         if (level >= 1) {
-            putCounters(
-                    block,
-                    nid != null ? nid : Nid.of(ni.config().net(), 0),
-                    ni.traffic(),
-                    health(ni.health(), ni.fatal()));
+            putCounters(block, shown, ni.traffic(), health(ni.health(), ni.fatal()));
             if (level >= 2) {
                 block.put("lnd stats", Block.of(new TreeMap<>(ni.lndCounters())));
             }
@@ -131,12 +130,8 @@ public record NetReport(int level, List<Integer> numaNodes, SelectionConfig sele
         ni.lndTunables().forEach((key, value) -> {
             block.putWord(key, value);
             if (key.equals("concurrent_sends")) {
-                // The kernel's o2ib keys follow. Each transfer is mapped as it starts, from no pool.
-                block.put("map_on_demand", true)
-                        .put("fmr_pool_size", 0)
-                        .put("fmr_flush_trigger", 0)
-                        .put("fmr_cache", 0)
-                        .put("ntx", 0);
+                block.put(KernelPoolTunables.MAP_ON_DEMAND, true);
+                KernelPoolTunables.SIZES.forEach(size -> block.put(size, 0));
             }
         });
         return block;

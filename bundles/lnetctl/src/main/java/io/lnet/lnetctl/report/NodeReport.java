@@ -18,7 +18,7 @@ import java.util.Locale;
 /** The node as a whole: the documents of {@code routing show}, {@code global show} and {@code stats show}. */
 public final class NodeReport {
     /** Of 4 KiB each, in a large buffer. */
-    private static final int LARGE_PAGES = 256;
+    static final int LARGE_PAGES = 256;
 
     private static final List<HealthStatus> FAILURES = List.of(
             HealthStatus.LOCAL_INTERRUPT,
@@ -49,6 +49,16 @@ public final class NodeReport {
     }
 
     public static Block global(RouterConfig config) {
+        return new Block().put("global", settings(config));
+    }
+
+    /** Exporters read the name that Lustre 2.15 gives to {@code max_interfaces}. */
+    public static Block globalUnderBothNames(RouterConfig config) {
+        return new Block()
+                .put("global", settings(config).put("max_intf", config.global().get(GlobalKey.MAX_INTERFACES)));
+    }
+
+    private static Block settings(RouterConfig config) {
         GlobalSettings settings = config.global();
         Block block = new Block();
         for (GlobalKey key : GlobalKey.values()) {
@@ -60,8 +70,7 @@ public final class NodeReport {
             }
             block.put(key.key(), settings.get(key));
         }
-        block.putIfPresent("policy", config.selection().policy());
-        return new Block().put("global", block);
+        return block.putIfPresent("policy", config.selection().policy());
     }
 
     public static Block statistics(Statistics statistics) {

@@ -4,7 +4,6 @@ import static io.lnet.lnetctl.report.Counters.count;
 
 import io.lnet.api.Nid;
 import io.lnet.api.message.HealthStatus;
-import io.lnet.internal.admin.Credits;
 import io.lnet.internal.admin.Health;
 import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.admin.PeerStatus;
@@ -79,7 +78,7 @@ public final class PeerReport {
                     .put("tx_q_num_of_buf", ni.queuedBytes())
                     .put("available_rtr_credits", ni.bufferCredits().available())
                     .put("min_rtr_credits", ni.bufferCredits().min())
-                    .put("refcount", 1 + holders(ni.sendCredits()) + holders(ni.bufferCredits()));
+                    .put("refcount", ni.references());
             Counters.putTotals(block, ni.traffic());
         }
         if (level >= 2) {
@@ -120,10 +119,5 @@ public final class PeerReport {
                 | (said.discovery() ? 0 : NO_DISCOVERY)
                 | (said.routing() ? ROUTER_ENABLED : 0)
                 | (gateway ? GATEWAY_DISCOVERED : 0);
-    }
-
-    /** The messages that hold or await a credit. */
-    private static int holders(Credits credits) {
-        return credits.max() - credits.available();
     }
 }

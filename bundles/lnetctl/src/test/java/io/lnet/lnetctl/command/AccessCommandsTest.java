@@ -108,27 +108,29 @@ class AccessCommandsTest extends ObservedSite {
         assertThat(served.report().messages()).isEqualTo(1000);
     }
 
-@Test
-void aBurstUnderAnotherNidThatIsTooLongToHoldIsNotForwardedBeforeTheAnswer() {
-Router far = behindAnotherRouter(other -> {
-network.await(other.management().drain(true));
-network.delay("127.1.0.7", Duration.ofMillis(300));
-});
+    @Test
+    void aBurstUnderAnotherNidThatIsTooLongToHoldIsNotForwardedBeforeTheAnswer() {
+        Router far = behindAnotherRouter(other -> {
+            network.await(other.management().drain(true));
+            network.delay("127.1.0.7", Duration.ofMillis(300));
+        });
 
-send(far, Workload.of(Operation.UNACKNOWLEDGED_PUT, 8).withConcurrency(64).withCount(6000));
-network.advance(Duration.ofSeconds(10));
+        send(
+                far,
+                Workload.of(Operation.UNACKNOWLEDGED_PUT, 8).withConcurrency(64).withCount(6000));
+        network.advance(Duration.ofSeconds(10));
 
-assertThat(served.report().messages()).isZero();
-assertThat(dropped(DropReason.FORGED_SOURCE)).isEqualTo(6000);
-}
+        assertThat(served.report().messages()).isZero();
+        assertThat(dropped(DropReason.FORGED_SOURCE)).isEqualTo(6000);
+    }
 
-@Test
-void aRouterThatHasAlreadySaidThatItForwardsIsNotAskedAgain() {
-Router far = behindAnotherRouter(other -> {
-ok("discover 127.1.0.7@tcp1");
-ok("fault drop add -s 127.1.0.7@tcp1 -d 127.1.0.1@tcp1 -m REPLY -r 1");
-});
+    @Test
+    void aRouterThatHasAlreadySaidThatItForwardsIsNotAskedAgain() {
+        Router far = behindAnotherRouter(other -> {
+            ok("discover 127.1.0.7@tcp1");
+            ok("fault drop add -s 127.1.0.7@tcp1 -d 127.1.0.1@tcp1 -m REPLY -r 1");
+        });
 
-assertThat(reaches(far)).isTrue();
-}
+        assertThat(reaches(far)).isTrue();
+    }
 }

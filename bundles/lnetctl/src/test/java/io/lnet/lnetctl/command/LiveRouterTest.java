@@ -13,6 +13,7 @@ import io.lnet.router.Router;
 import io.lnet.testkit.sim.Settling;
 import io.lnet.testkit.sim.SimulatedNetwork;
 import io.lnet.testkit.sim.SimulatedPlatform;
+import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,9 @@ class LiveRouterTest {
     private final Lnetctl lnetctl = new Lnetctl(Services.of(
             Settling.of(network, Administration.class, router.administration()),
             Settling.of(network, Management.class, router.management()),
+            (HostNames) name -> new InetAddress[] {
+                InetAddress.ofLiteral("fd00::9"), InetAddress.ofLiteral(name.equals("oss1") ? "10.1.0.2" : "10.9.9.9")
+            },
             format));
 
     @BeforeEach
@@ -120,15 +124,15 @@ class LiveRouterTest {
     @ParameterizedTest
     @ValueSource(strings = {"export --backup", "export"})
     void exportingImportingAndExportingGivesTheSameText(String export) {
+        ok("peer add -k 10.0.0.2@tcp");
         ok("route add -n tcp7 -g 10.0.0.2@tcp");
         ok("udsp add --src tcp --priority 1");
-        ok("peer add -k 10.0.0.2@tcp");
         ok("peer add -k 10.1.0.2@tcp1");
         String first = ok(export);
         console.write("-", first);
 
         ok("import");
-        ok("import -");
+        assertThat(run("import -")).isEqualTo(new Reply(0, "", ""));
 
         assertThat(ok(export)).isEqualTo(first);
     }
@@ -265,6 +269,58 @@ class LiveRouterTest {
                 """);
         assertThat(flat("discover " + SERVER)).startsWith("discover: - primary nid: " + SERVER);
         assertThat(ok("peer show -v 3 -n " + SERVER)).contains("peer state: 273");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    peer add -k 10.9.0.1@tcp -n 10.9.0.[2-3]@tcp | peer add -k 10.9.0.1@tcp -n 10.9.0.[2-4]@tcp | 10.9.0.4@tcp
+    peer add -k 10.9.0.1@tcp                     | peer add -k 10.9.0.1@tcp                     | 10.9.0.1@tcp
+    route add -n tcp7 -g 10.0.0.[7-8]@tcp        | route add -n tcp7 -g 10.0.0.[7-9]@tcp        | 10.0.0.9@tcp
+    net set --all --conns-per-peer 3             | net set --all --conns-per-peer -1            | conns_per_peer: 3
+    global show -v                               | net add --net tcp3 --if eth1[0,1],eth2       | CPT: "[0,1]"
+    """)
+    void aScriptMayRepeatItself(String first, String second, String exported) {
+        ok(first);
+        ok(second);
+
+        assertThat(ok("export --backup")).containsOnlyOnce("routing:").contains(exported);
+    }
+
+    @Test
+    void aPeerNeedsAPrimaryNidThatIsNoGateway() {
+        ok("route add -n tcp7 -g 10.0.0.2@tcp");
+
+        assertThat(run("peer add --nid 10.9.1.1@tcp").err()).contains("--prim_nid");
+        assertThat(run("peer add -k 10.0.0.2@tcp").err()).contains("is a gateway");
+    }
+
+    @Test
+    void aNodeIsPingedByNameAndThePingIsResent() {
+        ok("fault drop add -s 10.1.0.1@tcp1 -d *@tcp1 -m GET -r 1 -e local_timeout");
+        assertThat(run("ping oss1@tcp1").status()).isEqualTo(255);
+        assertThat(flat("stats show")).contains("resend_count: 2", "failed_resends: 1");
+
+        ok("fault drop del --all");
+        assertThat(flat("ping oss1@tcp1")).contains("primary nid: " + SERVER);
+    }
+
+    @Test
+    void thisNodeAnswersItselfWithinTheRulesOfAnyOther() {
+        assertThat(flat("discover 0@lo 10.0.0.1@tcp"))
+                .contains("nid: 10.1.0.1@tcp1")
+                .doesNotContain("errno");
+        assertThat(run("ping --source 10.0.0.1@tcp 10.1.0.1@tcp1").status()).isEqualTo(255);
+
+        ok("fault drop add -s *@tcp -d *@tcp -r 1");
+        assertThat(run("ping 10.0.0.1@tcp").status()).isEqualTo(255);
+    }
+
+    @Test
+    void anInterfacePrevailsOverTheNidOfAnotherNode() {
+        console.write("f", "net: [{net type: tcp2, local NI(s): [{nid: 10.0.1.99@tcp2, interfaces: eth2}]}]");
+        ok("import f");
+
+        assertThat(flat("net show -n tcp2")).contains("nid: 10.0.1.1@tcp2 status: up");
     }
 
     @Test

@@ -203,7 +203,8 @@ class LnetctlTest {
         String refused = pending.run("stats", "show", "x" + text).err();
 
         assertThat(at(shown, "net", 0, "local NI(s)", 0))
-                .isEqualTo(Map.of("status", "pending", "reason", text, "interfaces", Map.of(0, text)));
+                .isEqualTo(Map.of(
+                        "nid", "0.0.0.0@o2ib1", "status", "pending", "reason", text, "interfaces", Map.of(0, text)));
         assertThat(at(refused, "show", 0, "descr")).asString().contains("x" + text);
     }
 

@@ -9,6 +9,7 @@ import io.lnet.internal.selftest.SelftestStatus;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ final class Leg implements Load.Observer {
     private final Caller caller;
     private final EventLoop loop;
     private final SelftestPlan plan;
+    private final Predicate<SessionId> isInUse;
     private final Destination target;
     private final @Nullable Bulk bulk;
     private final Load load;
@@ -40,7 +42,8 @@ final class Leg implements Load.Observer {
     private long errors;
     private String failure = "";
 
-    Leg(Caller caller, SelftestPlan plan, Nid node) {
+    Leg(Caller caller, SelftestPlan plan, Nid node, Predicate<SessionId> isInUse) {
+        this.isInUse = isInUse;
         this.caller = caller;
         this.loop = caller.transport.loop;
         this.plan = plan;
@@ -59,10 +62,32 @@ final class Leg implements Load.Observer {
             closed();
             return;
         }
+        makeSession(plan.force());
+    }
+
+    private void makeSession(boolean force) {
         Frame request = request(Service.MAKE_SESSION)
-                .putInt(Wire.MakeSession.FORCE, plan.force() ? 1 : 0)
+                .putInt(Wire.MakeSession.FORCE, force ? 1 : 0)
                 .putName(Wire.MakeSession.NAME, SESSION_NAME);
-        caller.control(target, Service.MAKE_SESSION, request, this::opened);
+        caller.control(target, Service.MAKE_SESSION, request, (errno, reply) -> {
+            if (!force && errno == Errno.EBUSY && reply != null && isLeftOver(reply)) {
+                makeSession(true);
+            } else {
+                opened(errno, reply);
+            }
+        });
+    }
+
+    /** Whether the node's session is one that this router opened, and could not remove when its test ended. */
+    private boolean isLeftOver(Frame refusal) {
+        SessionId held = refusal.getSession(Wire.CURRENT_SESSION);
+        return held.console() == session.console()
+                && refusal.getName(Wire.MakeSession.REPLY_NAME).equals(SESSION_NAME)
+                && !isInUse.test(held);
+    }
+
+    boolean hasSession(SessionId id) {
+        return session.equals(id);
     }
 
     /** The RPCs in flight are left to end, since the target would count each one that was withdrawn as its error. */

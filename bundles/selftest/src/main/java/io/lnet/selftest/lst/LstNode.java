@@ -60,8 +60,9 @@ public final class LstNode implements Selftest {
 
     @Override
     public SelftestRun start(SelftestPlan plan) {
-        List<Leg> legs =
-                plan.targets().stream().map(node -> new Leg(caller, plan, node)).toList();
+        List<Leg> legs = plan.targets().stream()
+                .map(node -> new Leg(caller, plan, node, this::isInUse))
+                .toList();
         CompletableFuture<?> _ = router.nis().whenCompleteAsync((nis, failure) -> open(legs, nis), loop);
         return new SelftestRun() {
             @Override
@@ -114,6 +115,10 @@ public final class LstNode implements Selftest {
             CompletableFuture<?> _ = leg.sessionClosed.thenRun(() -> openLegs.remove(leg));
             leg.open(new SessionId(console.value(), lastStamp));
         }
+    }
+
+    private boolean isInUse(SessionId id) {
+        return openLegs.stream().anyMatch(leg -> leg.hasSession(id));
     }
 
     private void enable(boolean wanted) {

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
 import io.lnet.api.Nid;
+import io.lnet.api.NidPattern;
 import io.lnet.api.config.GlobalKey;
+import io.lnet.internal.admin.FaultRule;
 import io.lnet.internal.selftest.BulkCheck;
 import io.lnet.internal.selftest.SelftestPlan;
 import io.lnet.internal.selftest.SelftestRun;
@@ -12,6 +14,7 @@ import io.lnet.internal.selftest.SelftestStatus;
 import io.lnet.router.Router;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,6 +136,40 @@ class OwnRunTest extends LstFixture {
         SelftestStatus status = end(run).getFirst();
         assertThat(status.failure()).isEqualTo("an RPC failed: no answer in 20 s");
         assertThat(status.errors()).isEqualTo(4);
+    }
+
+    @Test
+    void aSessionThatAFailedRunLeftBehindDoesNotBlockTheNext() {
+        SelftestRun run = startPings(false);
+        pass(1);
+        FaultRule dropAll = new FaultRule(
+                FaultRule.Kind.DROP,
+                NidPattern.parse("tcp"),
+                NidPattern.parse("tcp"),
+                Set.of(),
+                Set.of(),
+                1,
+                Duration.ZERO,
+                Duration.ZERO,
+                Set.of());
+        network.await(target.management().addFault(dropAll));
+        assertThat(end(run).getFirst().hasFailed()).isTrue();
+        network.await(target.management().removeFaults(rule -> true));
+
+        assertThat(end(node.start(plan(SelftestPlan.Kind.PING, 0, 1, false, TARGET)))
+                        .getFirst()
+                        .failure())
+                .isEmpty();
+    }
+
+    @Test
+    void aRunDoesNotTakeTheSessionOfAnotherThatIsUnderWay() {
+        SelftestRun first = startPings(false);
+        pass(1);
+
+        assertThat(end(startPings(false)).getFirst().failure()).contains("--force ends that");
+        first.stop();
+        assertThat(end(first).getFirst().failure()).isEmpty();
     }
 
     @Test

@@ -42,7 +42,9 @@ public enum GlobalKey {
     EVENT_LOOPS(0, 0, 256),
 
     /** Leave the host's routing and ARP settings alone, even for NIs that share a subnet. */
-    SKIP_MR_ROUTE_SETUP(0, 0, 1);
+    SKIP_MR_ROUTE_SETUP(0, 0, 1),
+    /** The port of bulk connections on tcp nets; 0 means {@link #ACCEPT_PORT}. */
+    ACCEPT_PORT_BULK(0, 0, 65_535);
 
     private final int fallback;
     private final int min;

@@ -73,6 +73,9 @@ public interface StreamSocket {
     /** Sets the IPv4 type of service, or the IPv6 traffic class. */
     void typeOfService(int tos);
 
+    /** Fixes the sizes of the kernel's buffers. With 0, or more than the host allows, the kernel goes on sizing one by itself. */
+    void bufferSizes(int sendBytes, int receiveBytes);
+
     /**
      * Detaches and closes. Bytes already written are still sent, unless the connection has failed or its peer has stopped
      * answering. Closing twice does nothing.

@@ -7,6 +7,11 @@ package io.lnet.internal.admin;
  * @param min the lowest that {@code available} has been
  */
 public record Credits(int max, int available, int min) {
+    /** The messages that hold or await one. */
+    public int held() {
+        return max - available;
+    }
+
     public Credits plus(Credits other) {
         return new Credits(max + other.max, available + other.available, min + other.min);
     }

@@ -22,4 +22,9 @@ public record PeerNiStatus(
     public boolean isAiling() {
         return !up || stalled || health.value() < Health.FULL;
     }
+
+    /** The kernel's reference count: the table's own, and one for each credit that a message holds or awaits. */
+    public int references() {
+        return 1 + sendCredits.held() + bufferCredits.held();
+    }
 }

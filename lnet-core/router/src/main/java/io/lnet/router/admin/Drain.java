@@ -81,7 +81,8 @@ public final class Drain {
                 .orElseThrow();
     }
 
-    boolean awaitsReplyToRequestBetween(long sinceNs, long untilNs) { return RecentRpcs.awaitReply(loops, sinceNs, untilNs);
+    boolean awaitsReplyToRequestBetween(long sinceNs, long untilNs) {
+        return RecentRpcs.awaitReply(loops, sinceNs, untilNs);
     }
 
     private long timeToNoticeNs() {

@@ -28,13 +28,13 @@ public final class GracefulStop {
     private static final long ANSWER_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** For the requests that were open when the stop began. Nobody has been told yet, so this wait holds up nobody. */
-private static final long EARLIER_REPLIES_NS = TimeUnit.SECONDS.toNanos(3);
+    private static final long EARLIER_REPLIES_NS = TimeUnit.SECONDS.toNanos(3);
 
-/**
- * For servers to answer once the clients know. This may be the only router. A client then connects again after 5 s, and
- * by then the router must have stopped and started.
- */
-private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(2);
+    /**
+     * For servers to answer once the clients know. This may be the only router. A client then connects again after 5 s, and
+     * by then the router must have stopped and started.
+     */
+    private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(2);
 
     /** With another router, servers go on sending here until they are told, and then need as long again to leave. */
     private static final long SERVERS_NS = TimeUnit.MILLISECONDS.toNanos(1500);
@@ -52,7 +52,7 @@ private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(2);
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private CompletableFuture<Void> saving = CompletableFuture.allOf();
     private long startNs = NOT_YET;
-private long toldClientsNs = NOT_YET;
+    private long toldClientsNs = NOT_YET;
     private long toldAllNs = NOT_YET;
 
     public GracefulStop(EventLoop control, Tables tables, Discovery discovery, Drain drain) {
@@ -68,31 +68,34 @@ private long toldClientsNs = NOT_YET;
         if (startNs == NOT_YET) {
             saving = stateSaved;
             startNs = control.nowNs();
-            look(); } return over; }
+            look();
+        }
+        return over;
+    }
 
-private void look() {
-if (toldClientsNs == NOT_YET && !awaitsEarlierReplies()) {
-tellClients();
-}
-if (toldClientsNs == NOT_YET || !mayStop()) {
-timer.scheduleAt(control.nowNs() + PERIOD_NS);
-} else {
-over.complete(null);
-}
-}
+    private void look() {
+        if (toldClientsNs == NOT_YET && !awaitsEarlierReplies()) {
+            tellClients();
+        }
+        if (toldClientsNs == NOT_YET || !mayStop()) {
+            timer.scheduleAt(control.nowNs() + PERIOD_NS);
+        } else {
+            over.complete(null);
+        }
+    }
 
-private boolean awaitsEarlierReplies() {
-return control.nowNs() - startNs < EARLIER_REPLIES_NS
-&& drain.awaitsReplyToRequestBetween(startNs - OLDEST_REQUEST_NS, startNs);
-}
+    private boolean awaitsEarlierReplies() {
+        return control.nowNs() - startNs < EARLIER_REPLIES_NS
+                && drain.awaitsReplyToRequestBetween(startNs - OLDEST_REQUEST_NS, startNs);
+    }
 
-private void tellClients() {
-toldClientsNs = control.nowNs();
-toldAllNs = tables.peers().peers().stream().anyMatch(GracefulStop::isServer) ? NOT_YET : toldClientsNs;
-discovery.holdBackPushes(node -> toldAllNs == NOT_YET && isServer(node));
-tables.beginStop();
-discovery.localNisChanged();
-}
+    private void tellClients() {
+        toldClientsNs = control.nowNs();
+        toldAllNs = tables.peers().peers().stream().anyMatch(GracefulStop::isServer) ? NOT_YET : toldClientsNs;
+        discovery.holdBackPushes(node -> toldAllNs == NOT_YET && isServer(node));
+        tables.beginStop();
+        discovery.localNisChanged();
+    }
 
     private static boolean isServer(Peer node) {
         return node.nis().stream().anyMatch(PeerNi::hasSentRpcReplies);
@@ -104,7 +107,8 @@ discovery.localNisChanged();
                         && !drain.awaitsReplyToRequestBetween(startNs, Long.MAX_VALUE));
     }
 
-    private boolean mayStop() { long waitedNs = control.nowNs() - toldClientsNs;
+    private boolean mayStop() {
+        long waitedNs = control.nowNs() - toldClientsNs;
         boolean quiet = control.nowNs() - drain.lastForwardedNs() >= QUIET_NS;
         if (toldAllNs == NOT_YET && serversHaveAnswered(waitedNs, quiet)) {
             toldAllNs = control.nowNs();
@@ -119,6 +123,8 @@ discovery.localNisChanged();
         if (isLate && !hasLeft) {
             LOG.warn(
                     "The router stops with traffic under way, and {} neighbours may not know that routing is off",
-                    drain.unaware().count()); } return isLate || (hasLeft && saving.isDone());
+                    drain.unaware().count());
+        }
+        return isLate || (hasLeft && saving.isDone());
     }
 }

@@ -22,7 +22,7 @@ public record Reconfiguration(
         Tables tables, LocalNis nis, Policies policies, List<RouterLoop> loops, List<Consumer<RouterConfig>> watchers) {
     private static final Logger LOG = LoggerFactory.getLogger(Reconfiguration.class);
     private static final List<GlobalKey> FIXED_AT_START =
-            List.of(GlobalKey.EVENT_LOOPS, GlobalKey.ACCEPT_PORT, GlobalKey.ACCEPT_BACKLOG);
+            List.of(GlobalKey.EVENT_LOOPS, GlobalKey.ACCEPT_PORT, GlobalKey.ACCEPT_PORT_BULK, GlobalKey.ACCEPT_BACKLOG);
 
     public Reconfiguration(Tables tables, LocalNis nis, Policies policies, List<RouterLoop> loops) {
         this(tables, nis, policies, loops, new ArrayList<>());

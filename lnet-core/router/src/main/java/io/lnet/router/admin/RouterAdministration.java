@@ -130,7 +130,7 @@ public record RouterAdministration(
     CompletableFuture<PingInfo> ping(@Nullable Ni source, Nid target, Duration timeout) {
         return TimedQuestion.ask(control, "failed to ping " + target, timeout, question -> {
             // An administrator who names a NID means that one, not a healthier rail of its node.
-            pings.probe(target, source, (errno, info) -> {
+            pings.pingExactly(target, source, (errno, info) -> {
                 if (info == null) {
                     question.fail(errno);
                 } else {

@@ -58,6 +58,7 @@ public final class Pings {
     private volatile PingInfo own;
     private volatile byte[] image;
     private int revision;
+    private int discoveryOffRevision;
     private Set<Nid> down = Set.of();
 
     /** Hears how a ping ended. */
@@ -125,10 +126,16 @@ public final class Pings {
         buffers.growTo(PingCodec.bytesFor(maxEntries()));
         boolean discovery = tables.settings().discovery();
         boolean routing = tables.advertisesRouting();
-        if (Set.copyOf(nis).equals(Set.copyOf(own.nis())) && discovery == own.discovery() && routing == own.routing()) {
+        boolean isNews = !Set.copyOf(nis).equals(Set.copyOf(own.nis())) || routing != own.routing();
+        if (!isNews && discovery == own.discovery()) {
             return false;
         }
-        revision++;
+        // As in Lustre, peers are told that discovery has gone off, and find out by themselves that it is on.
+        if (own.discovery() && !discovery) {
+            discoveryOffRevision = ++revision;
+        } else if (isNews) {
+            revision++;
+        }
         down = nis.stream().filter(ni -> !ni.up()).map(PingInfo.Ni::nid).collect(Collectors.toUnmodifiableSet());
         publish(discovery, routing, nis);
         return true;
@@ -204,6 +211,11 @@ public final class Pings {
         return revision;
     }
 
+    /** The revision in which discovery last went off. */
+    int discoveryOffRevision() {
+        return discoveryOffRevision;
+    }
+
     boolean routing() {
         return own.routing();
     }
@@ -218,7 +230,12 @@ public final class Pings {
         withSink(answer, sink -> endpoint.get(targetOf(target), sink, reporting(target, sink, answer)));
     }
 
-    /** Pings exactly that NID, from the given NI or any. */
+    /** Pings exactly that NID, from the given NI or any. It is resent like any other message. */
+    public void pingExactly(Nid target, @Nullable Ni source, Answer answer) {
+        withSink(answer, sink -> endpoint.ping(targetOf(target), source, sink, reporting(target, sink, answer)));
+    }
+
+    /** Like {@link #pingExactly}, but it is never resent. */
     public void probe(Nid target, @Nullable Ni source, Answer answer) {
         probe(target, source, LocalEndpoint.FULL_PATIENCE, answer);
     }

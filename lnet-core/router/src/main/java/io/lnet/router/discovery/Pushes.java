@@ -148,7 +148,11 @@ final class Pushes {
     }
 
     private boolean takesPushes(Peer node) {
-        return tables.settings().discovery() && node.isMultiRail() && node.ni(0).lastAnswer() != null;
+        Push told = acknowledged.get(node.primary());
+        boolean takesDiscoveryForOn = told != null && told.revision() < pings.discoveryOffRevision();
+        return (tables.settings().discovery() || takesDiscoveryForOn)
+                && node.isMultiRail()
+                && node.ni(0).lastAnswer() != null;
     }
 
     private boolean isBehind(Peer node) {

@@ -98,6 +98,15 @@ public final class FaultRules {
         return null;
     }
 
+    /** For a message to this node itself, which cannot wait. */
+    boolean dropsArrival(Header header, long nowNs) {
+        return rules.stream()
+                .anyMatch(active -> active.errors.isEmpty()
+                        && active.rule.kind() == FaultRule.Kind.DROP
+                        && active.matches(header)
+                        && active.hits(header.type(), nowNs));
+    }
+
     /** The status that a send must fail with, or OK. */
     HealthStatus onSend(Header header, long nowNs) {
         List<Active> current = rules;

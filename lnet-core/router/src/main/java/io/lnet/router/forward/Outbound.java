@@ -14,6 +14,7 @@ import io.lnet.router.errors.BrokenInvariant;
 import io.lnet.router.health.HealthRules;
 import io.lnet.router.path.Path;
 import io.lnet.router.path.PathSelection;
+import io.lnet.router.table.Ni;
 import io.lnet.router.table.NiShare;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Route;
@@ -192,6 +193,19 @@ final class Outbound {
                 sent(message, Errno.EIO, injected);
             }
         }
+    }
+
+    int faultOfLoopBack(Header header) {
+        HealthStatus injected = faults.onSend(header, events.nowNs());
+        if (injected == HealthStatus.OK) {
+            return faults.dropsArrival(header, events.nowNs()) ? Errno.ETIMEDOUT : 0;
+        }
+        counters.failure(injected);
+        Ni ni = tables.topology().ni(header.source().toNid());
+        if (ni != null) {
+            health.failedLocally(ni, injected);
+        }
+        return Errno.EIO;
     }
 
     void written(Transit message, StreamSocket socket, int bytesBehind) {

@@ -81,7 +81,8 @@ public final class RecentRpcs {
                 all.stream().mapToLong(each -> each.replies.completeSinceNs()).reduce(sinceNs, Math::max);
         Set<Long> open = new HashSet<>();
         all.forEach(each -> each.requests.idsBetween(knownSinceNs, untilNs).forEach(open::add));
-        all.forEach(each -> each.replies.idsBetween(knownSinceNs, Long.MAX_VALUE).forEach(open::remove));
+        all.forEach(
+                each -> each.replies.idsBetween(knownSinceNs, Long.MAX_VALUE).forEach(open::remove));
         return !open.isEmpty();
     }
 }

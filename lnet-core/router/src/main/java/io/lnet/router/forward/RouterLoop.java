@@ -3,6 +3,7 @@ package io.lnet.router.forward;
 import io.lnet.api.Errno;
 import io.lnet.api.NidView;
 import io.lnet.api.io.EventLoop;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.host.RouterPlatform;
@@ -130,6 +131,11 @@ public final class RouterLoop {
 
     public void send(Transit message) {
         outbound.dispatch(message);
+    }
+
+    /** The error with which a fault rule ends a message to this node itself, or 0. */
+    public int faultOfLoopBack(Header header) {
+        return outbound.faultOfLoopBack(header);
     }
 
     /** Gives the pools, and its part of the NIs and peers, the credits that are configured now. */

@@ -16,9 +16,9 @@ final class SourceCheck {
     private static final long REFUSED_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** The answer comes behind all that the neighbour had queued, so its connection cannot be left unread meanwhile. */
-private static final int MAX_WAITING = 4096;
+    private static final int MAX_WAITING = 4096;
 
-private static final int MAX_WAITING_BULK = 256;
+    private static final int MAX_WAITING_BULK = 256;
     private static final int ATTEMPTS = 3;
 
     private final RouterLoop loop;
@@ -43,8 +43,8 @@ private static final int MAX_WAITING_BULK = 256;
 
     private boolean knowsOrAsks(Transit message) {
         PingInfo said = neighbour.lastAnswer();
-forwards |= said != null && said.routing();
-if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
+        forwards |= said != null && said.routing();
+        if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
             asking = true;
             ask(message.arrivalNi(), ATTEMPTS);
         }
@@ -64,11 +64,12 @@ if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
                 }));
     }
 
-    
-
     /** Keeps a message that did not pass until the answer comes, or returns false if it is to be dropped now. */
     boolean hold(Transit message) {
-        return asking && waiting.size() < (message.isBulk() ? MAX_WAITING_BULK : MAX_WAITING) && loop.cacheFor(message).hasPlenty() && waiting.add(message);
+        return asking
+                && waiting.size() < (message.isBulk() ? MAX_WAITING_BULK : MAX_WAITING)
+                && loop.cacheFor(message).hasPlenty()
+                && waiting.add(message);
     }
 
     private void answered(boolean answer) {

@@ -29,7 +29,7 @@ public record HealthRules(Tables tables, Consumer<NetInterface> onUnhealthy) {
         }
     }
 
-    public void failed(Ni ni, PeerNi neighbour, HealthStatus status) {
+    public void failedLocally(Ni ni, HealthStatus status) {
         boolean blamesLocal = switch (status) {
             case LOCAL_INTERRUPT,
                     LOCAL_DROPPED,
@@ -40,14 +40,18 @@ public record HealthRules(Tables tables, Consumer<NetInterface> onUnhealthy) {
                     NETWORK_TIMEOUT -> true;
             case OK, NONE, REMOTE_DROPPED, REMOTE_ERROR, REMOTE_TIMEOUT -> false;
         };
-        boolean blamesPeer = switch (status) {
-            case REMOTE_DROPPED, REMOTE_ERROR, REMOTE_TIMEOUT, NETWORK_TIMEOUT -> true;
-            default -> false;
-        };
         if (blamesLocal) {
             ni.health().countFailure(status);
             lower(ni);
         }
+    }
+
+    public void failed(Ni ni, PeerNi neighbour, HealthStatus status) {
+        failedLocally(ni, status);
+        boolean blamesPeer = switch (status) {
+            case REMOTE_DROPPED, REMOTE_ERROR, REMOTE_TIMEOUT, NETWORK_TIMEOUT -> true;
+            default -> false;
+        };
         if (blamesPeer) {
             neighbour.health().countFailure(status);
             lowerPeer(neighbour);

@@ -56,7 +56,12 @@ public final class LocalEndpoint implements Endpoint {
         start(target, getHeader(target, sink), sink, true, kindOf(target), null, FULL_PATIENCE, completion);
     }
 
-    /** A GET to exactly that NID, from a given NI or any, that is never resent and may time out early. */
+    /** A GET to exactly that NID, from a given NI or any. */
+    public void ping(Target target, @Nullable Ni source, Buffer sink, Completion completion) {
+        start(target, getHeader(target, sink), sink, true, Path.Kind.PING, source, FULL_PATIENCE, completion);
+    }
+
+    /** Like {@link #ping}, but it is never resent and may time out early. */
     public void probe(Target target, @Nullable Ni source, long patienceNs, Buffer sink, Completion completion) {
         start(target, getHeader(target, sink), sink, true, Path.Kind.PROBE, source, patienceNs, completion);
     }
@@ -132,7 +137,14 @@ public final class LocalEndpoint implements Endpoint {
         RouterLoop loop = loops.get(tables.peers().loopOf(nid));
         loop.events().execute(() -> {
             if (nid.equals(Nid.LOOPBACK) || tables.topology().isLocal(nid)) {
-                loopBack(header.source(nid), buffer, completion);
+                int errno = source == null || source.net() == nid.netValue()
+                        ? loop.faultOfLoopBack(header.source(source == null ? nid : source.nid()))
+                        : Errno.EHOSTUNREACH;
+                if (errno == 0) {
+                    loopBack(header, buffer, completion);
+                } else {
+                    completion.completed(errno, 0);
+                }
                 return;
             }
             Ni from = source == null ? tables.topology().ni(target.source()) : source;

@@ -48,6 +48,7 @@ public final class NiSlot {
     private @Nullable String lostCause;
     private @Nullable InetAddress address;
     private @Nullable Diversion diversion;
+    private boolean hasHadGivenAddress;
     private boolean linkDown;
     private boolean deviceFatal;
     private boolean awaitsBundle = true;
@@ -69,8 +70,8 @@ public final class NiSlot {
         this.loops = loops;
         this.onChange = onChange;
         this.interfaceName = config.interfaceName();
-        this.ni = Optional.ofNullable(config.nid())
-                .or(this::currentNid)
+        this.ni = currentNid()
+                .or(() -> Optional.ofNullable(config.nid()))
                 .map(nid -> new Ni(nid, config.tunables(), loops.size()))
                 .orElse(null);
     }
@@ -176,11 +177,21 @@ public final class NiSlot {
         String name = config.interfaceName();
         Nid nid = config.nid();
         if (nid != null) {
-            return platform.interfaces()
-                    .byAddress(nid.ipAddress())
-                    .filter(device -> name == null || name.equals(device.name()));
+            return findByAddress(nid, name);
         }
         return name == null ? Optional.empty() : findByName(name);
+    }
+
+    /** As in Lustre, the interface prevails over a NID that it never had, since sites copy one node's file to the others. */
+    private Optional<HostInterface> findByAddress(Nid nid, @Nullable String name) {
+        Optional<HostInterface> given = platform.interfaces()
+                .byAddress(nid.ipAddress())
+                .filter(device -> name == null || name.equals(device.name()));
+        hasHadGivenAddress |= given.isPresent();
+        return name == null || hasHadGivenAddress
+                ? given
+                : platform.interfaces()
+                        .byName(name, nid.isLarge() ? StandardProtocolFamily.INET6 : StandardProtocolFamily.INET);
     }
 
     /**
@@ -248,6 +259,14 @@ public final class NiSlot {
             pend("its LND failed: " + e, false);
             lnd.threw(e, LndFailures.Remedy.NONE);
             return;
+        }
+        if (config.nid() != null && !current.nid().equals(config.nid())) {
+            LOG.warn(
+                    "{}: {} lacks the address of {}, so the NI is {}",
+                    config.origin(),
+                    device.name(),
+                    config.nid(),
+                    current.nid());
         }
         started = attempt;
         pendingReason = "";
@@ -388,7 +407,8 @@ public final class NiSlot {
         }
         pendingReason = reason;
         if (forBundle) {
-            LOG.info("NI {} is pending: {}", config.label(), reason);
+            // Bundles start in any order. The line that ends the start names the NIs that are still pending.
+            LOG.debug("NI {} is pending: {}", config.label(), reason);
         } else {
             LOG.warn("NI {} is pending: {}", config.label(), reason);
         }

@@ -23,6 +23,8 @@ public final class Path {
         /** An own ping or push, which ignores the preferred source. */
         CONTROL,
 
+        /** An administrator's ping: exactly the NID asked for. */
+        PING,
         /** A recovery ping: exactly the NID asked for, and never resent. */
         PROBE,
 

@@ -36,7 +36,7 @@ final class PathFinder {
             case FORWARD -> forward(topology, path);
             case REQUEST, CONTROL ->
                 path.fixedNi == null ? request(topology, path) : toExactNid(topology, path, path.fixedNi);
-            case PROBE -> toExactNid(topology, path, path.fixedNi);
+            case PING, PROBE -> toExactNid(topology, path, path.fixedNi);
             case RESPONSE -> respond(topology, path);
         };
     }

@@ -218,6 +218,24 @@ final class NativeSocket implements StreamSocket {
     }
 
     @Override
+    public void bufferSizes(int sendBytes, int receiveBytes) {
+        sizeBuffer(SocketOption.SO_SNDBUF, sendBytes, "wmem_max");
+        sizeBuffer(SocketOption.SO_RCVBUF, receiveBytes, "rmem_max");
+    }
+
+    /** Linux would cut a larger size to the limit, which is far below what it reaches by itself. */
+    private void sizeBuffer(SocketOption option, int bytes, String limit) {
+        if (bytes == 0) {
+            return;
+        }
+        if (bytes <= SocketLimits.of(limit)) {
+            set(option, bytes);
+        } else if (owner.isFirstRefusalOf(option)) {
+            LOG.warn("Socket buffers of {} bytes exceed net.core.{}, so Linux sizes them itself", bytes, limit);
+        }
+    }
+
+    @Override
     public void close() {
         detach();
         if (fd != CLOSED) {

@@ -10,6 +10,8 @@ enum SocketOption {
     IPV6_MINHOPCOUNT(41, 73),
     SO_REUSEADDR(1, 2),
     SO_ERROR(1, 4),
+    SO_SNDBUF(1, 7),
+    SO_RCVBUF(1, 8),
     SO_KEEPALIVE(1, 9),
     SO_LINGER(1, 13),
     SO_RCVLOWAT(1, 18),

@@ -13,7 +13,6 @@ import io.lnet.api.lnd.HandoverKey;
 import io.lnet.api.lnd.LndHost;
 import io.lnet.api.lnd.support.LimitedLog;
 import io.lnet.lnd.tcp.wire.HandshakeIo;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -106,7 +105,7 @@ public final class Acceptor implements Consumer<StreamSocket>, InboundHandshake.
         return nis.get(nid);
     }
 
-    public void add(AcceptingNi ni) {
+    void add(AcceptingNi ni) {
         nis.put(ni.nid(), ni);
     }
 
@@ -128,13 +127,13 @@ public final class Acceptor implements Consumer<StreamSocket>, InboundHandshake.
         io.free();
     }
 
-    InetAddress address() {
-        return listener.address().getAddress();
+    InetSocketAddress address() {
+        return listener.address();
     }
 
     public void addCountersTo(Map<String, Long> sums) {
-        sums.put("handshakes_rejected", rejected);
-        sums.put("handshakes_over_limit", overLimit);
+        sums.merge("handshakes_rejected", rejected, Long::sum);
+        sums.merge("handshakes_over_limit", overLimit, Long::sum);
     }
 
     void detach() {

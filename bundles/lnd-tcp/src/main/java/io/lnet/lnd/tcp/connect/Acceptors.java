@@ -15,28 +15,47 @@ import io.lnet.api.lnd.NiUnavailableException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
-/** The listeners of one router, one for each address of its NIs. Only the control loop may call. */
+/** The listeners of one router, one for each port at each address of its NIs. Only the control loop may call. */
 public final class Acceptors implements HandedOver {
     private final LndHost host;
-    private final Map<InetAddress, Acceptor> byAddress = new LinkedHashMap<>();
+    private final Map<InetSocketAddress, Acceptor> byAddress = new LinkedHashMap<>();
 
     public Acceptors(LndHost host) {
         this.host = host;
     }
 
-    public Acceptor findOrOpen(LocalNi ni) throws NiUnavailableException {
-        Acceptor acceptor = byAddress.get(ni.nid().ipAddress());
-        return acceptor != null ? acceptor : add(listen(ni));
+    /** Opens those that the NI's address lacks, all or none. */
+    public void open(LocalNi ni) throws NiUnavailableException {
+        if (!at(ni.nid()).isEmpty()) {
+            return;
+        }
+        try {
+            for (GlobalKey port : AcceptPorts.keys(host.global())) {
+                add(listen(ni, port));
+            }
+        } catch (NiUnavailableException | ConfigException e) {
+            closeUnused(ni.nid());
+            throw e;
+        }
     }
 
-    public Acceptor inheritedFor(Nid nid) {
-        Acceptor acceptor = byAddress.get(nid.ipAddress());
-        if (acceptor == null) {
-            throw new HandoverException("the handover has no listener for " + nid);
+    /** Returns the listeners that now take connections for the NI. */
+    public List<Acceptor> serve(AcceptingNi ni) {
+        List<Acceptor> serving = at(ni.nid());
+        if (serving.isEmpty()) {
+            throw new HandoverException("the handover has no listener for " + ni.nid());
         }
-        return acceptor;
+        serving.forEach(acceptor -> acceptor.add(ni));
+        return serving;
+    }
+
+    private List<Acceptor> at(Nid nid) {
+        return byAddress.values().stream()
+                .filter(acceptor -> acceptor.address().getAddress().equals(nid.ipAddress()))
+                .toList();
     }
 
     private Acceptor add(Acceptor acceptor) {
@@ -44,8 +63,8 @@ public final class Acceptors implements HandedOver {
         return acceptor;
     }
 
-    private Acceptor listen(LocalNi ni) throws NiUnavailableException {
-        int port = host.global().get(GlobalKey.ACCEPT_PORT);
+    private Acceptor listen(LocalNi ni, GlobalKey key) throws NiUnavailableException {
+        int port = host.global().get(key);
         InetAddress address = ni.nid().ipAddress();
         try {
             return new Acceptor(host, new InetSocketAddress(address, port));
@@ -62,15 +81,20 @@ public final class Acceptors implements HandedOver {
                     throw NiUnavailableException.hostNotReady(failure + "add that address to an interface");
                 default -> throw NiUnavailableException.hostNotReady(failure + Errno.describe(e.errno()));
             };
-            throw new ConfigException(ni.config().origin(), GlobalKey.ACCEPT_PORT.key(), failure + cause);
+            throw new ConfigException(ni.config().origin(), key.key(), failure + cause);
         }
     }
 
-    public void stopListening(AcceptingNi ni, Acceptor acceptor) {
-        acceptor.remove(ni);
-        if (acceptor.isUnused() && byAddress.remove(ni.nid().ipAddress(), acceptor)) {
-            acceptor.close();
-        }
+    public void stopListening(AcceptingNi ni) {
+        at(ni.nid()).forEach(acceptor -> acceptor.remove(ni));
+        closeUnused(ni.nid());
+    }
+
+    private void closeUnused(Nid nid) {
+        at(nid).stream().filter(Acceptor::isUnused).forEach(unused -> {
+            byAddress.remove(unused.address());
+            unused.close();
+        });
     }
 
     public void close() {

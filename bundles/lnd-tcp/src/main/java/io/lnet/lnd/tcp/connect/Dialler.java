@@ -122,7 +122,7 @@ public final class Dialler implements OutboundHandshake.Outcome, HandedOver {
     private void dial(ConnectionType type) {
         int version = connections.isEmpty() ? offeredVersion : connections.version();
         try {
-            StreamSocket socket = SourcePorts.connect(context.router(), context.nid(), peer);
+            StreamSocket socket = SourcePorts.connect(context.router(), context.nid(), peer, type);
             state = State.HANDSHAKING;
             handshake = new OutboundHandshake(context, io, this, socket, context.hello(version, peer, type));
             handshake.start();

@@ -3,7 +3,6 @@ package io.lnet.lnd.tcp.connect;
 import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.Nid;
-import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.HandedOver;
@@ -135,8 +134,8 @@ final class OutboundHandshake implements SocketHandler, HandedOver {
                             + socket.localAddress().getPort() + ") is above 1023 and not trusted"
                     : " while awaiting its HELLO";
         } else if (cause == Errno.ECONNREFUSED) {
-            hint = "; check that LNet is up there, with accept_port "
-                    + context.router().global().get(GlobalKey.ACCEPT_PORT);
+            hint = "; check that LNet is up there, and listens on port "
+                    + socket.remoteAddress().getPort();
         }
         outcome.failed(cause, Errno.describe(cause) + hint);
     }

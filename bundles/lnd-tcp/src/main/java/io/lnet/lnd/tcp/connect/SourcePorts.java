@@ -7,6 +7,7 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.Sockets;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.lnd.LndHost;
+import io.lnet.lnd.tcp.wire.ConnectionType;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
@@ -18,11 +19,11 @@ final class SourcePorts {
 
     private SourcePorts() {}
 
-    static StreamSocket connect(LndHost router, Nid from, Nid to) throws ErrnoException {
+    static StreamSocket connect(LndHost router, Nid from, Nid to, ConnectionType type) throws ErrnoException {
         Sockets sockets = router.platform().sockets();
         InetAddress local = from.ipAddress();
         InetSocketAddress remote =
-                new InetSocketAddress(to.ipAddress(), router.global().get(GlobalKey.ACCEPT_PORT));
+                new InetSocketAddress(to.ipAddress(), router.global().get(AcceptPorts.keyFor(type, router.global())));
         int errno = 0;
         for (int port = HIGHEST_PRIVILEGED; port >= LOWEST && errno != Errno.EACCES; port--) {
             try {

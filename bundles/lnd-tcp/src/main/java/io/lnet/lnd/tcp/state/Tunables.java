@@ -28,6 +28,8 @@ public record Tunables(
         int probeIdleSeconds,
         int probeIntervalSeconds,
         int probeCount,
+        int sendBufferBytes,
+        int receiveBufferBytes,
         int minBulkBytes,
         int zeroCopyMinPayload,
         boolean checksums,
@@ -57,6 +59,8 @@ public record Tunables(
                 values.integer("keepalive_idle"),
                 values.integer("keepalive_intvl"),
                 values.integer("keepalive_count"),
+                values.integer("tx_buffer_size"),
+                values.integer("rx_buffer_size"),
                 values.integer("min_bulk"),
                 values.integer("zc_min_payload"),
                 values.flag("enable_csum"),
@@ -85,6 +89,9 @@ public record Tunables(
     public void applyTo(StreamSocket socket) {
         if (probeIdleSeconds > 0 && probeIntervalSeconds > 0 && probeCount > 0) {
             socket.keepAlive(probeIdleSeconds, probeIntervalSeconds, probeCount);
+        }
+        if (sendBufferBytes > 0 || receiveBufferBytes > 0) {
+            socket.bufferSizes(sendBufferBytes, receiveBufferBytes);
         }
         if (tos >= 0) {
             socket.typeOfService(tos);
