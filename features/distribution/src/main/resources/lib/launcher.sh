@@ -30,11 +30,18 @@ locate_jdk() {
     return 1
 }
 
-# Sets JAVA_HOME to a JDK 25 that has the given program, or says how to get one.
+# Sets JAVA_HOME to a JDK 25 that has the given program, or says how to get one. A package brings its own in $home.
 require_jdk() {
+    is_jdk "${JAVA_HOME:-}" "$1" || JAVA_HOME=${home:-}/runtime
     is_jdk "${JAVA_HOME:-}" "$1" || JAVA_HOME=$(locate_jdk "$1") || fail "found no JDK 25. Install one (openjdk-25-jdk with apt,\
  java-25-openjdk-devel with dnf, openjdk=25 with conda, or Eclipse Temurin 25), or point JAVA_HOME at it."
     export JAVA_HOME
+}
+
+# Prints the version of the distribution $1.
+version_of() {
+    local directories=("$1"/system/io/lnet/lnet-router/*/)
+    basename -- "${directories[0]}"
 }
 
 # Prints the absolute path of the instance directory.

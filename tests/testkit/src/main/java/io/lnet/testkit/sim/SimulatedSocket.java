@@ -221,6 +221,11 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     }
 
     @Override
+    public void bufferSizes(int sendBytes, int receiveBytes) {
+        checkOwner();
+    }
+
+    @Override
     public void close() {
         detach();
         if (closed) {

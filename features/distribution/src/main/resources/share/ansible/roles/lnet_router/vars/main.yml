@@ -1,0 +1,7 @@
+---
+lnet_router_ctl: /usr/lib/lnet-router/bin/lnetctl
+lnet_router_drained_file: /var/lib/lnet-router/state/drained
+# It exists from a change that needs a restart until the router has passed its test, so that a later run finishes the work.
+lnet_router_unfinished_file: /var/lib/lnet-router-ansible/unfinished
+# It exists while a drain is this role's, and not an administrator's.
+lnet_router_own_drain_file: /var/lib/lnet-router-ansible/drained
