@@ -3,6 +3,7 @@
 
 base=${XDG_CACHE_HOME:-$HOME/.cache}/lnet-router/debian-root
 container_pids=()
+run_id=$SRANDOM
 
 # Python and SSH are for Ansible.
 make_base_root() {
@@ -10,6 +11,8 @@ make_base_root() {
     mkdir -p -- "${base%/*}"
     rm -rf -- "$base.new"
     debootstrap --variant=minbase --include=systemd,python3,python3-apt,openssh-server,rpm,xz-utils bookworm "$base.new" >/dev/null
+    # The hosts have no network, so apt must not try to fetch what a package recommends.
+    rm -f -- "$base".new/var/lib/apt/lists/*_*
     mv -- "$base.new" "$base"
 }
 
@@ -43,27 +46,61 @@ plug() {
     ip -n "host$1" link set "$2" up
 }
 
+# This host need not run systemd, so each container gets a control group of its own, below that of this script.
+cgroups_of() {
+    local unified=/sys/fs/cgroup
+    if [[ -d /sys/fs/cgroup/systemd ]]; then
+        echo "/sys/fs/cgroup/systemd$(sed -n 's/^[0-9]*:name=systemd://p' /proc/self/cgroup)/lnet-$run_id-$1"
+        unified+=/unified
+    fi
+    [[ ! -d $unified ]] || echo "$unified$(sed -n 's/^0:://p' /proc/self/cgroup)/lnet-$run_id-$1"
+}
+
 has_booted() {
     systemd_of "$1" >/dev/null && inside "$1" systemctl is-active --quiet multi-user.target 2>/dev/null
 }
 
-boot_host() {
+# boot_container HOST [OPTION OF NSPAWN]...
+boot_container() {
     cp -a -- "$base" "$(root_of "$1")"
-    install -D -m 600 -- "$work/key.pub" "$(root_of "$1")/root/.ssh/authorized_keys"
-    ip netns add "host$1"
-    plug "$1" front 1
-    plug "$1" back 2
-    systemd-nspawn --quiet --boot --register=no --directory "$(root_of "$1")" --network-namespace-path "/run/netns/host$1" \
-        --bind-ro "$work/packages" --console=pipe &>"$work/host$1.log" </dev/null &
+    (
+        for group in $(cgroups_of "$1"); do
+            mkdir -- "$group"
+            echo 0 >"$group/cgroup.procs"
+        done
+        exec systemd-nspawn --quiet --boot --register=no --keep-unit --console=pipe --directory "$(root_of "$1")" "${@:2}"
+    ) &>"$work/host$1.log" </dev/null &
     container_pids[$1]=$!
     eventually "host $1 has booted" has_booted "$1"
 }
 
-halt_host() {
+boot_host() {
+    ip netns add "host$1"
+    ip -n "host$1" link set lo up
+    plug "$1" front 1
+    plug "$1" back 2
+    boot_container "$1" --network-namespace-path "/run/netns/host$1" --bind-ro "$work/packages"
+    install -D -m 600 -- "$work/key.pub" "$(root_of "$1")/root/.ssh/authorized_keys"
+}
+
+halt_container() {
     kill "${container_pids[$1]}"
     wait "${container_pids[$1]}" || true
+    unset "container_pids[$1]"
+    cgroups_of "$1" | xargs -I {} find {} -depth -type d -delete
+    rm -rf --one-file-system -- "$(root_of "$1")"
+}
+
+halt_host() {
+    halt_container "$1"
     ip link delete "front$1"
     ip link delete "back$1"
     ip netns delete "host$1"
-    rm -rf --one-file-system -- "$(root_of "$1")"
+}
+
+halt_containers() {
+    local host
+    for host in "${!container_pids[@]}"; do
+        halt_container "$host"
+    done
 }

@@ -5,6 +5,7 @@
 readonly BOUNDARY_SIZES=(8 920 928 3976 3984 4096 4104 16376 16384 64744 64752 1048568 1048576)
 
 add_case lst-tcp "ping, read and write at the boundary sizes, tcp to tcp" lst_tcp
+add_case bulk-port "the same, with accept_port_bulk and fixed socket buffers on every node" bulk_port
 add_case lst-iwarp "the same, tcp to o2ib on iWARP" lst_iwarp
 
 # boundary_sizes SERVER
@@ -17,10 +18,23 @@ boundary_sizes() {
 }
 
 lst_tcp() {
-    local far=10.77.2.30@tcp1
     start_router "$(net tcp front0 && net tcp1 back0)"
-    start_node client 'tcp(eth0)'
-    start_node server 'tcp1(eth0)'
+    tcp_to_tcp
+}
+
+bulk_port() {
+    local buffers=({tx,rx}_buffer_size=200000)
+    lustre_is_at_least 2.17.0 || exit "$NOT_APPLICABLE"
+    start_router "$(net tcp front0 "${buffers[@]}" && net tcp1 back0 "${buffers[@]}")" 'global: {accept_port_bulk: 989}'
+    tcp_to_tcp lnet.accept_port_bulk=989 "${buffers[@]/#/ksocklnd.}"
+    expect "bulk has its own port, and its buffers' sizes" grep -q 'rb400000,t[0-9]*,tb400000' <(ss -Htnm state established 'sport = 989 or dport = 989')
+}
+
+# tcp_to_tcp [MODULE.OPTION=VALUE]...
+tcp_to_tcp() {
+    local far=10.77.2.30@tcp1
+    start_node client 'tcp(eth0)' "$@"
+    start_node server 'tcp1(eth0)' "$@"
     await_starts
     on client add_routes tcp1 1 "$front"
     on server add_routes tcp 1 10.77.2.10@tcp1

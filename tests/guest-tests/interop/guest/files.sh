@@ -16,23 +16,25 @@ load_modules() {
     done
 }
 
-# mount_target MDT|OST MGS_NID: such a target is not formatted, and takes its settings from the environment.
+# mount_target MDT|OST MGS_NID NAME: such a target is not formatted, and takes its settings from the environment.
 mount_target() {
     mkdir -p "/mnt/$1"
-    LUSTRE=$build/lustre OSD_WBC_FSNAME=$FS_NAME OSD_WBC_MGS_NID=$2 OSD_WBC_INDEX=0 OSD_WBC_TGT_TYPE=$1 \
+    LUSTRE=$build/lustre OSD_WBC_FSNAME=$3 OSD_WBC_MGS_NID=$2 OSD_WBC_INDEX=0 OSD_WBC_TGT_TYPE=$1 \
         OSD_WBC_PRIMARY_MDT=1 mount.lustre lustre-wbcfs "/mnt/$1"
 }
 
-# start_targets MGS_NID
+# start_targets MGS_NID [NAME]
 start_targets() {
     load_modules "${FS_MODULES[@]}" "${SERVER_MODULES[@]}" lustre
-    mount_target MDT "$1"
-    mount_target OST "$1"
+    mount_target MDT "$1" "${2:-$FS_NAME}"
+    mount_target OST "$1" "${2:-$FS_NAME}"
     # A client learns the largest RPC when it connects.
     lctl set_param 'mdt.*.identity_upcall=NONE' 'obdfilter.*.brw_size=16'
 }
 
 load_client() {
+    # As Lustre's package would, so that "mount -t lustre" finds it.
+    printf '#!/bin/sh\nPATH=%s exec mount.lustre "$@"\n' "$PATH" | install /dev/stdin /sbin/mount.lustre
     load_modules "${FS_MODULES[@]}" lustre
 }
 

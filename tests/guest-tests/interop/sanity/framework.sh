@@ -100,6 +100,8 @@ run_one() {
     local testnum=$1
     do_nodes "$(all_nodes)" lustre_rmmod
     cleanup_netns
+    # These few count on the LNet that an earlier test has left running.
+    [[ $(declare -f "test_$1") != *define_global_yaml* ]] || configure_dlc
     "test_$1" || error "it returned $?"
 }
 

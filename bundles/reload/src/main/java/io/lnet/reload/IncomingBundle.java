@@ -15,6 +15,7 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.hooks.bundle.CollisionHook;
+import org.osgi.framework.hooks.weaving.WeavingHook;
 import org.osgi.framework.namespace.PackageNamespace;
 import org.osgi.framework.startlevel.BundleStartLevel;
 import org.osgi.framework.wiring.BundleCapability;
@@ -78,7 +79,7 @@ final class IncomingBundle {
     Lnd activate(NetType type) throws InterruptedException {
         return guarded("start", () -> {
             resolve();
-            initialiseClasses();
+            prepareClasses();
             bundle().start(Bundle.START_TRANSIENT);
             Lnd published = published();
             if (published.netType() != type) {
@@ -144,14 +145,24 @@ final class IncomingBundle {
         return String.valueOf(unresolved.getMessage()).replaceFirst("(?s) Unresolved requirements:.*", "");
     }
 
-    /** Otherwise the event loops would read and verify each class during the pause. */
-    private void initialiseClasses() throws ClassNotFoundException {
+    /** Otherwise the event loops would read, verify and link each class during the pause. */
+    private void prepareClasses() throws ReflectiveOperationException {
+        ServiceRegistration<WeavingHook> hook =
+                context.registerService(WeavingHook.class, new LambdaLinker(bundle()), null);
+        try {
+            initialiseClasses();
+        } finally {
+            hook.unregister();
+        }
+    }
+
+    private void initialiseClasses() throws ReflectiveOperationException {
         BundleWiring wiring = bundle().adapt(BundleWiring.class);
         int ownClasses = BundleWiring.LISTRESOURCES_LOCAL | BundleWiring.LISTRESOURCES_RECURSE;
         for (String path : wiring.listResources("/", "*.class", ownClasses)) {
             if (!path.contains("-")) {
                 String name = path.substring(0, path.lastIndexOf('.')).replace('/', '.');
-                Class.forName(name, true, wiring.getClassLoader());
+                LambdaLinker.link(Class.forName(name, true, wiring.getClassLoader()));
             }
         }
     }

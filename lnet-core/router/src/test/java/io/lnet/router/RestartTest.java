@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RestartTest extends NetworkFixture {
     private static final int OST_REPLY_PORTAL = 4;
     private static final int OST_IO_PORTAL = 6;
+    private static final int LOCK_CALLBACK_PORTAL = 15;
     private static final long XID = 0x6_4000L;
     private static final String DEAF = "127.0.1.21@tcp";
 
@@ -112,6 +113,22 @@ class RestartTest extends NetworkFixture {
         assertThat(server.routesUp()).containsExactly(true);
 
         network.advance(Duration.ofMillis(300));
+        assertThat(prepared).isDone();
+    }
+
+    @Test
+    void aStopWaitsOnlyASecondForARequestThatNeedsALockOfAClientWithNoRoute() {
+        send(server, CLIENT, OST_REPLY_PORTAL, 8);
+        send(client, SERVER, OST_IO_PORTAL, XID);
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        network.advance(Duration.ofMillis(100));
+        send(client, SERVER, OST_IO_PORTAL, XID + 64);
+        send(server, CLIENT, OST_REPLY_PORTAL, XID);
+        network.advance(Duration.ofMillis(100));
+
+        send(server, CLIENT, LOCK_CALLBACK_PORTAL, 9);
+        network.advance(Duration.ofMillis(1100));
+
         assertThat(prepared).isDone();
     }
 

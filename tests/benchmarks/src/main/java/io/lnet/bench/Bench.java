@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Measures the real distribution beside HAProxy and a direct connection. docs/performance.md gives the method. */
+/** Measures the real distribution beside HAProxy and a direct connection. docs/maintaining/benchmarks.md gives the method. */
 public final class Bench {
     /** Enough for the scenario with the most messages in flight. */
     private static final int PEER_CREDITS = 64;

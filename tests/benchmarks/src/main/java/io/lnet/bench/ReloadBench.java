@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
-/** Measures what a reload costs the messages that it catches. docs/reload.md gives the method. */
+/** Measures what a reload costs the messages that it catches. docs/maintaining/benchmarks.md gives the method. */
 final class ReloadBench {
     private static final List<String> LNDS = List.of("o2ib", "tcp");
     private static final Workload LOAD =

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows docs/installing.md on Karaf as Apache ships it. */
+/** Follows docs/extending/containers.md on Karaf as Apache ships it. */
 class StockKarafTest {
     @Test
     void theDocumentedStepsStartARouterFromConfigurationAdmin(@TempDir Path directory) throws Exception {
@@ -61,7 +61,7 @@ class StockKarafTest {
 
     private static String documented(String language) throws IOException {
         Matcher block = Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(Files.readString(Path.of("../../docs/installing.md")));
+                .matcher(Files.readString(Path.of("../../docs/extending/containers.md")));
         assertThat(block.find()).isTrue();
         return block.group(1);
     }

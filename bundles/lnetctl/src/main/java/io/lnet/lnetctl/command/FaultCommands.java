@@ -49,7 +49,7 @@ record FaultCommands(Invocation invocation) implements Group {
         @Option(
                 names = {"-r", "--rate"},
                 paramLabel = "N",
-                description = "One in N of them.")
+                description = "The first of every N of them.")
         int rate;
 
         @Option(

@@ -172,6 +172,13 @@ final class Invocation {
         out.write(json ? Json.write(document) : layout.write(document));
     }
 
+    /** Scripts that were written for Lustre take any output for a sign that the list has items. */
+    void printUnlessEmpty(Layout layout, Block list) {
+        if (json || !layout.write(list).endsWith(": []\n")) {
+            print(layout, list);
+        }
+    }
+
     void warn(String warning) {
         err.write("warning: " + warning + "\n");
     }

@@ -51,7 +51,7 @@ record RouteCommands(Invocation invocation) {
                 && passes(gateway, route.gateway())
                 && passes(hops, route.hops())
                 && passes(priority, route.priority());
-        invocation.print(Layout.WIDE, new Shows(invocation).routes(wanted, verbose));
+        invocation.printUnlessEmpty(Layout.WIDE, new Shows(invocation).routes(wanted, verbose));
     }
 
     @Command(

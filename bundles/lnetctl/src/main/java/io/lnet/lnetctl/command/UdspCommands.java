@@ -31,7 +31,8 @@ record UdspCommands(Invocation invocation) {
         if (only != null && (only < 0 || only >= rules.size())) {
             throw new CommandFailure(Errno.ENOENT, "no rule has idx " + only);
         }
-        invocation.print(Layout.CLASSIC, new Block().put("udsp", only == null ? rules : List.of(rules.get(only))));
+        invocation.printUnlessEmpty(
+                Layout.CLASSIC, new Block().put("udsp", only == null ? rules : List.of(rules.get(only))));
     }
 
     @Command(

@@ -16,6 +16,7 @@ import io.lnet.testkit.sim.SimulatedPlatform;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,7 @@ class LiveRouterTest {
     private final SimulatedNetwork network = new SimulatedNetwork(988);
     private final ScriptedConsole console = new ScriptedConsole();
     private final LustreFormat format = new LustreFormat();
+    private final List<SimulatedPlatform> hosts = new ArrayList<>();
     private final Router router = start(CONF, "10.0.0.1", "10.1.0.1", "10.0.1.1", "fd00::1");
     private final Router client = start("options lnet networks=tcp(eth0) routes=\"tcp1 10.0.0.1@tcp\"", "10.0.0.2");
     private final Lnetctl lnetctl = new Lnetctl(Services.of(
@@ -154,7 +156,7 @@ class LiveRouterTest {
         assertThat(flat("import --show f")).startsWith("route: - net: tcp7");
         ok("import --del f");
 
-        assertThat(ok("route show")).isEqualTo("route: []\n");
+        assertThat(ok("route show") + ok("udsp show")).isEmpty();
     }
 
     @Test
@@ -316,6 +318,13 @@ class LiveRouterTest {
     }
 
     @Test
+    void aLinkThatHasJustGoneDownShowsAtOnce() {
+        hosts.getFirst().setLink("eth1", false);
+
+        assertThat(flat("net show -n tcp1")).contains("status: down");
+    }
+
+    @Test
     void anInterfacePrevailsOverTheNidOfAnotherNode() {
         console.write("f", "net: [{net type: tcp2, local NI(s): [{nid: 10.0.1.99@tcp2, interfaces: eth2}]}]");
         ok("import f");
@@ -363,6 +372,7 @@ class LiveRouterTest {
 
     private Router start(String conf, String... addresses) {
         SimulatedPlatform host = network.addHost(2);
+        hosts.add(host);
         for (int i = 0; i < addresses.length; i++) {
             host.addInterface("eth" + i, addresses[i]);
         }

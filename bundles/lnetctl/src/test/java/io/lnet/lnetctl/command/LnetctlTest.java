@@ -50,7 +50,7 @@ class LnetctlTest {
             route show --priority 0                             | route | 0
             """)
     void filtersByLustresFlagsAndTheirPrefixes(String command, String key, int items) {
-        assertThat((List<?>) at(run(command).out(), key)).hasSize(items);
+        assertThat((List<?>) at(run(command + " --json").out(), key)).hasSize(items);
     }
 
     @ParameterizedTest

@@ -85,6 +85,10 @@ public final class Drain {
         return RecentRpcs.awaitReply(loops, sinceNs, untilNs);
     }
 
+    boolean sawLockCallbackSince(long timeNs) {
+        return RecentRpcs.askedForLock(loops, timeNs);
+    }
+
     private long timeToNoticeNs() {
         return tables.settings().nanos(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL) + CHECK_ALLOWANCE_NS;
     }

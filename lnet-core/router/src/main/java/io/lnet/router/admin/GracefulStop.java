@@ -36,6 +36,9 @@ public final class GracefulStop {
      */
     private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(2);
 
+    /** A client with no route cannot give a lock back, so some request is then unlikely to be answered at all. */
+    private static final long LIMIT_AFTER_LOCK_CALLBACK_NS = TimeUnit.SECONDS.toNanos(1);
+
     /** With another router, servers go on sending here until they are told, and then need as long again to leave. */
     private static final long SERVERS_NS = TimeUnit.MILLISECONDS.toNanos(1500);
 
@@ -103,6 +106,7 @@ public final class GracefulStop {
 
     private boolean serversHaveAnswered(long waitedNs, boolean quiet) {
         return waitedNs >= LIMIT_NS
+                || (quiet && waitedNs >= LIMIT_AFTER_LOCK_CALLBACK_NS && drain.sawLockCallbackSince(toldClientsNs))
                 || (waitedNs >= (quiet ? QUIET_NS : SERVERS_NS)
                         && !drain.awaitsReplyToRequestBetween(startNs, Long.MAX_VALUE));
     }

@@ -58,8 +58,11 @@ public record RouterAdministration(
 
     @Override
     public CompletableFuture<List<NiStatus>> nis() {
-        return afterVisitingLoops(
-                () -> localNis.states().stream().map(this::status).toList());
+        return afterVisitingLoops(() -> {
+            // Whoever asks may have just changed a link, and the next regular look can be a second away.
+            localNis.refresh();
+            return localNis.states().stream().map(this::status).toList();
+        });
     }
 
     @Override

@@ -41,7 +41,7 @@ public final class FaultRules {
 
         synchronized boolean hits(MessageType type, long nowNs) {
             matched++;
-            if (rule.rate() > 0 ? matched % rule.rate() != 0 : nowNs < nextHitNs) {
+            if (rule.rate() > 0 ? (matched - 1) % rule.rate() != 0 : nowNs < nextHitNs) {
                 return false;
             }
             nextHitNs = nowNs + rule.interval().toNanos();

@@ -20,12 +20,15 @@ public final class RecentRpcs {
 
     private static final long REPLY_PORTALS = RpcHead.portals(4, 10, 25);
 
+    private static final long LOCK_CALLBACK_PORTAL = RpcHead.portals(15);
+
     /** A reply's match bits are its request's, plus one for each further MiB of its bulk. */
     private static final int PART_BITS = 6;
 
     private final RpcHead head = new RpcHead();
     private final Ring requests = new Ring();
     private final Ring replies = new Ring();
+    private volatile long lockCallbackNs = Long.MIN_VALUE;
 
     private static final class Ring {
         /** Ids and times in turn. A node that forwards no RPC has none. */
@@ -71,6 +74,8 @@ public final class RecentRpcs {
             boolean isRead =
                     message.pipe() == null && head.read(message.slab.memory(), message.offset, header.payloadLength());
             requests.add(isRead ? head.replyMatchBits(header) : header.matchBits(), nowNs);
+        } else if (RpcHead.isPutTo(LOCK_CALLBACK_PORTAL, header)) {
+            lockCallbackNs = nowNs;
         }
     }
 
@@ -84,5 +89,10 @@ public final class RecentRpcs {
         all.forEach(
                 each -> each.replies.idsBetween(knownSinceNs, Long.MAX_VALUE).forEach(open::remove));
         return !open.isEmpty();
+    }
+
+    /** Whether a server has asked a client for a lock since that time. */
+    public static boolean askedForLock(List<RouterLoop> loops, long sinceNs) {
+        return loops.stream().anyMatch(loop -> loop.inbound().rpcs.lockCallbackNs >= sinceNs);
     }
 }

@@ -1,4 +1,4 @@
-/** The policy that docs/policies.md walks through. The distribution does not ship it. */
+/** The policy that docs/extending/writing-a-policy.md walks through. The distribution does not ship it. */
 @NullMarked
 package io.lnet.policy.example;
 

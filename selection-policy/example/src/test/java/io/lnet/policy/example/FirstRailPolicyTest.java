@@ -25,6 +25,8 @@ class FirstRailPolicyTest {
     void theGuideShowsTheCodeAsItIs() throws IOException {
         String source = Files.readString(Path.of("src/main/java/io/lnet/policy/example/FirstRailPolicy.java"));
 
-        assertThat(Path.of("../../docs/policies.md")).content().contains(source.substring(source.indexOf("/**")));
+        assertThat(Path.of("../../docs/extending/writing-a-policy.md"))
+                .content()
+                .contains(source.substring(source.indexOf("/**")));
     }
 }

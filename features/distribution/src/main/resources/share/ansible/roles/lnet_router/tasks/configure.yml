@@ -11,7 +11,7 @@
     content: "version 1\n"
     dest: "{{ lnet_router_unfinished_file }}"
     mode: "0644"
-  when: lnet_router_installation is changed or lnet_router_options is changed
+  when: lnet_router_has_new_package | bool or lnet_router_options is changed
 
 - name: Write lnet.conf, if the installed release accepts it
   ansible.builtin.copy:
@@ -38,7 +38,7 @@
       # A new release may have keys that the running one does not know.
       failed_when: >-
         lnet_router_applied.rc != 0 and 'until the router restarts' not in lnet_router_applied.stderr
-        and not ('unknown key' in lnet_router_applied.stderr and lnet_router_installation is changed)
+        and not ('unknown key' in lnet_router_applied.stderr and lnet_router_has_new_package | bool)
   rescue:
     - name: Put back the file that works, so that a restart does no harm
       ansible.builtin.copy:

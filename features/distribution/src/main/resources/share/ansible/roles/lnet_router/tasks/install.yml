@@ -1,4 +1,10 @@
 ---
+- name: Check the name of the package
+  ansible.builtin.assert:
+    that: lnet_router_package[-4:] in ['', '.deb', '.rpm']
+    fail_msg: lnet_router_package must name a deb or an rpm
+    quiet: true
+
 - name: Make the role's directory
   ansible.builtin.file:
     path: "{{ lnet_router_unfinished_file | dirname }}"
@@ -13,15 +19,28 @@
   register: lnet_router_copy
   when: lnet_router_package | length > 0
 
-- name: Install the package
-  ansible.builtin.package: "{{ from_repository if lnet_router_copy is skipped else from_file[ansible_pkg_mgr == 'apt'] }}"
-  vars:
-    from_repository: {name: lnet-router, state: "{{ lnet_router_package_state }}"}
-    from_file:
-      true: {deb: "{{ lnet_router_copy.dest | default('') }}", allow_downgrade: true}
-      # The file comes from the administrator, and not from a repository with a key.
-      false: {name: "{{ lnet_router_copy.dest | default('') }}", allow_downgrade: true, disable_gpg_check: true}
-  register: lnet_router_installation
+- name: Install the deb
+  ansible.builtin.apt:
+    deb: "{{ lnet_router_copy.dest }}"
+    allow_downgrade: true
+  register: lnet_router_deb
+  when: lnet_router_package.endswith('.deb')
+
+- name: Install the rpm
+  ansible.builtin.dnf:
+    name: "{{ lnet_router_copy.dest }}"
+    allow_downgrade: true
+    # The file comes from the administrator, and not from a repository with a key.
+    disable_gpg_check: true
+  register: lnet_router_rpm
+  when: lnet_router_package.endswith('.rpm')
+
+- name: Install from the host's repositories
+  ansible.builtin.package:
+    name: lnet-router
+    state: "{{ lnet_router_package_state }}"
+  register: lnet_router_from_repository
+  when: lnet_router_package | length == 0
 
 - name: Read the installed version
   ansible.builtin.command: "{{ lnet_router_ctl }} --version"

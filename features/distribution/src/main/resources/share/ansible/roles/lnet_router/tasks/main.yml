@@ -13,8 +13,8 @@
 - name: Drain, restart, test and enable
   ansible.builtin.import_tasks: restart.yml
   when: >-
-    lnet_router_unfinished.stat.exists or lnet_router_installation is changed or lnet_router_options is changed
-    or lnet_router_running.stdout.split()[-1:] != lnet_router_installed.stdout.split()[-1:]
+    lnet_router_unfinished.stat.exists or lnet_router_has_new_package | bool or lnet_router_options is changed
+    or lnet_router_running.rc != 0 or (lnet_router_running.stdout | from_yaml).version != lnet_router_installed.stdout.split()[-1]
     or 'until the router restarts' in lnet_router_applied.stderr | default('')
 
 - name: Start the router at boot

@@ -20,7 +20,7 @@ import java.util.Set;
 
 /**
  * An LND's tunables, as its jar declares them in {@link #resourceOf a text file}. Tools read that file without running any
- * of the LND's code. docs/writing-an-lnd.md gives its format.
+ * of the LND's code. docs/extending/writing-an-lnd.md gives its format.
  *
  * @param module the kernel module whose options in a modprobe file are this LND's; empty if there is none
  * @param aliases the keys of the module options that have another name
