@@ -54,6 +54,14 @@ class HostPlacementTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"[]", "'[]'"})
+    void anEmptyCptIsRefused(String list) {
+        assertThatThrownBy(() ->
+                        Samples.combine("net: [{net type: tcp, local NI(s): [{interfaces: eth0, CPT: " + list + "}]}]"))
+                .hasMessageContaining("the list is empty");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "class/infiniband/hfi1_0, 32",
         "class/infiniband/qib0, 32",

@@ -194,6 +194,11 @@ public class EightNis {
         }
 
         @Override
+        public int busyPercent() {
+            return 0;
+        }
+
+        @Override
         public void execute(Runnable task) {
             throw new UnsupportedOperationException();
         }

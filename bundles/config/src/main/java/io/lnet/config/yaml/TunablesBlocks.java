@@ -25,6 +25,9 @@ final class TunablesBlocks {
                 .distinct()
                 .sorted()
                 .toList();
+        owner.find("CPT").filter(entry -> partitions.isEmpty()).ifPresent(entry -> {
+            throw entry.refuse("the list is empty; leave the key out to use every partition");
+        });
         return settingsOf(reading.lnd(net.type()), owner, reading.warnings()).on(partitions);
     }
 

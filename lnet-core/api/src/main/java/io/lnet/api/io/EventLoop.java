@@ -23,6 +23,9 @@ public interface EventLoop extends Executor {
     /** A monotonic clock that all of a node's loops share, read once for each batch of events. It is never negative. */
     long nowNs();
 
+    /** For how much of the last milliseconds it has not been waiting, from 0 to 100. Any thread may call. */
+    int busyPercent();
+
     /** Runs the task later on this loop, in order for each caller, without allocating. Any thread may call. */
     @Override
     void execute(Runnable task);

@@ -1,5 +1,6 @@
 package io.lnet.api.io;
 
+import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -45,7 +46,26 @@ public interface StreamSocket {
     /** Like {@link #write(IoVector)}, with the pipe's bytes from the offset on behind the head. */
     int write(IoVector head, Pipe from, int offset);
 
-    /** All that it has taken. This makes no system call. */
+    /**
+     * Has another loop make a read, so that this one can go on. The memory is not to be touched, nor the socket read, before
+     * {@link #finishRead}. The wish to read is off meanwhile, and then on, with a call to {@link SocketHandler#onReadable}. Detaching
+     * or closing the socket completes it at once, without that call.
+     */
+    void delegateRead(EventLoop helper, MemorySegment into, long offset, int bytes);
+
+    void delegateRead(EventLoop helper, Pipe into, int bytes);
+
+    /** What the delegated read has returned. */
+    int finishRead();
+
+    /** Like a {@linkplain #delegateRead delegated read}, with {@link SocketHandler#onWritable}. */
+    void delegateWrite(EventLoop helper, MemorySegment from, long offset, int bytes);
+
+    void delegateWrite(EventLoop helper, Pipe from, int offset, int bytes);
+
+    int finishWrite();
+
+    /** All that it has taken. This makes no system call, unless it must complete a delegated write. */
     long writtenBytes();
 
     /** The bytes written that the peer's TCP has not yet acknowledged. Once it is closed, those that it had not by then. */

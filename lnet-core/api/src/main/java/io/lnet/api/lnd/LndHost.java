@@ -15,6 +15,9 @@ public interface LndHost {
     /** The loop that owns a neighbour: all its connections live there, and all sends to it are made there. */
     EventLoop loopOf(Nid neighbour);
 
+    /** The loop that many places after the neighbour's own, in the ring of those that serve its net. */
+    EventLoop loopAfter(Nid neighbour, int places);
+
     /** The settings in force. They can change, so ask each time. */
     GlobalSettings global();
 

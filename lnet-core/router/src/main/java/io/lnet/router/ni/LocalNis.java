@@ -70,6 +70,11 @@ public final class LocalNis implements LndAdministration {
         }
 
         @Override
+        public EventLoop loopAfter(Nid neighbour, int places) {
+            return platform.loops().get(tables.peers().loopAfter(neighbour, places));
+        }
+
+        @Override
         public GlobalSettings global() {
             return tables.settings().global();
         }

@@ -40,6 +40,7 @@ final class NativeLoop implements EventLoop {
     private final Queue<Interest> toRearm = new ArrayDeque<>(1024);
     private final RankedHeap<LoopTimer> timers = new RankedHeap<>();
     private final LogLimiter logLimiter = new LogLimiter();
+    private final LoadMeter load = new LoadMeter();
     private final Runnable afterEvents = this::runTimersAndTasks;
     private long nowNs;
     private boolean clockRead;
@@ -64,6 +65,11 @@ final class NativeLoop implements EventLoop {
     @Override
     public long nowNs() {
         return inLoop() ? nowNs : System.nanoTime() - CLOCK_ORIGIN_NS;
+    }
+
+    @Override
+    public int busyPercent() {
+        return load.percent(nowNs());
     }
 
     @Override
@@ -175,6 +181,8 @@ final class NativeLoop implements EventLoop {
     }
 
     private int millisToWait() {
+        long turnEndNs = System.nanoTime() - CLOCK_ORIGIN_NS;
+        load.worked(nowNs, turnEndNs);
         epoll.prepareToSleep();
         if (!tasks.isEmpty() || stopping) {
             return 0;
@@ -182,7 +190,7 @@ final class NativeLoop implements EventLoop {
         if (timers.isEmpty()) {
             return Epoll.NO_TIMEOUT;
         }
-        long leftNs = timers.first().rank() - (System.nanoTime() - CLOCK_ORIGIN_NS);
+        long leftNs = timers.first().rank() - turnEndNs;
         return Math.clamp(Math.ceilDiv(leftNs, NS_PER_MILLI), 0, Integer.MAX_VALUE);
     }
 

@@ -2,6 +2,7 @@ package io.lnet.router.platform;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import io.lnet.api.Errno;
 import io.lnet.api.ErrnoException;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.Pipe;
@@ -98,17 +99,31 @@ final class NativePipe implements Pipe {
         size = 0;
     }
 
-    /** Returns the bytes taken, 0 at the socket's end, or a negated errno. */
+    /** Returns the bytes taken, 0 at the socket's end, {@link #FULL}, or a negated errno. */
     int takeFrom(int socket, int bytes) {
+        int result = append(socket, bytes);
+        if (result != -Errno.EAGAIN) {
+            return result;
+        }
+        // The kernel gives one answer for an empty socket, a full pipe and urgent data. Bytes may have come since.
+        int waiting = Syscalls.current().peek(socket);
+        if (waiting <= 0) {
+            return waiting;
+        }
+        result = append(socket, bytes);
+        return result == -Errno.EAGAIN ? FULL : result;
+    }
+
+    private int append(int socket, int bytes) {
         clearFeed();
         int result = splice(socket, kept.in, bytes);
         size += Math.max(0, result);
         return result;
     }
 
-    /** Offers the socket the bytes from the offset on. Returns how many it took, or a negated errno. */
-    int giveTo(int socket, int offset) {
-        Objects.checkFromToIndex(offset, size, size);
+    /** Offers the socket that many bytes from the offset on. Returns how many it took, or a negated errno. */
+    int giveTo(int socket, int offset, int bytes) {
+        Objects.checkFromIndexSize(offset, bytes, size);
         int rest = size - offset;
         if (feedSize < rest) {
             clearFeed();
@@ -117,7 +132,7 @@ final class NativePipe implements Pipe {
         }
         discard(feed, feedSize - rest);
         feedSize = rest;
-        int result = splice(feed.out, socket, rest);
+        int result = splice(feed.out, socket, bytes);
         feedSize -= Math.max(0, result);
         return result;
     }

@@ -11,6 +11,7 @@ import io.lnet.api.io.Timer;
 import java.lang.foreign.MemorySegment;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,6 +46,13 @@ final class NativeSocket implements StreamSocket {
 
     /** Null until a pipe is first offered. */
     private @Nullable Boolean mayPipe;
+
+    /** These two are null unless a call has been delegated and its result not yet taken in. */
+    private @Nullable DelegatedCall reading;
+
+    private @Nullable DelegatedCall writing;
+    private int readResult;
+    private int writeResult;
 
     NativeSocket(NativeSockets owner, int fd, InetSocketAddress local, InetSocketAddress remote, int errno) {
         this.owner = owner;
@@ -81,6 +89,8 @@ final class NativeSocket implements StreamSocket {
     @Override
     public void detach() {
         if (attachment != null) {
+            finishRead();
+            finishWrite();
             attachment.cancel();
             attachment.stopExpecting();
             attachment = null;
@@ -107,25 +117,70 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public int read(Pipe into, int bytes) {
-        Syscalls syscalls = syscalls();
+        checkInLoop();
+        return mayPipe() ? received(((NativePipe) into).takeFrom(fd, bytes)) : Pipe.FULL;
+    }
+
+    private boolean mayPipe() {
         if (mayPipe == null) {
             mayPipe = !owner.mayBeLentPages();
         }
-        if (!mayPipe) {
-            return Pipe.FULL;
+        return mayPipe;
+    }
+
+    @Override
+    public void delegateRead(EventLoop helper, MemorySegment into, long offset, int bytes) {
+        reading = attached().beginDelegatedRead();
+        reading.start(helper, into, offset, bytes);
+    }
+
+    @Override
+    public void delegateRead(EventLoop helper, Pipe into, int bytes) {
+        if (mayPipe()) {
+            reading = attached().beginDelegatedRead();
+            reading.start(helper, (NativePipe) into, 0, bytes);
+        } else {
+            readResult = Pipe.FULL;
+            wantRead(false);
+            attached().loop.execute(attached().readDone);
         }
-        NativePipe pipe = (NativePipe) into;
-        int result = pipe.takeFrom(fd, bytes);
-        // The kernel gives one answer for an empty socket, a full pipe and urgent data. Bytes may have come since.
-        if (result == -Errno.EAGAIN) {
-            int waiting = syscalls.peek(fd);
-            if (waiting <= 0) {
-                return received(waiting);
-            }
-            result = pipe.takeFrom(fd, bytes);
-            return result == -Errno.EAGAIN ? Pipe.FULL : received(result);
+    }
+
+    @Override
+    public int finishRead() {
+        DelegatedCall call = reading;
+        if (call != null) {
+            reading = null;
+            readResult = received(call.complete());
         }
-        return received(result);
+        return readResult;
+    }
+
+    @Override
+    public void delegateWrite(EventLoop helper, MemorySegment from, long offset, int bytes) {
+        writing = attached().beginDelegatedWrite();
+        writing.start(helper, from, offset, bytes);
+    }
+
+    @Override
+    public void delegateWrite(EventLoop helper, Pipe from, int offset, int bytes) {
+        writing = attached().beginDelegatedWrite();
+        writing.start(helper, (NativePipe) from, offset, bytes);
+    }
+
+    @Override
+    public int finishWrite() {
+        DelegatedCall call = writing;
+        if (call != null) {
+            writing = null;
+            writeResult = taken(call.complete());
+        }
+        return writeResult;
+    }
+
+    private Attachment attached() {
+        checkInLoop();
+        return Objects.requireNonNull(attachment, "the socket is not attached");
     }
 
     @Override
@@ -140,7 +195,7 @@ final class NativeSocket implements StreamSocket {
             // EPIPE means that the peer had closed in order before it reset.
             return errno == 0 || errno == Errno.EPIPE ? END_OF_STREAM : -errno;
         }
-        return result > 0 ? result : failure(-result);
+        return result > 0 || result == Pipe.FULL ? result : failure(-result);
     }
 
     @Override
@@ -160,7 +215,7 @@ final class NativeSocket implements StreamSocket {
             return taken(ofHead);
         }
         writtenBytes += ofHead;
-        int ofPipe = taken(((NativePipe) from).giveTo(fd, offset));
+        int ofPipe = taken(((NativePipe) from).giveTo(fd, offset, from.size() - offset));
         return ofPipe < 0 && ofHead == 0 ? ofPipe : ofHead + Math.max(0, ofPipe);
     }
 
@@ -171,11 +226,14 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public long writtenBytes() {
+        // The counts of what is written and what is still queued must agree.
+        finishWrite();
         return writtenBytes;
     }
 
     @Override
     public int unacknowledgedBytes() {
+        finishWrite();
         return isClosed() ? unacknowledgedAtClose : syscalls().queuedBytes(fd, Libc.SIOCOUTQ);
     }
 
@@ -188,6 +246,7 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public int untransmittedBytes() {
+        finishWrite();
         return isClosed() ? discardedAtClose : syscalls().queuedBytes(fd, Libc.SIOCOUTQNSD);
     }
 
@@ -275,10 +334,14 @@ final class NativeSocket implements StreamSocket {
     }
 
     private Syscalls syscalls() {
+        checkInLoop();
+        return Syscalls.current();
+    }
+
+    private void checkInLoop() {
         if (attachment != null) {
             attachment.loop.checkInLoop();
         }
-        return Syscalls.current();
     }
 
     private int failure(int cause) {
@@ -303,10 +366,36 @@ final class NativeSocket implements StreamSocket {
         private final SocketHandler handler;
         private @Nullable Timer patience;
         private int lowWater = 1;
+        private final Runnable readDone = () -> tellDone(READ);
+        private @Nullable DelegatedCall reads;
+        private @Nullable DelegatedCall writes;
 
         Attachment(NativeLoop loop, SocketHandler handler) {
             super(loop, fd);
             this.handler = handler;
+        }
+
+        DelegatedCall beginDelegatedRead() {
+            want(READ, false);
+            if (reads == null) {
+                reads = new DelegatedCall(loop, fd, false, readDone);
+            }
+            return reads;
+        }
+
+        DelegatedCall beginDelegatedWrite() {
+            want(WRITE, false);
+            if (writes == null) {
+                writes = new DelegatedCall(loop, fd, true, () -> tellDone(WRITE));
+            }
+            return writes;
+        }
+
+        private void tellDone(int event) {
+            if (equals(attachment) && !errorReported) {
+                want(event, true);
+                onEvents(event);
+            }
         }
 
         /** Waking for each packet of a large payload costs more than moving it. */
@@ -373,6 +462,10 @@ final class NativeSocket implements StreamSocket {
 
         /** We never shut down one direction, so a hang-up too means that the connection is gone. */
         private void onBroken() {
+            if (reading != null) {
+                // What it has read comes first, and the kernel repeats the event.
+                return;
+            }
             Syscalls syscalls = Syscalls.current();
             if (errno == 0) {
                 int pending = syscalls.get(fd, SocketOption.SO_ERROR);

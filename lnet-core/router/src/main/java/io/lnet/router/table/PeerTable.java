@@ -82,6 +82,12 @@ public final class PeerTable {
         return own == null ? scale(nid, loops) : own[scale(nid, own.length)];
     }
 
+    /** The index of the loop that many places after the owner, in the ring of those that serve the net. */
+    public int loopAfter(NidView nid, int places) {
+        int[] own = loopsByNet.get(nid.netValue());
+        return own == null ? (scale(nid, loops) + places) % loops : own[(scale(nid, own.length) + places) % own.length];
+    }
+
     public @Nullable PeerNi find(NidView nid) {
         AtomicReferenceArray<@Nullable PeerNi> table = slots;
         for (int i = scale(nid, table.length()); ; i = next(i, table)) {

@@ -3,6 +3,7 @@ package io.lnet.router.platform;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
@@ -10,8 +11,11 @@ import io.lnet.api.io.StreamSocket;
 import io.lnet.testkit.support.Bytes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
 /** What every platform's pipes do, and the wait for a whole payload. */
@@ -137,5 +141,95 @@ abstract class PipeContract extends PlatformContract {
 
         await(pair.server().heard);
         assertThat(on(loop(), pair.server().received::size)).isOne();
+    }
+
+    @Test
+    void anotherLoopCanWriteAPartOfAPipeAndOfMemory() {
+        Pipe pipe = pipeWithPayload();
+        MemorySegment memory = Arena.ofAuto().allocateFrom(JAVA_BYTE, PAYLOAD);
+        Pair pair = pair();
+        StreamSocket socket = pair.client().socket;
+
+        delegateAll(socket, 20, 120, at -> socket.delegateWrite(helper(), pipe, at, 120 - at), socket::finishWrite);
+        delegateAll(socket, 120, 170, at -> socket.delegateWrite(helper(), memory, at, 170 - at), socket::finishWrite);
+        run(socket::close);
+
+        assertThat(await(pair.server().ended)).isEqualTo(Arrays.copyOfRange(PAYLOAD, 20, 170));
+    }
+
+    @Test
+    void anotherLoopCanReadIntoAPipeAndIntoMemory() {
+        Pipe pipe = openPipe();
+        MemorySegment memory = Arena.ofAuto().allocate(200);
+        StreamSocket socket = socketWithPayload();
+        settle();
+
+        delegateAll(socket, 0, 120, at -> socket.delegateRead(helper(), pipe, 120 - at), socket::finishRead);
+        delegateAll(socket, 120, 200, at -> socket.delegateRead(helper(), memory, at, 200 - at), socket::finishRead);
+        settle();
+        assertThat(delegate(socket, () -> socket.delegateRead(helper(), memory, 0, 1), socket::finishRead))
+                .isEqualTo(StreamSocket.END_OF_STREAM);
+
+        run(() -> pipe.moveTo(memory, 0));
+        assertThat(memory.toArray(JAVA_BYTE)).isEqualTo(PAYLOAD);
+    }
+
+    @Test
+    void closingCompletesADelegatedWriteOnceThoughItsHelperStandsStill() {
+        MemorySegment memory = Arena.ofAuto().allocateFrom(JAVA_BYTE, PAYLOAD);
+        Pair pair = pair();
+        StreamSocket socket = pair.client().socket;
+        CompletableFuture<Void> goOn = new CompletableFuture<>();
+        helper().execute(() -> helper().pauseUntil(goOn, Duration.ofMinutes(1), () -> {}));
+
+        run(() -> {
+            socket.delegateWrite(helper(), memory, 0, 200);
+            socket.close();
+        });
+        goOn.complete(null);
+
+        await(CompletableFuture.runAsync(() -> {}, helper()));
+        assertThat(on(loop(), socket::writtenBytes)).isEqualTo(200);
+        assertThat(await(pair.server().ended)).isEqualTo(PAYLOAD);
+    }
+
+    private EventLoop helper() {
+        return platform().loops().getLast();
+    }
+
+    private void delegateAll(StreamSocket socket, int from, int to, IntConsumer startAt, IntSupplier finish) {
+        for (int done = from; done < to; ) {
+            int at = done;
+            int count = delegate(socket, () -> startAt.accept(at), finish);
+            assertThat(count).isBetween(0, to - at);
+            done += count;
+        }
+    }
+
+    /** Starts a delegated call, and finishes it at the socket's next event. */
+    private int delegate(StreamSocket socket, Runnable start, IntSupplier finish) {
+        CompletableFuture<Integer> result = new CompletableFuture<>();
+        run(() -> {
+            socket.detach();
+            socket.attach(loop(), new SocketHandler() {
+                @Override
+                public void onReadable() {
+                    socket.detach();
+                    result.complete(finish.getAsInt());
+                }
+
+                @Override
+                public void onWritable() {
+                    onReadable();
+                }
+
+                @Override
+                public void onError(int errno) {
+                    result.complete(-errno);
+                }
+            });
+            start.run();
+        });
+        return await(result);
     }
 }

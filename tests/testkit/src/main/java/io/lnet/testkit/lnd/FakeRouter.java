@@ -241,8 +241,14 @@ public class FakeRouter implements LndHost {
 
     @Override
     public EventLoop loopOf(Nid neighbour) {
+        return loopAfter(neighbour, 0);
+    }
+
+    @Override
+    public EventLoop loopAfter(Nid neighbour, int places) {
         return platform.loops()
-                .get(Math.floorMod(neighbour.digest(), platform.loops().size()));
+                .get(Math.floorMod(
+                        (long) neighbour.digest() + places, platform.loops().size()));
     }
 
     @Override

@@ -55,6 +55,12 @@ final class SimulatedLoop implements EventLoop {
         return scheduler.nowNs();
     }
 
+    /** Work takes no time here, so the seed decides. */
+    @Override
+    public int busyPercent() {
+        return scheduler.random().nextInt(101);
+    }
+
     @Override
     public void execute(Runnable task) {
         tasks.add(task);

@@ -56,13 +56,13 @@ final class SimulatedPipe implements Pipe {
         return count;
     }
 
-    int giveTo(StreamSocket socket, IoVector head, int offset) {
-        Objects.checkFromToIndex(offset, size, size);
+    int giveTo(StreamSocket socket, IoVector head, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, size);
         vector.clear();
         for (int i = 0; i < head.count(); i++) {
             vector.add(head.segment(i), head.offset(i), head.length(i));
         }
-        return socket.write(vector.add(bytes, offset, size - offset));
+        return socket.write(vector.add(bytes, offset, length));
     }
 
     private boolean makeRoom(int more) {

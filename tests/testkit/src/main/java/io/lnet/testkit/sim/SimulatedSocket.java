@@ -12,6 +12,9 @@ import io.lnet.api.io.StreamSocket;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One end of an in-memory connection. Bytes are unacknowledged until they fit in the other end's receive buffer. */
@@ -34,6 +37,8 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     private final ArrayDeque<Segment> unsent = new ArrayDeque<>();
     private final ByteQueue received = new ByteQueue();
     private final Runnable transmitter = this::transmit;
+    private final Delegated reading = new Delegated();
+    private final Delegated writing = new Delegated();
     private @Nullable SimulatedSocket peer;
     private @Nullable SimulatedLoop loop;
     private @Nullable SocketHandler handler;
@@ -51,6 +56,8 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     private boolean peerFinished;
     private boolean errorReported;
     private boolean closed;
+    private boolean isLent;
+    private int detachments;
 
     /** Bytes on their way; an empty one ends the stream. */
     private static final class Segment {
@@ -60,6 +67,40 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
         Segment(long arrivalNs, byte[] bytes) {
             this.arrivalNs = arrivalNs;
             this.bytes = bytes;
+        }
+    }
+
+    /** A read or a write that happens in a step of another loop. */
+    private final class Delegated {
+        private @Nullable IntSupplier due;
+        private boolean isUntold;
+        private int result;
+
+        void start(EventLoop helper, IntSupplier call, Consumer<SocketHandler> tell) {
+            SimulatedLoop home = Objects.requireNonNull(loop);
+            int stay = detachments;
+            due = call;
+            isUntold = true;
+            helper.execute(() -> {
+                complete();
+                home.execute(() -> {
+                    if (stay == detachments && handler != null && !errorReported) {
+                        isUntold = false;
+                        tell.accept(handler);
+                    }
+                });
+            });
+        }
+
+        int complete() {
+            IntSupplier call = due;
+            if (call != null) {
+                due = null;
+                isLent = true;
+                result = call.getAsInt();
+                isLent = false;
+            }
+            return result;
         }
     }
 
@@ -100,6 +141,10 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     @Override
     public void detach() {
         checkOwner();
+        reading.complete();
+        writing.complete();
+        reading.isUntold = false;
+        detachments++;
         loop = null;
         handler = null;
     }
@@ -174,7 +219,53 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
 
     @Override
     public int write(IoVector head, Pipe from, int offset) {
-        return ((SimulatedPipe) from).giveTo(this, head, offset);
+        return ((SimulatedPipe) from).giveTo(this, head, offset, from.size() - offset);
+    }
+
+    @Override
+    public void delegateRead(EventLoop helper, MemorySegment into, long offset, int bytes) {
+        delegateRead(helper, () -> read(new IoVector(1).add(into, offset, bytes)));
+    }
+
+    @Override
+    public void delegateRead(EventLoop helper, Pipe into, int bytes) {
+        delegateRead(helper, () -> read(into, bytes));
+    }
+
+    private void delegateRead(EventLoop helper, IntSupplier call) {
+        wantRead(false);
+        reading.start(helper, call, target -> {
+            wantRead(true);
+            target.onReadable();
+        });
+    }
+
+    @Override
+    public int finishRead() {
+        return reading.complete();
+    }
+
+    @Override
+    public void delegateWrite(EventLoop helper, MemorySegment from, long offset, int bytes) {
+        delegateWrite(helper, () -> write(new IoVector(1).add(from, offset, bytes)));
+    }
+
+    @Override
+    public void delegateWrite(EventLoop helper, Pipe from, int offset, int bytes) {
+        delegateWrite(helper, () -> ((SimulatedPipe) from).giveTo(this, new IoVector(0), offset, bytes));
+    }
+
+    private void delegateWrite(EventLoop helper, IntSupplier call) {
+        wantWrite(false);
+        writing.start(helper, call, target -> {
+            wantWrite(true);
+            target.onWritable();
+        });
+    }
+
+    @Override
+    public int finishWrite() {
+        return writing.complete();
     }
 
     @Override
@@ -275,7 +366,7 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
             target.onReadable();
         } else if (writable) {
             target.onWritable();
-        } else if (errno != 0) {
+        } else if (errno != 0 && !reading.isUntold) {
             errorReported = true;
             target.onError(errno);
         } else {
@@ -421,7 +512,7 @@ final class SimulatedSocket implements StreamSocket, ReadySource {
     }
 
     private void checkOwner() {
-        if (loop != null) {
+        if (loop != null && !isLent) {
             loop.checkInLoop("a socket");
         }
     }

@@ -18,6 +18,8 @@ public enum Counter {
     ZC_REQUESTS_RECEIVED,
     READS,
     WRITES,
+    /** Reads and writes that another loop made. */
+    DELEGATED_CALLS,
     /** Sent from a pipe, so never copied. */
     PAYLOADS_SPLICED,
     /** Payloads that were given a pipe, and had to be copied after all. */

@@ -35,13 +35,14 @@ final class Connection implements SocketHandler, HandedOver {
             AwaitedAcks acks,
             DeadlineTimer deadlines,
             ConnectionTerms terms,
+            HelperLoop helper,
             Siblings siblings) {
         this.context = context;
         this.terms = terms;
         this.siblings = siblings;
-        this.sender = new Sender(context, workspace, transmits, acks, deadlines, terms, this::onError);
+        this.sender = new Sender(context, workspace, transmits, acks, deadlines, terms, helper, this::onError);
         this.receiver = new Receiver(
-                context, workspace, acks, deadlines, terms, cookie -> siblings.acknowledge(cookie, sender));
+                context, workspace, acks, deadlines, terms, helper, cookie -> siblings.acknowledge(cookie, sender));
     }
 
     void open() {
@@ -87,6 +88,13 @@ final class Connection implements SocketHandler, HandedOver {
     public void onError(int errno) {
         HealthStatus status = errno == Errno.ETIMEDOUT ? HealthStatus.REMOTE_TIMEOUT : HealthStatus.LOCAL_ERROR;
         siblings.failed(errno, status, Errno.describe(errno));
+    }
+
+    void detach() {
+        terms.socket().detach();
+        receiver.takeInDelegatedRead();
+        sender.takeInDelegatedWrite();
+        sender.stop();
     }
 
     void close() {

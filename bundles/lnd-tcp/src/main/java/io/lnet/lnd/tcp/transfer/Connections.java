@@ -71,7 +71,8 @@ public final class Connections implements Connection.Siblings, HandedOver {
     }
 
     private Connection add(ConnectionTerms terms) {
-        open.add(new Connection(context, workspace, transmits, acks, deadlines, terms, this));
+        HelperLoop helper = new HelperLoop(context.loop(), context.router().loopAfter(peer, count(terms.type())));
+        open.add(new Connection(context, workspace, transmits, acks, deadlines, terms, helper, this));
         return open.getLast();
     }
 
@@ -351,10 +352,7 @@ public final class Connections implements Connection.Siblings, HandedOver {
     }
 
     public void detach() {
-        for (Connection connection : open) {
-            connection.terms.socket().detach();
-            connection.sender.stop();
-        }
+        open.forEach(Connection::detach);
     }
 
     public void attach() {

@@ -50,12 +50,14 @@ final class Receiver implements HandedOver {
     private final DeadlineTimer deadlines;
     private final ConnectionTerms terms;
     private final StreamSocket socket;
+    private final HelperLoop helper;
     private final int version;
     private final AckRequests ackRequests;
     private final int lnetBytes;
     private final boolean bigEndian;
     private State state = State.HEADERS;
     private boolean paused;
+    private boolean isDelegated;
     private long lastReadNs;
 
     /** Unlike the time above, this is not moved by waiting for the router. */
@@ -96,7 +98,9 @@ final class Receiver implements HandedOver {
             AwaitedAcks acks,
             DeadlineTimer deadlines,
             ConnectionTerms terms,
+            HelperLoop helper,
             AckRequests ackRequests) {
+        this.helper = helper;
         this.context = context;
         this.workspace = workspace;
         this.acks = acks;
@@ -124,9 +128,23 @@ final class Receiver implements HandedOver {
         try {
             int total = 0;
             for (int reads = 0; reads < READS_PER_EVENT && total < BYTES_PER_EVENT && state != State.WAITING; reads++) {
-                Pipe pipe = state == State.PAYLOAD ? message().pipe() : null;
-                int room = pipe == null ? scatter(ahead).totalBytes() : bytesToPlace();
-                int count = pipe == null ? socket.read(workspace.vector) : socket.read(pipe, room);
+                int room;
+                int count;
+                if (isDelegated) {
+                    isDelegated = false;
+                    room = bytesToPlace() - 1;
+                    count = socket.finishRead();
+                } else if (helper.isWorthWaking(bytesToPlace())) {
+                    // Only an event shows that there is something to read.
+                    if (reads == 0) {
+                        delegateRead();
+                    }
+                    break;
+                } else {
+                    Pipe pipe = state == State.PAYLOAD ? message().pipe() : null;
+                    room = pipe == null ? scatter(ahead).totalBytes() : bytesToPlace();
+                    count = pipe == null ? socket.read(workspace.vector) : socket.read(pipe, room);
+                }
                 context.count(Counter.READS);
                 if (count == Pipe.FULL) {
                     context.count(Counter.PIPE_OVERFLOWS);
@@ -148,6 +166,27 @@ final class Receiver implements HandedOver {
             return 0;
         } finally {
             rest(ahead);
+        }
+    }
+
+    private void delegateRead() {
+        Pipe pipe = message().pipe();
+        int bytes = bytesToPlace() - 1;
+        if (pipe == null) {
+            socket.delegateRead(
+                    helper.loop(), message().slab().memory(), message().offset() + consumedBytes, bytes);
+        } else {
+            socket.delegateRead(helper.loop(), pipe, bytes);
+        }
+        isDelegated = true;
+        context.count(Counter.DELEGATED_CALLS);
+    }
+
+    /** Before a handover. If the read has failed, so will the successor's. */
+    void takeInDelegatedRead() {
+        if (isDelegated) {
+            isDelegated = false;
+            placedDirectly(Math.max(0, socket.finishRead()));
         }
     }
 

@@ -40,6 +40,8 @@ final class Sender implements HandedOver {
         IDLE,
         FLUSH_DEFERRED,
         AWAITING_ROOM,
+        /** Another loop is writing the first frame's payload. */
+        DELEGATED,
         CLOSED
     }
 
@@ -49,6 +51,7 @@ final class Sender implements HandedOver {
     private final AwaitedAcks acks;
     private final DeadlineTimer deadlines;
     private final StreamSocket socket;
+    private final HelperLoop helper;
     private final int version;
     private final IntConsumer onError;
     private final TransmitList<Transmit> queue = new TransmitList<>();
@@ -78,7 +81,9 @@ final class Sender implements HandedOver {
             AwaitedAcks acks,
             DeadlineTimer deadlines,
             ConnectionTerms terms,
+            HelperLoop helper,
             IntConsumer onError) {
+        this.helper = helper;
         this.context = context;
         this.workspace = workspace;
         this.transmits = transmits;
@@ -163,13 +168,12 @@ final class Sender implements HandedOver {
             return;
         }
         watchProgress();
-        int errno = greeting == null ? 0 : workspace.handshakeIo().write(socket, greeting);
-        if (errno == 0 && (greeting == null || !greeting.hasRemaining())) {
-            greeting = null;
-            errno = writeFrames();
-        }
+        int errno = state == State.DELEGATED ? finishDelegatedWrite() : writeAll();
         if (errno != 0) {
             onError.accept(errno);
+            return;
+        }
+        if (state == State.DELEGATED) {
             return;
         }
         boolean more = hasUnsent();
@@ -183,9 +187,34 @@ final class Sender implements HandedOver {
         return greeting != null || !queue.isEmpty();
     }
 
-    /** Returns 0 or an error number. */
+    /** Returns 0 or an error number, as do the next two. */
+    private int writeAll() {
+        int errno = greeting == null ? 0 : workspace.handshakeIo().write(socket, greeting);
+        if (errno != 0 || (greeting != null && greeting.hasRemaining())) {
+            return errno;
+        }
+        greeting = null;
+        return writeFrames();
+    }
+
+    private int finishDelegatedWrite() {
+        state = State.AWAITING_ROOM;
+        int taken = socket.finishWrite();
+        context.count(Counter.WRITES);
+        if (taken < 0) {
+            return -taken;
+        }
+        advance(taken);
+        return firstQueued().frameBytes() - firstWritten > 1 ? 0 : writeFrames();
+    }
+
     private int writeFrames() {
         for (int writes = 0; writes < WRITES_PER_FLUSH && !queue.isEmpty(); writes++) {
+            if (firstWritten >= firstQueued().headerBytes()
+                    && helper.isWorthWaking(firstQueued().frameBytes() - firstWritten)) {
+                delegateWrite();
+                break;
+            }
             Pipe pipe = gather();
             int offered = workspace.vector.totalBytes();
             int taken;
@@ -209,6 +238,27 @@ final class Sender implements HandedOver {
         return 0;
     }
 
+    private void delegateWrite() {
+        Message message = Objects.requireNonNull(firstQueued().message);
+        Pipe pipe = message.pipe();
+        int offset = firstWritten - firstQueued().headerBytes();
+        int bytes = firstQueued().payloadBytes() - offset - 1;
+        if (pipe == null) {
+            socket.delegateWrite(helper.loop(), message.slab().memory(), message.offset() + offset, bytes);
+        } else {
+            socket.delegateWrite(helper.loop(), pipe, offset, bytes);
+        }
+        state = State.DELEGATED;
+        context.count(Counter.DELEGATED_CALLS);
+    }
+
+    /** Before a handover. If the write has failed, so will the successor's. */
+    void takeInDelegatedWrite() {
+        if (state == State.DELEGATED) {
+            advance(Math.max(0, socket.finishWrite()));
+        }
+    }
+
     /** Fills the lane's vector. If the last frame's payload is in a pipe, it is left out, and the pipe is returned. */
     private @Nullable Pipe gather() {
         IoVector vector = workspace.vector.clear();
@@ -223,6 +273,9 @@ final class Sender implements HandedOver {
             transmit.writeHeaders(scratch, used);
             vector.add(scratch, (long) used + headerSkip, transmit.headerBytes() - headerSkip);
             used += transmit.headerBytes();
+            if (skip < transmit.headerBytes() && helper.isWorthWaking(transmit.payloadBytes())) {
+                return null;
+            }
             Message message = transmit.message;
             if (message != null && message.pipe() != null) {
                 return message.pipe();
