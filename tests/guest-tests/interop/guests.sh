@@ -25,7 +25,11 @@ bridge_of() {
 make_host_network() {
     local interface guest address
     # The router reads the state of its links here.
+    # The new sysfs would hide the control groups, which the tutorial's host needs.
+    exec 7</sys/fs/cgroup
     mount -t sysfs sysfs /sys
+    mount --no-canonicalize --rbind /proc/self/fd/7 /sys/fs/cgroup
+    exec 7<&-
     sysctl -q -w net.ipv4.ip_forward=0
     ip link set lo up
     ip link add front up type bridge

@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures the real distribution beside HAProxy and a direct connection. docs/maintaining/benchmarks.md gives the method. */
 public final class Bench {
-    /** Enough for the scenario with the most messages in flight. */
-    private static final int PEER_CREDITS = 64;
-
-    private static final int CHECKED_MESSAGES = 128;
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
     private final Testbed testbed;
@@ -71,11 +67,12 @@ public final class Bench {
     private void measure(Part part, Testbed own) throws IOException {
         switch (part) {
             case RELAY -> {
-                List<Contender> contenders = startContenders(own, findHaProxy());
+                RelayBench relays = new RelayBench(own, options, Wiring.loopback(own), findHaProxy());
                 for (Scenario scenario : Scenario.ALL) {
-                    report(compare(scenario, contenders));
+                    report(relays.compare(scenario));
                 }
             }
+            case VETH -> compareOverVeth(own);
             case POLICIES -> {
                 RailBench rails = new RailBench(own, options);
                 report(rails.onEqualRails());
@@ -98,6 +95,19 @@ public final class Bench {
                 report(part, all);
             }
             case GUEST -> report(part, GuestBench.run(own, options));
+        }
+    }
+
+    private void compareOverVeth(Testbed own) throws IOException {
+        if (!Namespace.isPossible()) {
+            System.out.println("The comparison over veth is left out: it needs root and iproute2.");
+            return;
+        }
+        RelayBench relays = new RelayBench(own, options, Wiring.veth(own), findHaProxy());
+        for (Scenario scenario : Scenario.ALL) {
+            if (scenario.workload().concurrency() > 1) {
+                report(relays.compare(scenario.onVeth()));
+            }
         }
     }
 
@@ -130,53 +140,6 @@ public final class Bench {
     private void report(Comparison comparison) {
         comparisons.add(comparison);
         System.out.println(TextReport.of(comparison));
-    }
-
-    private List<Contender> startContenders(Testbed own, HaProxy haProxy) throws IOException {
-        Tuning tuning = Tuning.withFreePorts(own, PEER_CREDITS);
-        RouterProcess router = new RouterProcess(own, tuning, "tcp", "tcp1", "o2ib");
-        List<Contender> contenders = new ArrayList<>();
-        Node client = router.addNode("tcp");
-        for (String net : List.of("tcp1", "o2ib")) {
-            contenders.add(new Contender(
-                    "router, tcp to " + net, Contender.Kind.ROUTER, client, router.addNode(net), router.child()));
-        }
-        for (int threads : options.brief() ? List.of(1) : List.of(1, 2)) {
-            for (HaProxy.Mode mode : HaProxy.Mode.values()) {
-                contenders.addAll(haProxy.start(own, tuning, mode, threads, 1));
-            }
-        }
-        Node near = Node.start(own, tuning, own.newNid("tcp"));
-        Node far = Node.start(own, tuning, own.newNid("tcp"));
-        contenders.add(new Contender("direct, no relay", Contender.Kind.DIRECT, near, far, null));
-        return contenders;
-    }
-
-    private Comparison compare(Scenario scenario, List<Contender> contenders) throws IOException {
-        Workload unchecked = scenario.workload().unchecked();
-        for (Contender contender : contenders) {
-            contender.measure(scenario.workload().withCount(CHECKED_MESSAGES));
-        }
-        for (Contender contender : contenders) {
-            if (contender.kind() == Contender.Kind.ROUTER) {
-                contender.measure(scenario.warmUp().withDuration(options.warmUpTime()));
-            }
-            Duration time = contender.kind() == Contender.Kind.ROUTER
-                    ? options.sampleTime().multipliedBy(2)
-                    : options.sampleTime().dividedBy(2);
-            contender.measure(unchecked.withDuration(time));
-        }
-        Workload timed = unchecked.withDuration(options.relaySampleTime());
-        List<List<Sample>> samples = Rounds.interleave(
-                options.relayRounds(),
-                contenders.stream()
-                        .<Testbed.Starter<Sample>>map(contender -> () -> contender.measure(timed))
-                        .toList());
-        List<Comparison.Series> series = IntStream.range(0, contenders.size())
-                .mapToObj(i -> new Comparison.Series(
-                        contenders.get(i).name(), contenders.get(i).kind(), samples.get(i)))
-                .toList();
-        return new Comparison(scenario, series);
     }
 
     private Map<String, String> describeSetup(@Nullable HaProxy haProxy) throws IOException {

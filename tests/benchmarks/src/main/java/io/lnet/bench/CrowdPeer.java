@@ -16,7 +16,7 @@ final class CrowdPeer {
     private static final long PING_BITS = 0x8000_0000_0000_0000L;
     private static final int PING_BYTES = PingCodec.bytesFor(16);
     private static final int PORTAL = 9;
-    private static final int CONTROL = 1;
+    
     private static final int SMALL_RECEIVE_BYTES = 128 << 10;
 
     private final Crowd crowd;
@@ -45,7 +45,7 @@ final class CrowdPeer {
     /** The types that follow CONTROL are BULK_IN and BULK_OUT. */
     void connect(int port, int connections) throws IOException {
         for (int i = 0; i < connections; i++) {
-            sockets.add(new CrowdSocket(crowd, this, port, CONTROL + i));
+            sockets.add(new CrowdSocket(crowd, this, port, SocklndBytes.CONTROL + i));
         }
     }
 
@@ -133,7 +133,11 @@ final class CrowdPeer {
     }
 
     private ByteBuffer describeSelf() {
-        return ByteBuffer.wrap(
-                PingCodec.encode(new PingInfo(true, true, false, 1, List.of(new PingInfo.Ni(nid, true)))));
+        return ByteBuffer.wrap(describe(nid));
+    }
+
+    /** What a node with that one NID answers to a ping. */
+    static byte[] describe(Nid only) {
+        return PingCodec.encode(new PingInfo(true, true, false, 1, List.of(new PingInfo.Ni(only, true))));
     }
 }

@@ -14,17 +14,6 @@ import java.util.ArrayDeque;
 
 /** One connection of a {@link CrowdPeer}: the handshake and frames of socklnd version 3. Payloads are skipped. */
 final class CrowdSocket {
-    private static final int REQUEST_MAGIC = 0xACCE7100;
-    private static final int REQUEST_BYTES = 16;
-    private static final int HELLO_MAGIC = 0x45726963;
-    private static final int HELLO_BYTES = 56;
-    private static final int HELLO_TYPE_OFFSET = 48;
-    private static final int VERSION = 3;
-    private static final int REFUSAL = -1;
-    private static final int NOOP = 0xC0;
-    private static final int LNET = 0xC1;
-    private static final int NOOP_BYTES = 24;
-    private static final int LNET_BYTES = NOOP_BYTES + Header.BYTES;
     private static final int BUFFERS_PER_WRITE = 64;
 
     private final Crowd crowd;
@@ -32,7 +21,7 @@ final class CrowdSocket {
     private final SocketChannel channel;
     private final SelectionKey key;
     private final ArrayDeque<ByteBuffer> output = new ArrayDeque<>();
-    private final byte[] unparsed = new byte[LNET_BYTES];
+    private final byte[] unparsed = new byte[SocklndBytes.FRAME_BYTES];
     private int unparsedBytes;
     private int toSkip;
     private boolean greeted;
@@ -41,22 +30,7 @@ final class CrowdSocket {
     CrowdSocket(Crowd crowd, CrowdPeer peer, int port, int type) throws IOException {
         this.crowd = crowd;
         this.peer = peer;
-        output.add(ByteBuffer.allocate(REQUEST_BYTES + HELLO_BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(REQUEST_MAGIC)
-                .putInt(1)
-                .putLong(peer.gateway().value())
-                .putInt(HELLO_MAGIC)
-                .putInt(VERSION)
-                .putLong(peer.nid().value())
-                .putLong(peer.gateway().value())
-                .putInt(Header.LUSTRE_PID)
-                .putInt(0)
-                .putLong(1)
-                .putLong(0)
-                .putInt(type)
-                .putInt(0)
-                .flip());
+        output.add(ByteBuffer.wrap(SocklndBytes.greeting(peer.nid(), peer.gateway(), type)));
         channel = SocketChannel.open(StandardProtocolFamily.INET);
         channel.configureBlocking(false);
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
@@ -71,8 +45,8 @@ final class CrowdSocket {
         if (output.isEmpty()) {
             crowd.flushLater(this);
         }
-        ByteBuffer frame = ByteBuffer.allocate(LNET_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        header.writeTo(MemorySegment.ofBuffer(frame.putInt(0, LNET)), NOOP_BYTES);
+        ByteBuffer frame = ByteBuffer.allocate(SocklndBytes.FRAME_BYTES);
+        SocklndBytes.writeFrame(MemorySegment.ofBuffer(frame), 0, header);
         output.add(frame);
         if (payload.hasRemaining()) {
             output.add(payload);
@@ -139,31 +113,26 @@ final class CrowdSocket {
         input.get(unparsed, 0, unparsedBytes);
     }
 
-    private boolean parseHello(ByteBuffer input) throws IOException {
-        if (input.remaining() < HELLO_BYTES) {
+    private boolean parseHello(ByteBuffer input) {
+        if (input.remaining() < SocklndBytes.HELLO_BYTES) {
             return false;
         }
-        if (input.getInt(0) != HELLO_MAGIC || input.getInt(HELLO_TYPE_OFFSET) == REFUSAL) {
-            throw new IOException("the router refused its HELLO");
-        }
-        toSkip = HELLO_BYTES;
+        SocklndBytes.typeOfHello(MemorySegment.ofBuffer(input), 0);
+        toSkip = SocklndBytes.HELLO_BYTES;
         greeted = true;
         peer.greeted();
         return true;
     }
 
-    private boolean parseFrame(ByteBuffer input) throws IOException {
-        if (input.remaining() < NOOP_BYTES) {
+    private boolean parseFrame(ByteBuffer input) {
+        if (input.remaining() < SocklndBytes.NOOP_BYTES) {
             return false;
         }
-        int type = input.getInt(input.position());
-        if (type == NOOP) {
-            toSkip = NOOP_BYTES;
-        } else if (type != LNET) {
-            throw new IOException("a frame of type " + type + " came");
-        } else if (input.remaining() >= LNET_BYTES) {
-            Header header = crowd.header.readFrom(MemorySegment.ofBuffer(input), NOOP_BYTES);
-            toSkip = LNET_BYTES + header.payloadLength();
+        if (SocklndBytes.isNoop(MemorySegment.ofBuffer(input), 0)) {
+toSkip = SocklndBytes.NOOP_BYTES;
+} else if (input.remaining() >= SocklndBytes.FRAME_BYTES) {
+            Header header = crowd.header.readFrom(MemorySegment.ofBuffer(input), SocklndBytes.NOOP_BYTES);
+            toSkip = SocklndBytes.FRAME_BYTES + header.payloadLength();
             peer.arrived(header);
         }
         return toSkip > 0;

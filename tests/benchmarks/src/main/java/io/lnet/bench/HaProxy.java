@@ -1,5 +1,10 @@
 package io.lnet.bench;
 
+import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
+import java.net.InetSocketAddress;
+import java.nio.ByteOrder;
+import java.net.InetAddress;
 import io.lnet.api.Nid;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +57,7 @@ final class HaProxy {
     }
 
     String version(Testbed testbed) throws IOException {
-        String banner = launch(testbed, testbed.newDirectory("haproxy-"), "-v").finish();
+        String banner = launch(testbed, List.of(), testbed.newDirectory("haproxy-"), "-v").finish();
         return banner.lines().findFirst().orElse("").replaceFirst(".*version (\\S+).*", "$1");
     }
 
@@ -65,31 +70,17 @@ final class HaProxy {
                 .limit(pairCount)
                 .toList();
         Testbed.Ports ports = testbed.freePorts();
-        String text = """
-                global
-                    maxconn 64
-                    nbthread %d
-                    %s
-                defaults
-                    mode tcp
-                    timeout connect 10s
-                    timeout client 1h
-                    timeout server 1h
-                    %s
-                """.formatted(threads, mode.global, mode.defaults)
-                + pairs.stream()
-                        .map(pair -> relay(pair.client(), pair.server(), ports.first(), ports.second())
-                                + relay(pair.server(), pair.client(), ports.second(), ports.first()))
-                        .collect(Collectors.joining());
-        Path directory = testbed.newDirectory("haproxy-");
-        Path config = Files.writeString(directory.resolve("haproxy.cfg"), text);
-        Child child = launch(testbed, directory, "-db", "-f", config.toString());
+        String listeners = pairs.stream()
+                .map(pair -> relay(pair.client(), pair.server(), ports.first(), ports.second())
+                        + relay(pair.server(), pair.client(), ports.second(), ports.first()))
+                .collect(Collectors.joining());
+        Child child = serve(testbed, List.of(), mode, threads, listeners);
         List<Contender> contenders = new ArrayList<>();
         for (Pair pair : pairs) {
             child.awaitReady(
-                    () -> isListening(pair.server(), ports.first()) && isListening(pair.client(), ports.second()));
+                    () -> isListening(child, pair.server().ipAddress(), ports.first()) && isListening(child, pair.client().ipAddress(), ports.second()));
             contenders.add(new Contender(
-                    "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads"),
+                    name(mode, threads),
                     Contender.Kind.HAPROXY,
                     Node.start(testbed, tuning.withAcceptPort(ports.first()), pair.client()),
                     Node.start(testbed, tuning.withAcceptPort(ports.second()), pair.server()),
@@ -98,8 +89,45 @@ final class HaProxy {
         return contenders;
     }
 
-    private Child launch(Testbed testbed, Path directory, String... arguments) throws IOException {
+    /** Passes the connections to each of the fronts on to the server in the same place. */
+    Child start(Testbed testbed, List<String> prefix, Mode mode, int threads, List<InetSocketAddress> fronts, List<InetSocketAddress> servers) throws IOException {
+        String listeners = IntStream.range(0, fronts.size())
+                .mapToObj(i -> "listen to%d\n    bind %s\n    server node %s\n".formatted(i, text(fronts.get(i)), text(servers.get(i))))
+                .collect(Collectors.joining());
+        Child child = serve(testbed, prefix, mode, threads, listeners);
+        child.awaitReady(() -> fronts.stream().allMatch(front -> isListening(child, front.getAddress(), front.getPort())));
+        return child;
+    }
+
+    private static String text(InetSocketAddress address) {
+        return address.getAddress().getHostAddress() + ":" + address.getPort();
+    }
+
+    static String name(Mode mode, int threads) {
+        return "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads");
+    }
+
+    private Child serve(Testbed testbed, List<String> prefix, Mode mode, int threads, String listeners) throws IOException {
+        String text = """
+                global
+                    maxconn 512
+                    nbthread %d
+                    %s
+                defaults
+                    mode tcp
+                    timeout connect 10s
+                    timeout client 1h
+                    timeout server 1h
+                    %s
+                """.formatted(threads, mode.global, mode.defaults);
+        Path directory = testbed.newDirectory("haproxy-");
+        Path config = Files.writeString(directory.resolve("haproxy.cfg"), text + listeners);
+        return launch(testbed, prefix, directory, "-db", "-f", config.toString());
+    }
+
+    private Child launch(Testbed testbed, List<String> prefix, Path directory, String... arguments) throws IOException {
         ProcessBuilder command = new ProcessBuilder(program.toString());
+        command.command().addAll(0, prefix);
         command.command().addAll(List.of(arguments));
         return testbed.start(() -> new Child("haproxy", command, directory.resolve("haproxy.out")));
     }
@@ -115,9 +143,9 @@ final class HaProxy {
     }
 
     /** It asks the kernel, since a trial connection would reach the node as a broken handshake. */
-    private static boolean isListening(Nid nid, int port) {
-        String entry = " %08X:%04X 00000000:0000 %s ".formatted(Integer.reverseBytes(nid.address()), port, LISTENING);
-        try (Stream<String> sockets = Files.lines(Path.of("/proc/net/tcp"))) {
+    private static boolean isListening(Child child, InetAddress address, int port) {
+        String entry = " %08X:%04X 00000000:0000 %s ".formatted(ByteBuffer.wrap(address.getAddress()).order(ByteOrder.nativeOrder()).getInt(), port, LISTENING);
+        try (Stream<String> sockets = Files.lines(Path.of("/proc/" + child.pid() + "/net/tcp"))) {
             return sockets.anyMatch(line -> line.contains(entry));
         } catch (IOException e) {
             throw new Failure("cannot list the sockets", e);

@@ -1,5 +1,12 @@
 package io.lnet.bench;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.foreign.Linker;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Arena;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import java.lang.foreign.SymbolLookup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +36,32 @@ final class Namespace {
     /** The words that make the command after them run inside. */
     List<String> enter() {
         return List.of("nsenter", "--target", Long.toString(pid()), "--net");
+    }
+
+    /** The sockets that the calling thread opens from now on are inside. */
+    @SuppressWarnings("restricted")
+    void enterWithThisThread() {
+        Linker linker = Linker.nativeLinker();
+        SymbolLookup libc = linker.defaultLookup();
+        MethodHandle open = linker.downcallHandle(libc.findOrThrow("open"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
+        MethodHandle setns = linker.downcallHandle(libc.findOrThrow("setns"), FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));
+        MethodHandle close = linker.downcallHandle(libc.findOrThrow("close"), FunctionDescriptor.ofVoid(JAVA_INT));
+        int result;
+        try (Arena arena = Arena.ofConfined()) {
+            int descriptor = (int) open.invokeExact(arena.allocateFrom("/proc/" + pid() + "/ns/net"), 0);
+            result = (int) setns.invokeExact(descriptor, 0);
+            close.invokeExact(descriptor);
+        } catch (Throwable e) {
+            throw new Failure("cannot call setns", e);
+        }
+        if (result != 0) {
+            throw new Failure("cannot enter the network of process " + pid());
+        }
+    }
+
+    /** Whether this user may make one. */
+    static boolean isPossible() throws IOException {
+        return new ProcessBuilder("sh", "-c", "unshare --net ip link >/dev/null 2>&1").start().onExit().join().exitValue() == 0;
     }
 
     /** Runs a shell script inside, and returns its output. */

@@ -5,7 +5,8 @@ import java.util.Locale;
 /** A part of the benchmarks, which a flag selects. They run in this order. */
 enum Part {
     RELAY("speed beside HAProxy"),
-    POLICIES("adaptive beside health-credits, and a rail that loses packets"),
+    VETH("the same over veth, in packets of 1,500 bytes; it needs root"),
+POLICIES("adaptive beside health-credits, and a rail that loses packets"),
     RELOAD("lnd reload under load"),
     WARMUP("the rate just after a start, and just after lnd reload"),
     ALLOCATION("heap allocation and collections in steady forwarding"),
@@ -41,6 +42,6 @@ enum Part {
     }
 
     boolean needsHaProxy() {
-        return this == RELAY || this == FAIRNESS;
+        return this == RELAY || this == VETH || this == FAIRNESS;
     }
 }

@@ -41,7 +41,8 @@ record Scenario(String title, Workload workload, List<Metric> metrics, List<Targ
                     "256-byte PUTs, one at a time",
                     puts(256, 1),
                     ALONE,
-                    List.of(tcp(Metric.P50, 1.1), tcp(Metric.P99, 1.5))));
+                    List.of(tcp(Metric.P50, 1.1), tcp(Metric.P99, 1.5))),
+            new Scenario("a file system's mix, 32 clients and 2 servers", Workload.of(Operation.MIXED, 0).withConcurrency(2), SMALL, List.of()));
 
     /** The least or the greatest ratio, as the metric has it, on the way to o2ib or to tcp. */
     record Target(Metric metric, boolean toO2ib, double ratio) {}
@@ -58,10 +59,27 @@ record Scenario(String title, Workload workload, List<Metric> metrics, List<Targ
         return Workload.of(Operation.PUT, bytes).withConcurrency(inFlight);
     }
 
+    /** Whether it is the mix of a file system, in which every client talks to every server. */
+    boolean isFileSystem() {
+        return workload.operation() == Operation.MIXED;
+    }
+
+    List<Exchange> exchanges() {
+        return exchangesOfAtMost(Header.MTU);
+    }
+
     /** The same code at a higher rate, so that the JVM's compiler has finished before its time would be counted. */
-    Workload warmUp() {
-        return Workload.of(workload.operation(), Math.min(workload.sizes().getFirst(), SMALLEST_SPLICED_BYTES))
-                .withConcurrency(workload.concurrency())
-                .unchecked();
+    List<Exchange> warmUp() {
+        return exchangesOfAtMost(SMALLEST_SPLICED_BYTES);
+    }
+
+    private List<Exchange> exchangesOfAtMost(int limit) {
+        int bytes = Math.min(workload.sizes().getFirst(), limit);
+        return isFileSystem() ? Exchange.FILE_SYSTEM : List.of(workload.operation() == Operation.GET ? Exchange.get(bytes) : Exchange.put(bytes));
+    }
+
+    /** The same over veth, where it has no targets. */
+    Scenario onVeth() {
+        return new Scenario(title + ", over veth", workload, metrics, List.of());
     }
 }
