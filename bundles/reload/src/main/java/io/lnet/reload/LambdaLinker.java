@@ -37,8 +37,7 @@ final class LambdaLinker implements WeavingHook {
 
     @Override
     public void weave(WovenClass woven) {
-        // The framework never again calls a hook that throws, and a class that cannot be read must fail as it would
-        // anyway.
+        // The framework never again calls a hook that throws. An unreadable class fails later by itself.
         if (woven.getBundleWiring().getBundle().equals(bundle)) {
             try {
                 woven.setBytes(

@@ -1,13 +1,14 @@
 package io.lnet.bench;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.net.InetSocketAddress;
+import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.router.platform.NativePlatform;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import io.lnet.api.NetType;
+
 /** Makes bare clients and servers. They share one thread, unless the host has processors to spare beside the relay's. */
 final class BareGenerator implements AutoCloseable {
     private final NativePlatform platform;
@@ -38,14 +39,21 @@ final class BareGenerator implements AutoCloseable {
         Nid gateway = router.nidOn(node.nid.net().toString());
         return gateway.net().type() == NetType.O2IB
                 ? BareIwarpLink.dial(node, gateway, tuning)
-                : BareTcpLink.dial(node, gateway, new InetSocketAddress(gateway.ipAddress(), tuning.acceptPort()), tuning.connsPerPeer());
+                : BareTcpLink.dial(
+                        node,
+                        gateway,
+                        new InetSocketAddress(gateway.ipAddress(), tuning.acceptPort()),
+                        tuning.connsPerPeer());
     }
 
     /** Starts a server that takes connections, and returns its address. */
     InetSocketAddress listen(Nid nid) {
         BareLoop loop = loops.getLast();
         InetSocketAddress anyPort = new InetSocketAddress(nid.ipAddress(), 0);
-        return loop.call("listening", () -> loop.sockets.listen(loop.events, anyPort, 16, BareTcpLink.acceptor(new BareNode(loop, nid))))
+        return loop.call(
+                        "listening",
+                        () -> loop.sockets.listen(
+                                loop.events, anyPort, 16, BareTcpLink.acceptor(new BareNode(loop, nid))))
                 .address();
     }
 
@@ -55,7 +63,8 @@ final class BareGenerator implements AutoCloseable {
         for (Nid nid : clients) {
             BareNode client = new BareNode(loops.getFirst(), nid);
             for (int i = 0; i < servers.size(); i++) {
-                flows.add(new BareRun.Flow(client, BareTcpLink.dial(client, servers.get(i), addresses.get(i), 1), servers.get(i)));
+                flows.add(new BareRun.Flow(
+                        client, BareTcpLink.dial(client, servers.get(i), addresses.get(i), 1), servers.get(i)));
             }
         }
         return flows;

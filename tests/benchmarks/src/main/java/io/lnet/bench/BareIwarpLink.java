@@ -1,24 +1,25 @@
 package io.lnet.bench;
 
-import java.nio.ByteOrder;
-import java.util.ArrayDeque;
-import io.lnet.testkit.verbs.IwarpFrames;
-import java.util.Map;
-import java.net.InetSocketAddress;
 import io.lnet.api.Nid;
-import java.util.Objects;
-import io.lnet.api.message.Header;
 import io.lnet.api.io.StreamSocket;
-import java.lang.foreign.MemorySegment;
-import java.util.Queue;
-import io.lnet.iwarp.IwarpSettings;
-import java.lang.foreign.ValueLayout;
-import java.util.HashMap;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.ProtocolViolation;
+import io.lnet.iwarp.IwarpSettings;
 import io.lnet.lnd.o2ib.wire.Frame;
 import io.lnet.lnd.o2ib.wire.FrameType;
 import io.lnet.lnd.o2ib.wire.Hello;
 import io.lnet.lnd.o2ib.wire.Limits;
+import io.lnet.testkit.verbs.IwarpFrames;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.net.InetSocketAddress;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+
 /** A bare node's o2iblnd connection to its gateway, over iWARP with no CRC. What is written to its sinks is skipped. */
 final class BareIwarpLink extends BareSocket implements BareLink {
     private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
@@ -61,7 +62,8 @@ final class BareIwarpLink extends BareSocket implements BareLink {
             StreamSocket socket = node.connect(new InetSocketAddress(gateway.ipAddress(), tuning.iwarpPort()));
             BareIwarpLink dialling = new BareIwarpLink(node, socket, gateway, tuning.peerCredits());
             Limits limits = Limits.of(tuning.peerCredits(), Frame.MAX_FRAGMENTS);
-            Hello hello = new Hello(FrameType.CONNREQ, Frame.VERSION, node.nid.value(), STAMP, gateway.value(), 0, limits);
+            Hello hello =
+                    new Hello(FrameType.CONNREQ, Frame.VERSION, node.nid.value(), STAMP, gateway.value(), 0, limits);
             dialling.attach();
             dialling.add(IwarpFrames.mpa(IwarpFrames.REQUEST_KEY, 0, 1, hello.encode(ByteOrder.LITTLE_ENDIAN, false)));
             return dialling;
@@ -88,7 +90,8 @@ final class BareIwarpLink extends BareSocket implements BareLink {
         int at = begin(FrameType.IMMEDIATE, bytes);
         message.writeTo(output, at + Frame.LNET_HEADER_AT);
         if (head.length > 0) {
-            MemorySegment.copy(head, 0, output, ValueLayout.JAVA_BYTE, at + Frame.PAYLOAD_AT, Math.min(head.length, bytes));
+            MemorySegment.copy(
+                    head, 0, output, ValueLayout.JAVA_BYTE, at + Frame.PAYLOAD_AT, Math.min(head.length, bytes));
         }
     }
 
@@ -144,7 +147,8 @@ final class BareIwarpLink extends BareSocket implements BareLink {
         if ((word >>> 24 & IwarpFrames.REJECT_FLAG) != 0) {
             throw new Failure("the router rejected it");
         }
-        gatewayStamp = Hello.decode(input.asSlice(at + IwarpFrames.MPA_HEADER_BYTES, dataBytes).toArray(ValueLayout.JAVA_BYTE))
+        gatewayStamp = Hello.decode(input.asSlice(at + IwarpFrames.MPA_HEADER_BYTES, dataBytes)
+                        .toArray(ValueLayout.JAVA_BYTE))
                 .sourceStamp();
         credits = depth;
         // On iWARP the router sends nothing until the end that dialled has.

@@ -1,6 +1,7 @@
 package io.lnet.bench;
 
 import io.lnet.api.message.Header;
+
 /** A bare node's connections to one neighbour. */
 interface BareLink {
     byte[] NO_HEAD = {};

@@ -1,17 +1,16 @@
 package io.lnet.bench;
 
-import java.lang.foreign.MemorySegment;
-import io.lnet.api.message.Header;
-import java.util.concurrent.CompletableFuture;
-import io.lnet.api.io.EventLoop;
-import java.util.Map;
-import io.lnet.api.io.Pipe;
-import java.lang.foreign.Arena;
-import java.util.HashMap;
 import io.lnet.api.ErrnoException;
-import java.util.concurrent.Callable;
-import io.lnet.api.io.Sockets;
+import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.Sockets;
+import io.lnet.api.message.Header;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
 /** One thread of the bare generator, with what its sockets share: a payload, and a pipe that discards without copying. */
 final class BareLoop {
     final EventLoop events;
@@ -22,7 +21,6 @@ final class BareLoop {
 
     /** Completes with the first failure of any loop. */
     final CompletableFuture<Failure> failure;
-
 
     BareLoop(EventLoop events, Sockets sockets, CompletableFuture<Failure> failure) {
         this.events = events;

@@ -1,12 +1,13 @@
 package io.lnet.bench;
 
-import io.lnet.api.NidView;
-import java.net.InetSocketAddress;
+import io.lnet.api.ErrnoException;
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.Header;
-import io.lnet.api.ErrnoException;
 import io.lnet.testkit.traffic.Rpcs;
+import java.net.InetSocketAddress;
+
 /** An end node that does the least that LNet asks: it answers, and checks headers only. It lives on one loop. */
 final class BareNode {
     private static final int BULK_PORTAL = 9;
@@ -48,9 +49,12 @@ final class BareNode {
 
     void ask(BareLink link, Nid server, Exchange exchange, long id) {
         switch (exchange.kind()) {
-            case PUT -> outgoing.asPut(BULK_PORTAL, 0, 0, 0, exchange.requestBytes()).handle(nid.value(), id);
-            case GET -> outgoing.asGet(BULK_PORTAL, 0, 0, exchange.responseBytes()).handle(nid.value(), id);
-            case RPC -> outgoing.asPut(REQUEST_PORTAL, id << ID_SHIFT, 0, exchange.responseBytes(), exchange.requestBytes());
+            case PUT ->
+                outgoing.asPut(BULK_PORTAL, 0, 0, 0, exchange.requestBytes()).handle(nid.value(), id);
+            case GET ->
+                outgoing.asGet(BULK_PORTAL, 0, 0, exchange.responseBytes()).handle(nid.value(), id);
+            case RPC ->
+                outgoing.asPut(REQUEST_PORTAL, id << ID_SHIFT, 0, exchange.responseBytes(), exchange.requestBytes());
         }
         send(link, server, exchange.kind() == Exchange.Kind.RPC ? request : BareLink.NO_HEAD);
     }

@@ -1,15 +1,16 @@
 package io.lnet.bench;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
+import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.testkit.traffic.ClientReport;
-import java.util.Map;
-import java.time.Duration;
-import io.lnet.api.Nid;
-import org.HdrHistogram.Histogram;
-import java.util.stream.IntStream;
 import io.lnet.testkit.traffic.Errors;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+
 /** Keeps exchanges in flight on some flows for a time. All their clients are on one loop. */
 final class BareRun {
     private static final int SLOT_BITS = 16;
@@ -86,7 +87,12 @@ final class BareRun {
             ask(slot);
         } else if (--inFlight == 0) {
             report.complete(new ClientReport(
-                    latency.getTotalCount(), 0, bytes, Duration.ofNanos(nowNs - startNs), percentiles(), new Errors(Map.of(), List.of())));
+                    latency.getTotalCount(),
+                    0,
+                    bytes,
+                    Duration.ofNanos(nowNs - startNs),
+                    percentiles(),
+                    new Errors(Map.of(), List.of())));
         }
     }
 

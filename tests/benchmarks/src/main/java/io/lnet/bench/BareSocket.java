@@ -1,19 +1,20 @@
 package io.lnet.bench;
 
-import java.util.Iterator;
-import io.lnet.api.message.Header;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayDeque;
 import io.lnet.api.Errno;
-import io.lnet.api.io.SocketHandler;
-import io.lnet.api.io.Pipe;
-import io.lnet.api.io.StreamSocket;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
-import java.util.Queue;
-import java.lang.foreign.ValueLayout;
 import io.lnet.api.io.IoVector;
+import io.lnet.api.io.Pipe;
+import io.lnet.api.io.SocketHandler;
+import io.lnet.api.io.StreamSocket;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.ProtocolViolation;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+
 /** A connection of the bare generator. A batch of frames leaves in one write, and large payloads that arrive never enter the process. */
 abstract class BareSocket implements SocketHandler {
     private static final int LARGE_BYTES = 16 << 10;

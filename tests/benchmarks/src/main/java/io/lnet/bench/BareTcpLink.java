@@ -1,18 +1,19 @@
 package io.lnet.bench;
 
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.net.InetSocketAddress;
-import java.util.function.Function;
 import io.lnet.api.Nid;
-import java.util.Objects;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.message.Header;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The connections of socklnd version 3 between a bare node and one neighbour. */
 final class BareTcpLink implements BareLink {
     private static final int MIN_BULK_BYTES = 1024;
@@ -51,8 +52,9 @@ final class BareTcpLink implements BareLink {
     /** Takes the connections of other bare nodes, which reach it directly or through a proxy. */
     static Consumer<StreamSocket> acceptor(BareNode node) {
         Map<Nid, BareTcpLink> links = new HashMap<>();
-        return socket ->
-                new Connection(node, socket, null, nid -> links.computeIfAbsent(nid, _ -> new BareTcpLink(node))).attach();
+        return socket -> new Connection(
+                        node, socket, null, nid -> links.computeIfAbsent(nid, _ -> new BareTcpLink(node)))
+                .attach();
     }
 
     private void take(Connection connection, int type) {
@@ -106,7 +108,8 @@ final class BareTcpLink implements BareLink {
                 return 0;
             }
             hasArrival = true;
-            return FRAME_BYTES + header.readFrom(input, at + SocklndBytes.NOOP_BYTES).payloadLength();
+            return FRAME_BYTES
+                    + header.readFrom(input, at + SocklndBytes.NOOP_BYTES).payloadLength();
         }
 
         private int answerHello(int at, int available) {

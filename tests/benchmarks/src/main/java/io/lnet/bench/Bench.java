@@ -1,16 +1,13 @@
 package io.lnet.bench;
 
-import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the real distribution beside HAProxy and a direct connection. docs/maintaining/benchmarks.md gives the method. */
@@ -73,6 +70,7 @@ public final class Bench {
                 }
             }
             case VETH -> compareOverVeth(own);
+            case LOOPS -> report(part, LoopsBench.run(own, options));
             case POLICIES -> {
                 RailBench rails = new RailBench(own, options);
                 report(rails.onEqualRails());

@@ -16,7 +16,7 @@ final class CrowdPeer {
     private static final long PING_BITS = 0x8000_0000_0000_0000L;
     private static final int PING_BYTES = PingCodec.bytesFor(16);
     private static final int PORTAL = 9;
-    
+
     private static final int SMALL_RECEIVE_BYTES = 128 << 10;
 
     private final Crowd crowd;

@@ -7,7 +7,6 @@ import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
@@ -129,8 +128,8 @@ final class CrowdSocket {
             return false;
         }
         if (SocklndBytes.isNoop(MemorySegment.ofBuffer(input), 0)) {
-toSkip = SocklndBytes.NOOP_BYTES;
-} else if (input.remaining() >= SocklndBytes.FRAME_BYTES) {
+            toSkip = SocklndBytes.NOOP_BYTES;
+        } else if (input.remaining() >= SocklndBytes.FRAME_BYTES) {
             Header header = crowd.header.readFrom(MemorySegment.ofBuffer(input), SocklndBytes.NOOP_BYTES);
             toSkip = SocklndBytes.FRAME_BYTES + header.payloadLength();
             peer.arrived(header);

@@ -1,12 +1,11 @@
 package io.lnet.bench;
 
-import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
-import java.net.InetSocketAddress;
-import java.nio.ByteOrder;
-import java.net.InetAddress;
 import io.lnet.api.Nid;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The baseline: HAProxy in TCP mode, between two nodes of one net. */
@@ -57,7 +57,8 @@ final class HaProxy {
     }
 
     String version(Testbed testbed) throws IOException {
-        String banner = launch(testbed, List.of(), testbed.newDirectory("haproxy-"), "-v").finish();
+        String banner = launch(testbed, List.of(), testbed.newDirectory("haproxy-"), "-v")
+                .finish();
         return banner.lines().findFirst().orElse("").replaceFirst(".*version (\\S+).*", "$1");
     }
 
@@ -77,8 +78,8 @@ final class HaProxy {
         Child child = serve(testbed, List.of(), mode, threads, listeners);
         List<Contender> contenders = new ArrayList<>();
         for (Pair pair : pairs) {
-            child.awaitReady(
-                    () -> isListening(child, pair.server().ipAddress(), ports.first()) && isListening(child, pair.client().ipAddress(), ports.second()));
+            child.awaitReady(() -> isListening(child, pair.server().ipAddress(), ports.first())
+                    && isListening(child, pair.client().ipAddress(), ports.second()));
             contenders.add(new Contender(
                     name(mode, threads),
                     Contender.Kind.HAPROXY,
@@ -90,12 +91,21 @@ final class HaProxy {
     }
 
     /** Passes the connections to each of the fronts on to the server in the same place. */
-    Child start(Testbed testbed, List<String> prefix, Mode mode, int threads, List<InetSocketAddress> fronts, List<InetSocketAddress> servers) throws IOException {
+    Child start(
+            Testbed testbed,
+            List<String> prefix,
+            Mode mode,
+            int threads,
+            List<InetSocketAddress> fronts,
+            List<InetSocketAddress> servers)
+            throws IOException {
         String listeners = IntStream.range(0, fronts.size())
-                .mapToObj(i -> "listen to%d\n    bind %s\n    server node %s\n".formatted(i, text(fronts.get(i)), text(servers.get(i))))
+                .mapToObj(i -> "listen to%d\n    bind %s\n    server node %s\n"
+                        .formatted(i, text(fronts.get(i)), text(servers.get(i))))
                 .collect(Collectors.joining());
         Child child = serve(testbed, prefix, mode, threads, listeners);
-        child.awaitReady(() -> fronts.stream().allMatch(front -> isListening(child, front.getAddress(), front.getPort())));
+        child.awaitReady(
+                () -> fronts.stream().allMatch(front -> isListening(child, front.getAddress(), front.getPort())));
         return child;
     }
 
@@ -107,7 +117,8 @@ final class HaProxy {
         return "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads");
     }
 
-    private Child serve(Testbed testbed, List<String> prefix, Mode mode, int threads, String listeners) throws IOException {
+    private Child serve(Testbed testbed, List<String> prefix, Mode mode, int threads, String listeners)
+            throws IOException {
         String text = """
                 global
                     maxconn 512
@@ -144,7 +155,13 @@ final class HaProxy {
 
     /** It asks the kernel, since a trial connection would reach the node as a broken handshake. */
     private static boolean isListening(Child child, InetAddress address, int port) {
-        String entry = " %08X:%04X 00000000:0000 %s ".formatted(ByteBuffer.wrap(address.getAddress()).order(ByteOrder.nativeOrder()).getInt(), port, LISTENING);
+        String entry = " %08X:%04X 00000000:0000 %s "
+                .formatted(
+                        ByteBuffer.wrap(address.getAddress())
+                                .order(ByteOrder.nativeOrder())
+                                .getInt(),
+                        port,
+                        LISTENING);
         try (Stream<String> sockets = Files.lines(Path.of("/proc/" + child.pid() + "/net/tcp"))) {
             return sockets.anyMatch(line -> line.contains(entry));
         } catch (IOException e) {

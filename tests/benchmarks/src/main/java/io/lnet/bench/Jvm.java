@@ -3,6 +3,7 @@ package io.lnet.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,9 +89,23 @@ final class Jvm {
         }
     }
 
+    /** The same for each event loop, in the order of their names. */
+    List<Long> cpuNsOfLoops() throws IOException {
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid + "/task"))) {
+            return threads.filter(thread -> nameOf(thread).startsWith("lnet-loop"))
+                    .sorted(Comparator.comparing(Jvm::nameOf))
+                    .map(Jvm::cpuNsOf)
+                    .toList();
+        }
+    }
+
+    private static String nameOf(Path thread) {
+        return read(thread.resolve("comm"));
+    }
+
     /** Compiler threads come and go, so their sum is no clock. */
     private static boolean isCompiler(Path thread) {
-        return read(thread.resolve("comm")).contains("Compiler");
+        return nameOf(thread).contains("Compiler");
     }
 
     private static long cpuNsOf(Path thread) {

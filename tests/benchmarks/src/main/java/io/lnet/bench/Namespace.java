@@ -1,13 +1,14 @@
 package io.lnet.bench;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.foreign.Linker;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Arena;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import java.lang.foreign.SymbolLookup;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,8 +44,10 @@ final class Namespace {
     void enterWithThisThread() {
         Linker linker = Linker.nativeLinker();
         SymbolLookup libc = linker.defaultLookup();
-        MethodHandle open = linker.downcallHandle(libc.findOrThrow("open"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
-        MethodHandle setns = linker.downcallHandle(libc.findOrThrow("setns"), FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));
+        MethodHandle open =
+                linker.downcallHandle(libc.findOrThrow("open"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
+        MethodHandle setns =
+                linker.downcallHandle(libc.findOrThrow("setns"), FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));
         MethodHandle close = linker.downcallHandle(libc.findOrThrow("close"), FunctionDescriptor.ofVoid(JAVA_INT));
         int result;
         try (Arena arena = Arena.ofConfined()) {
@@ -61,7 +64,12 @@ final class Namespace {
 
     /** Whether this user may make one. */
     static boolean isPossible() throws IOException {
-        return new ProcessBuilder("sh", "-c", "unshare --net ip link >/dev/null 2>&1").start().onExit().join().exitValue() == 0;
+        return new ProcessBuilder("sh", "-c", "unshare --net ip link >/dev/null 2>&1")
+                        .start()
+                        .onExit()
+                        .join()
+                        .exitValue()
+                == 0;
     }
 
     /** Runs a shell script inside, and returns its output. */

@@ -6,7 +6,8 @@ import java.util.Locale;
 enum Part {
     RELAY("speed beside HAProxy"),
     VETH("the same over veth, in packets of 1,500 bytes; it needs root"),
-POLICIES("adaptive beside health-credits, and a rail that loses packets"),
+    LOOPS("one pair of nodes on two event loops"),
+    POLICIES("adaptive beside health-credits, and a rail that loses packets"),
     RELOAD("lnd reload under load"),
     WARMUP("the rate just after a start, and just after lnd reload"),
     ALLOCATION("heap allocation and collections in steady forwarding"),

@@ -1,16 +1,17 @@
 package io.lnet.bench;
 
-import java.net.InetSocketAddress;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import io.lnet.api.Nid;
 import io.lnet.testkit.traffic.ClientReport;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
-import io.lnet.api.Nid;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The router beside HAProxy and a direct connection, all driven by the bare generator. */
 final class RelayBench {
     /** Enough for the scenario with the most messages in flight. */
@@ -23,7 +24,11 @@ final class RelayBench {
     private final List<Way> ways = new ArrayList<>();
 
     /** Flows from every client to every server, and the process that they cross, if there is one. */
-    private record Way(String name, Contender.Kind kind, List<BareRun.Flow> flows, @Nullable Child relay) {
+    private record Way(
+            String name,
+            Contender.Kind kind,
+            List<BareRun.Flow> flows,
+            @Nullable Child relay) {
         Sample measure(Scenario scenario, List<Exchange> cycle, Duration time) {
             Duration before = cpuTime();
             List<BareRun.Flow> used = scenario.isFileSystem() ? flows : flows.subList(0, 1);
@@ -41,9 +46,11 @@ final class RelayBench {
         BareGenerator generator = testbed.start(() -> new BareGenerator(wiring));
         Tuning tuning = Tuning.withFreePorts(testbed, PEER_CREDITS).withConnsPerPeer(1);
         List<Nid> nids = Stream.of("tcp", "tcp1", "o2ib").map(wiring::relayNid).toList();
-        RouterProcess router = new RouterProcess(testbed, tuning, nids, tuning.configuration(nids, ""), wiring.enterRelays());
+        RouterProcess router =
+                new RouterProcess(testbed, tuning, nids, tuning.configuration(nids, ""), wiring.enterRelays());
         for (String net : List.of("tcp1", "o2ib")) {
-            List<BareRun.Flow> flows = generator.through(router, tuning, wiring.endNids("tcp", CLIENTS), wiring.endNids(net, SERVERS));
+            List<BareRun.Flow> flows =
+                    generator.through(router, tuning, wiring.endNids("tcp", CLIENTS), wiring.endNids(net, SERVERS));
             ways.add(new Way("router, tcp to " + net, Contender.Kind.ROUTER, flows, router.child()));
         }
 
@@ -53,14 +60,27 @@ final class RelayBench {
         for (int threads : options.brief() ? List.of(1) : List.of(1, 2)) {
             for (HaProxy.Mode mode : HaProxy.Mode.values()) {
                 Testbed.Ports ports = testbed.freePorts();
-                List<InetSocketAddress> fronts = List.of(new InetSocketAddress(front, ports.first()), new InetSocketAddress(front, ports.second()));
-                Child child = haProxy.start(testbed, wiring.enterRelays(), mode, threads, fronts, servers.stream().map(generator::listen).toList());
-                ways.add(new Way(HaProxy.name(mode, threads), Contender.Kind.HAPROXY, generator.dial(clients, servers, fronts), child));
+                List<InetSocketAddress> fronts = List.of(
+                        new InetSocketAddress(front, ports.first()), new InetSocketAddress(front, ports.second()));
+                Child child = haProxy.start(
+                        testbed,
+                        wiring.enterRelays(),
+                        mode,
+                        threads,
+                        fronts,
+                        servers.stream().map(generator::listen).toList());
+                ways.add(new Way(
+                        HaProxy.name(mode, threads),
+                        Contender.Kind.HAPROXY,
+                        generator.dial(clients, servers, fronts),
+                        child));
             }
         }
         if (wiring.isLoopback()) {
-            List<InetSocketAddress> addresses = servers.stream().map(generator::listen).toList();
-            ways.add(new Way("direct, no relay", Contender.Kind.DIRECT, generator.dial(clients, servers, addresses), null));
+            List<InetSocketAddress> addresses =
+                    servers.stream().map(generator::listen).toList();
+            ways.add(new Way(
+                    "direct, no relay", Contender.Kind.DIRECT, generator.dial(clients, servers, addresses), null));
         }
     }
 
@@ -78,7 +98,8 @@ final class RelayBench {
         List<List<Sample>> samples = Rounds.interleave(
                 options.relayRounds(),
                 ways.stream()
-                        .<Testbed.Starter<Sample>>map(way -> () -> way.measure(scenario, cycle, options.relaySampleTime()))
+                        .<Testbed.Starter<Sample>>map(
+                                way -> () -> way.measure(scenario, cycle, options.relaySampleTime()))
                         .toList());
         return new Comparison(
                 scenario,

@@ -42,7 +42,11 @@ record Scenario(String title, Workload workload, List<Metric> metrics, List<Targ
                     puts(256, 1),
                     ALONE,
                     List.of(tcp(Metric.P50, 1.1), tcp(Metric.P99, 1.5))),
-            new Scenario("a file system's mix, 32 clients and 2 servers", Workload.of(Operation.MIXED, 0).withConcurrency(2), SMALL, List.of()));
+            new Scenario(
+                    "a file system's mix, 32 clients and 2 servers",
+                    Workload.of(Operation.MIXED, 0).withConcurrency(2),
+                    SMALL,
+                    List.of()));
 
     /** The least or the greatest ratio, as the metric has it, on the way to o2ib or to tcp. */
     record Target(Metric metric, boolean toO2ib, double ratio) {}
@@ -75,7 +79,9 @@ record Scenario(String title, Workload workload, List<Metric> metrics, List<Targ
 
     private List<Exchange> exchangesOfAtMost(int limit) {
         int bytes = Math.min(workload.sizes().getFirst(), limit);
-        return isFileSystem() ? Exchange.FILE_SYSTEM : List.of(workload.operation() == Operation.GET ? Exchange.get(bytes) : Exchange.put(bytes));
+        return isFileSystem()
+                ? Exchange.FILE_SYSTEM
+                : List.of(workload.operation() == Operation.GET ? Exchange.get(bytes) : Exchange.put(bytes));
     }
 
     /** The same over veth, where it has no targets. */

@@ -1,11 +1,12 @@
 package io.lnet.bench;
 
-import java.nio.ByteOrder;
 import io.lnet.api.Nid;
 import io.lnet.api.message.Header;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /** The handshake and frames of socklnd version 3, for the generators that do without the LND. */
 final class SocklndBytes {
     static final int CONTROL = 1;

@@ -1,10 +1,11 @@
 package io.lnet.bench;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 import io.lnet.api.Nid;
+import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The links between the generator and the relays: loopback, or two veth pairs between two namespaces. */
 final class Wiring {
     private static final int FIRST_END = 10;

@@ -11,7 +11,9 @@ import java.util.ArrayDeque;
  * wait for the router with unparsed frames in it. An idle connection has none.
  */
 final class ReadBuffers implements HandedOver {
-    static final int BYTES = 64 * 1024;
+    /** Enough for a whole burst of frames that carry a page each. */
+    static final int BYTES = 132 * 1024;
+
     static final int MAX_KEPT = 64;
 
     private final Memory memory;
