@@ -11,12 +11,6 @@ final class Wiring {
     private static final int FIRST_END = 10;
     private static final int LAST_END = 160;
 
-    /** With one segment at a time, the kernel handles each packet as one from a NIC without offloads. */
-    private static final String VETH = """
-            ip link add side%1$d up mtu 1500 gso_max_segs 1 type veth peer name side%1$d mtu 1500 gso_max_segs 1 netns %2$d
-            for host in $(seq %3$d %4$d); do echo address add 10.%1$d.0.$host/24 dev side%1$d; done | ip -batch -
-            """;
-
     private final Testbed testbed;
     private final @Nullable Namespace ends;
     private final List<String> enterRelays;
@@ -36,7 +30,11 @@ final class Wiring {
         Namespace ends = new Namespace(testbed);
         Namespace relays = new Namespace(testbed);
         for (int side = 1; side <= 2; side++) {
-            ends.run(VETH.formatted(side, relays.pid(), FIRST_END, LAST_END));
+            // With one segment at a time, the kernel handles each packet as one from a NIC without offloads.
+            ends.run("""
+            ip link add side%1$d up mtu 1500 gso_max_segs 1 type veth peer name side%1$d mtu 1500 gso_max_segs 1 netns %2$d
+            for host in $(seq %3$d %4$d); do echo address add 10.%1$d.0.$host/24 dev side%1$d; done | ip -batch -
+            """.formatted(side, relays.pid(), FIRST_END, LAST_END));
             relays.run("ip address add 10.%1$d.0.1/24 dev side%1$d; ip link set side%1$d up".formatted(side));
         }
         return new Wiring(testbed, ends, relays.enter());

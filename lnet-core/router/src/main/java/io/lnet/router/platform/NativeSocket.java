@@ -142,7 +142,8 @@ final class NativeSocket implements StreamSocket {
         } else {
             readResult = Pipe.FULL;
             wantRead(false);
-            attached().loop.execute(attached().readDone);
+            Attachment stay = attached();
+            stay.loop.execute(() -> stay.tellDone(Interest.READ));
         }
     }
 
@@ -366,7 +367,7 @@ final class NativeSocket implements StreamSocket {
         private final SocketHandler handler;
         private @Nullable Timer patience;
         private int lowWater = 1;
-        private final Runnable readDone = () -> tellDone(READ);
+
         private @Nullable DelegatedCall reads;
         private @Nullable DelegatedCall writes;
 
@@ -378,7 +379,7 @@ final class NativeSocket implements StreamSocket {
         DelegatedCall beginDelegatedRead() {
             want(READ, false);
             if (reads == null) {
-                reads = new DelegatedCall(loop, fd, false, readDone);
+                reads = new DelegatedCall(loop, fd, false, () -> tellDone(READ));
             }
             return reads;
         }
