@@ -19,18 +19,15 @@ final class BareTcpLink implements BareLink {
     private static final int MIN_BULK_BYTES = 1024;
     private static final int FRAME_BYTES = SocklndBytes.FRAME_BYTES;
 
-    private final BareNode node;
     private final List<Connection> bulkOut = new ArrayList<>();
     private @Nullable Connection control;
     private int turn;
 
-    BareTcpLink(BareNode node) {
-        this.node = node;
-    }
+    private BareTcpLink() {}
 
     /** Returns once every connection has been answered. */
     static BareTcpLink dial(BareNode node, Nid neighbour, InetSocketAddress address, int connsPerPeer) {
-        BareTcpLink link = new BareTcpLink(node);
+        BareTcpLink link = new BareTcpLink();
         List<Integer> types = new ArrayList<>(List.of(SocklndBytes.CONTROL));
         types.addAll(Collections.nCopies(connsPerPeer, SocklndBytes.BULK_IN));
         types.addAll(Collections.nCopies(connsPerPeer, SocklndBytes.BULK_OUT));
@@ -52,9 +49,8 @@ final class BareTcpLink implements BareLink {
     /** Takes the connections of other bare nodes, which reach it directly or through a proxy. */
     static Consumer<StreamSocket> acceptor(BareNode node) {
         Map<Nid, BareTcpLink> links = new HashMap<>();
-        return socket -> new Connection(
-                        node, socket, null, nid -> links.computeIfAbsent(nid, _ -> new BareTcpLink(node)))
-                .attach();
+        return socket ->
+                new Connection(node, socket, null, nid -> links.computeIfAbsent(nid, _ -> new BareTcpLink())).attach();
     }
 
     private void take(Connection connection, int type) {
