@@ -9,8 +9,14 @@ final class LoadMeter {
     private long busyNs;
     private volatile long windowStartNs;
     private volatile int percent;
+    private volatile boolean isWorking;
+
+    void woke() {
+        isWorking = true;
+    }
 
     void worked(long fromNs, long untilNs) {
+        isWorking = false;
         busyNs += untilNs - fromNs;
         long spanNs = untilNs - windowStartNs;
         if (spanNs >= WINDOW_NS) {
@@ -20,8 +26,11 @@ final class LoadMeter {
         }
     }
 
-    /** A loop that has not closed its window in time is asleep. */
+    /** A loop that has not closed its window in time is asleep, or in one long turn. */
     int percent(long nowNs) {
-        return nowNs - windowStartNs > 2 * WINDOW_NS ? 0 : percent;
+        if (nowNs - windowStartNs > 2 * WINDOW_NS) {
+            return isWorking ? 100 : 0;
+        }
+        return percent;
     }
 }

@@ -143,6 +143,7 @@ final class NativeLoop implements EventLoop {
     void readClockOnce() {
         if (!clockRead) {
             clockRead = true;
+            load.woke();
             nowNs = System.nanoTime() - CLOCK_ORIGIN_NS;
         }
     }

@@ -93,6 +93,7 @@ final class NativeSocket implements StreamSocket {
             finishWrite();
             attachment.cancel();
             attachment.stopExpecting();
+            attachment.cancelTelling();
             attachment = null;
         }
     }
@@ -130,15 +131,17 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public void delegateRead(EventLoop helper, MemorySegment into, long offset, int bytes) {
-        reading = attached().beginDelegatedRead();
-        reading.start(helper, into, offset, bytes);
+        DelegatedCall call = attached().beginDelegatedRead();
+        call.start(helper, into, offset, bytes);
+        reading = call;
     }
 
     @Override
     public void delegateRead(EventLoop helper, Pipe into, int bytes) {
         if (mayPipe()) {
-            reading = attached().beginDelegatedRead();
-            reading.start(helper, (NativePipe) into, 0, bytes);
+            DelegatedCall call = attached().beginDelegatedRead();
+            call.start(helper, (NativePipe) into, 0, bytes);
+            reading = call;
         } else {
             readResult = Pipe.FULL;
             wantRead(false);
@@ -159,14 +162,16 @@ final class NativeSocket implements StreamSocket {
 
     @Override
     public void delegateWrite(EventLoop helper, MemorySegment from, long offset, int bytes) {
-        writing = attached().beginDelegatedWrite();
-        writing.start(helper, from, offset, bytes);
+        DelegatedCall call = attached().beginDelegatedWrite();
+        call.start(helper, from, offset, bytes);
+        writing = call;
     }
 
     @Override
     public void delegateWrite(EventLoop helper, Pipe from, int offset, int bytes) {
-        writing = attached().beginDelegatedWrite();
-        writing.start(helper, (NativePipe) from, offset, bytes);
+        DelegatedCall call = attached().beginDelegatedWrite();
+        call.start(helper, (NativePipe) from, offset, bytes);
+        writing = call;
     }
 
     @Override
@@ -221,6 +226,10 @@ final class NativeSocket implements StreamSocket {
     }
 
     private int taken(int result) {
+        if (result == -Errno.EPIPE) {
+            // A delegated read may have been told the cause.
+            finishRead();
+        }
         writtenBytes += Math.max(0, result);
         return result >= 0 ? result : failure(-result);
     }
@@ -392,6 +401,15 @@ final class NativeSocket implements StreamSocket {
             return writes;
         }
 
+        void cancelTelling() {
+            if (reads != null) {
+                reads.cancelTelling();
+            }
+            if (writes != null) {
+                writes.cancelTelling();
+            }
+        }
+
         private void tellDone(int event) {
             if (equals(attachment) && !errorReported) {
                 want(event, true);
@@ -463,10 +481,11 @@ final class NativeSocket implements StreamSocket {
 
         /** We never shut down one direction, so a hang-up too means that the connection is gone. */
         private void onBroken() {
-            if (reading != null) {
-                // What it has read comes first, and the kernel repeats the event.
+            // A delegated call may have taken the last bytes, or the error. The kernel repeats the event.
+            if (reads != null && reads.tell()) {
                 return;
             }
+            finishWrite();
             Syscalls syscalls = Syscalls.current();
             if (errno == 0) {
                 int pending = syscalls.get(fd, SocketOption.SO_ERROR);

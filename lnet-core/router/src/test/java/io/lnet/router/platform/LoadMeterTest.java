@@ -17,4 +17,12 @@ class LoadMeterTest {
         assertThat(meter.percent(15 * TENTH_NS)).isEqualTo(70);
         assertThat(meter.percent(31 * TENTH_NS)).isZero();
     }
+
+    @Test
+    void aLoopThatIsStuckInOneTurnIsFullyBusy() {
+        meter.worked(9 * TENTH_NS, 10 * TENTH_NS);
+        meter.woke();
+
+        assertThat(meter.percent(31 * TENTH_NS)).isEqualTo(100);
+    }
 }

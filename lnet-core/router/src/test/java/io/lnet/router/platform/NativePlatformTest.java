@@ -25,6 +25,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -275,6 +276,22 @@ class NativePlatformTest extends PipeContract {
         private void write() {
             socket.write(vector);
             socket.wantRead(true);
+        }
+    }
+
+    @Test
+    void aDelegatedReadEndsThoughItsHelperStandsStill() {
+        MemorySegment memory = Arena.ofAuto().allocate(200);
+        StreamSocket socket = socketWithPayload();
+        settle();
+        CompletableFuture<Void> goOn = new CompletableFuture<>();
+        helper().execute(() -> helper().pauseUntil(goOn, Duration.ofHours(1), () -> {}));
+
+        try {
+            assertThat(delegate(socket, () -> socket.delegateRead(helper(), memory, 0, 200), socket::finishRead))
+                    .isEqualTo(200);
+        } finally {
+            goOn.complete(null);
         }
     }
 }

@@ -193,7 +193,7 @@ abstract class PipeContract extends PlatformContract {
         assertThat(await(pair.server().ended)).isEqualTo(PAYLOAD);
     }
 
-    private EventLoop helper() {
+    EventLoop helper() {
         return platform().loops().getLast();
     }
 
@@ -207,7 +207,7 @@ abstract class PipeContract extends PlatformContract {
     }
 
     /** Starts a delegated call, and finishes it at the socket's next event. */
-    private int delegate(StreamSocket socket, Runnable start, IntSupplier finish) {
+    int delegate(StreamSocket socket, Runnable start, IntSupplier finish) {
         CompletableFuture<Integer> result = new CompletableFuture<>();
         run(() -> {
             socket.detach();

@@ -339,8 +339,9 @@ final class Sender implements HandedOver {
             return false;
         }
         long nowNs = context.nowNs();
-        if (writtenBytes - unacknowledged > acknowledgedBytes) {
-            acknowledgedBytes = writtenBytes - unacknowledged;
+        long written = writtenBytes + (state == State.DELEGATED ? Math.max(0, socket.finishWrite()) : 0);
+        if (written - unacknowledged > acknowledgedBytes) {
+            acknowledgedBytes = written - unacknowledged;
             lastProgressNs = nowNs;
         } else if (nowNs - lastProgressNs >= context.timeoutNs()) {
             return true;

@@ -6,7 +6,7 @@ lnet_router_package_state: present
 
 # The text of /etc/lnet.conf. Without one, the host's own file is used.
 lnet_router_config: ""
-# More arguments of lnet-router, such as --metrics 9842, and more options of its JVM.
+# More arguments of lnet-router, such as --metrics 9842, and more options of its JVM. Without them, the host's own stay.
 lnet_router_arguments: ""
 lnet_router_java_options: ""
 

@@ -1,9 +1,15 @@
 ---
 - name: Set the router's arguments
-  ansible.builtin.template:
-    src: default.j2
-    dest: /etc/default/lnet-router
+  ansible.builtin.lineinfile:
+    path: /etc/default/lnet-router
+    regexp: "^{{ item.name }}="
+    line: "{{ item.name }}={{ (item.prefix ~ item.value) | quote }}"
+    create: true
     mode: "0644"
+  loop:
+    - {name: LNET_ARGS, prefix: "--config /etc/lnet.conf ", value: "{{ lnet_router_arguments }}"}
+    - {name: LNET_JAVA_OPTS, prefix: "", value: "{{ lnet_router_java_options }}"}
+  when: item.value | length > 0
   register: lnet_router_options
 
 - name: Note that a restart is due
