@@ -169,7 +169,9 @@ final class Syscalls {
 
     private int get(int fd, SocketOption option, MemorySegment into) {
         length.set(JAVA_INT, 0, (int) into.byteSize());
-        return Libc.GETSOCKOPT.call(state, fd, option.level, option.number, into.address(), length.address());
+        return Libc.GETSOCKOPT.callWithoutErrno(fd, option.level, option.number, into.address(), length.address()) == 0
+                ? 0
+                : Libc.GETSOCKOPT.call(state, fd, option.level, option.number, into.address(), length.address());
     }
 
     private static long start(IoVector vector, int index) {
