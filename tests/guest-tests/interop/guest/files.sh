@@ -34,7 +34,8 @@ start_targets() {
 
 load_client() {
     # As Lustre's package would, so that "mount -t lustre" finds it.
-    printf '#!/bin/sh\nPATH=%s exec mount.lustre "$@"\n' "$PATH" | install /dev/stdin /sbin/mount.lustre
+    printf '#!/bin/sh\nPATH=%s exec mount.lustre "$@"\n' "$PATH" >/sbin/mount.lustre
+    chmod +x /sbin/mount.lustre
     load_modules "${FS_MODULES[@]}" lustre
 }
 

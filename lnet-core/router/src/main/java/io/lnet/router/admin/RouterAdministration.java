@@ -60,7 +60,7 @@ public record RouterAdministration(
     public CompletableFuture<List<NiStatus>> nis() {
         return afterVisitingLoops(() -> {
             // Whoever asks may have just changed a link, and the next regular look can be a second away.
-            localNis.refresh();
+            localNis.followLinks();
             return localNis.states().stream().map(this::status).toList();
         });
     }

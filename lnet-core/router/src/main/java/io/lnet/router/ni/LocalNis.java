@@ -122,8 +122,8 @@ public final class LocalNis implements LndAdministration {
     }
 
     public CompletableFuture<Void> withdraw(Lnd lnd) {
-        return changes.run(
-                () -> seatOf(lnd).map(lndSlot -> lndSlot.withdraw(lnd)).orElseGet(CompletableFuture::allOf));
+        return changes.run(() ->
+                slotThatWasOffered(lnd).map(lndSlot -> lndSlot.withdraw(lnd)).orElseGet(CompletableFuture::allOf));
     }
 
     @Override
@@ -137,7 +137,7 @@ public final class LocalNis implements LndAdministration {
     }
 
     private CompletableFuture<Reload> replace(Lnd successor, boolean forced) {
-        return changes.run(() -> seatOf(successor)
+        return changes.run(() -> slotThatWasOffered(successor)
                 .orElseThrow(() -> new HandoverException("the router has not been offered that LND"))
                 .replace(successor, forced));
     }
@@ -164,7 +164,7 @@ public final class LocalNis implements LndAdministration {
     @Override
     public CompletableFuture<Boolean> serves(Lnd lnd) {
         return changes.run(() -> CompletableFuture.completedFuture(
-                seatOf(lnd).filter(lndSlot -> lndSlot.isHeldBy(lnd)).isPresent()));
+                slotThatWasOffered(lnd).filter(lndSlot -> lndSlot.isHeldBy(lnd)).isPresent()));
     }
 
     @Override
@@ -252,6 +252,13 @@ public final class LocalNis implements LndAdministration {
         }
     }
 
+    /** Follows the links of the NIs that have started, and starts none. */
+    public void followLinks() {
+        if (!closed && !changes.isBusy()) {
+            slots.forEach(NiSlot::followLink);
+        }
+    }
+
     private void refresh(NiSlot slot) {
         NetType type = slot.config().net().type();
         LndSlot lndSlot = type == null ? null : lndSlot(type);
@@ -261,7 +268,7 @@ public final class LocalNis implements LndAdministration {
         slot.refresh(lndSlot);
     }
 
-    private Optional<LndSlot> seatOf(Lnd lnd) {
+    private Optional<LndSlot> slotThatWasOffered(Lnd lnd) {
         return lndSlots.values().stream()
                 .filter(lndSlot -> lndSlot.wasOffered(lnd))
                 .findFirst();

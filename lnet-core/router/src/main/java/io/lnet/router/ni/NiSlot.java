@@ -173,6 +173,12 @@ public final class NiSlot {
         }
     }
 
+    void followLink() {
+        if (started != null) {
+            refresh(null);
+        }
+    }
+
     private Optional<HostInterface> findDevice() {
         String name = config.interfaceName();
         Nid nid = config.nid();
