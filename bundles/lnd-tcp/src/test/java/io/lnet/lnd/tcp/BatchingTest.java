@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** What the data path costs, counted in calls, copies and buffers. */
 class BatchingTest extends ProtocolFixture {
-    private static final long READ_BUFFER_BYTES = 64 << 10;
+    private static final long READ_BUFFER_BYTES = 132 * 1024;
     private static final int KEPT_BUFFERS = 64;
 
     @BeforeEach
