@@ -56,7 +56,7 @@ cgroups_of() {
     [[ ! -d $unified ]] || echo "$unified$(sed -n 's/^0:://p' /proc/self/cgroup)/lnet-$run_id-$1"
 }
 
-has_booted() {
+container_has_booted() {
     systemd_of "$1" >/dev/null && inside "$1" systemctl is-active --quiet multi-user.target 2>/dev/null
 }
 
@@ -71,7 +71,7 @@ boot_container() {
         exec systemd-nspawn --quiet --boot --register=no --keep-unit --console=pipe --directory "$(root_of "$1")" "${@:2}"
     ) &>"$work/host$1.log" </dev/null &
     container_pids[$1]=$!
-    eventually "host $1 has booted" has_booted "$1"
+    eventually "host $1 has booted" container_has_booted "$1"
 }
 
 boot_host() {
