@@ -256,6 +256,7 @@ public final class LocalNis implements LndAdministration {
     public void followLinks() {
         if (!closed && !changes.isBusy()) {
             slots.forEach(NiSlot::followLink);
+            rails.review(slots, tables.settings().global(), platform.control().nowNs());
         }
     }
 
