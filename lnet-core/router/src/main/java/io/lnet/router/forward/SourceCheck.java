@@ -48,7 +48,9 @@ final class SourceCheck {
             asking = true;
             ask(message.arrivalNi(), ATTEMPTS);
         }
-        return forwards;
+        // Holding scarce buffers could keep the answer out, and a real router's first messages must not be lost.
+        return forwards
+                || (asking && refusedUntilNs == 0 && !loop.cacheFor(message).hasPlenty());
     }
 
     private void ask(Ni ni, int attempts) {

@@ -113,7 +113,11 @@ class Ipv6SocketsTest {
                 throws ErrnoException {
             Listener listener = real.sockets().listen(loop, ANY_PORT, backlog, acceptor);
             listeners.put(address.getAddress(), listener.address());
-            return listener;
+            return (Listener) Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {Listener.class},
+                    (proxy, method, arguments) ->
+                            method.getName().equals("address") ? address : method.invoke(listener, arguments));
         }
 
         @Override
