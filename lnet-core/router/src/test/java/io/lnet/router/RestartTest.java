@@ -101,12 +101,7 @@ class RestartTest extends NetworkFixture {
 
     @Test
     void onceTheClientsKnowAStopWaitsTwoSecondsForAReply() {
-        send(server, CLIENT, OST_REPLY_PORTAL, 8);
-        send(client, SERVER, OST_IO_PORTAL, XID);
-        CompletableFuture<Void> prepared = router.router.prepareToStop();
-        network.advance(Duration.ofMillis(100));
-        send(client, SERVER, OST_IO_PORTAL, XID + 64);
-        send(server, CLIENT, OST_REPLY_PORTAL, XID);
+        CompletableFuture<Void> prepared = stopWithALaterRequestOpen();
 
         network.advance(Duration.ofMillis(1900));
         assertThat(client.routesUp()).containsExactly(false);
@@ -118,12 +113,7 @@ class RestartTest extends NetworkFixture {
 
     @Test
     void aStopWaitsOnlyASecondForARequestThatNeedsALockOfAClientWithNoRoute() {
-        send(server, CLIENT, OST_REPLY_PORTAL, 8);
-        send(client, SERVER, OST_IO_PORTAL, XID);
-        CompletableFuture<Void> prepared = router.router.prepareToStop();
-        network.advance(Duration.ofMillis(100));
-        send(client, SERVER, OST_IO_PORTAL, XID + 64);
-        send(server, CLIENT, OST_REPLY_PORTAL, XID);
+        CompletableFuture<Void> prepared = stopWithALaterRequestOpen();
         network.advance(Duration.ofMillis(100));
 
         send(server, CLIENT, LOCK_CALLBACK_PORTAL, 9);
@@ -307,5 +297,16 @@ class RestartTest extends NetworkFixture {
 
     private ForwardingStatus forwarding() {
         return network.await(router.router.management().forwarding());
+    }
+
+    /** The reply that the stop first waits for has come, so the clients are about to be told. */
+    private CompletableFuture<Void> stopWithALaterRequestOpen() {
+        send(server, CLIENT, OST_REPLY_PORTAL, 8);
+        send(client, SERVER, OST_IO_PORTAL, XID);
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        network.advance(Duration.ofMillis(100));
+        send(client, SERVER, OST_IO_PORTAL, XID + 64);
+        send(server, CLIENT, OST_REPLY_PORTAL, XID);
+        return prepared;
     }
 }

@@ -97,7 +97,7 @@ public final class Bench {
     }
 
     private void compareOverVeth(Testbed own) throws IOException {
-        if (!Namespace.isPossible()) {
+        if (!Namespace.canRun("ip link")) {
             System.out.println("The comparison over veth is left out: it needs root and iproute2.");
             return;
         }

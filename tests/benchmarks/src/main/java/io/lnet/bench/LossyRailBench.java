@@ -45,8 +45,7 @@ final class LossyRailBench {
 
     /** Has no figures where this user may not make namespaces. */
     static List<Figure> run(Testbed testbed, BenchOptions options) throws IOException {
-        ProcessBuilder trial = new ProcessBuilder("sh", "-c", "unshare --net nft list tables >/dev/null 2>&1");
-        if (trial.start().onExit().join().exitValue() != 0) {
+        if (!Namespace.canRun("nft list tables")) {
             System.out.println("The lossy rail is left out: it needs root, iproute2 and nftables.");
             return List.of();
         }

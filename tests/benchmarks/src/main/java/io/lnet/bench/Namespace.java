@@ -62,9 +62,9 @@ final class Namespace {
         }
     }
 
-    /** Whether this user may make one. */
-    static boolean isPossible() throws IOException {
-        return new ProcessBuilder("sh", "-c", "unshare --net ip link >/dev/null 2>&1")
+    /** Whether this user may make one, and that command then works in it. */
+    static boolean canRun(String command) throws IOException {
+        return new ProcessBuilder("sh", "-c", "unshare --net " + command + " >/dev/null 2>&1")
                         .start()
                         .onExit()
                         .join()

@@ -246,7 +246,7 @@ public final class LocalNis implements LndAdministration {
                 started.completeExceptionally(refusal);
             }
         }
-        rails.review(slots, tables.settings().global(), platform.control().nowNs());
+        reviewRails();
         if (slots.stream().noneMatch(NiSlot::awaitsBundle)) {
             started.complete(null);
         }
@@ -256,8 +256,12 @@ public final class LocalNis implements LndAdministration {
     public void followLinks() {
         if (!closed && !changes.isBusy()) {
             slots.forEach(NiSlot::followLink);
-            rails.review(slots, tables.settings().global(), platform.control().nowNs());
+            reviewRails();
         }
+    }
+
+    private void reviewRails() {
+        rails.review(slots, tables.settings().global(), platform.control().nowNs());
     }
 
     private void refresh(NiSlot slot) {
