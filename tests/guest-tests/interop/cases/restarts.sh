@@ -1,13 +1,15 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # It uses and changes what the suite, router.sh and steps.sh set.
 # Routers restart and are upgraded under a mounted file system.
 
-add_case files-restart "the only router restarts under checked I/O: no error, no eviction, no stall above 10 s" with_servers restart_alone
+add_case files-restart "the only router restarts under checked I/O: no error, no eviction, no stall above 10 s" with_servers restart_alone keep_checking
+add_case files-restart-locks "the same while every write needs a lock back from its client" with_servers restart_alone keep_locking
 add_case files-two-routers "two routers are upgraded in turn from the last release, and one goes back; no RPC times out" with_servers upgrade_in_turn
 
 readonly STALL_LIMIT_MS=10000 RESTARTS=6
 # The processes of as_router.
 pid_of=()
 
+# start_checked_io keep_checking|keep_locking
 start_checked_io() {
     local guest
     # Lustre's default, so that no early check does the work of the router's pushes.
@@ -15,7 +17,7 @@ start_checked_io() {
         on $guest check_gateways_every 60
     done
     for guest in client second; do
-        on $guest start_checking "$guest"
+        on $guest start_checking "$guest" "$1"
     done
     await_checked_io
 }
@@ -49,7 +51,7 @@ restart_alone() {
     LNET_DATA=$router_data LNET_JAVA_OPTS=$JVM_OPTIONS "$dist/bin/lnet-router" --make-start-cache
     start_plain_router
     mount_file_system
-    start_checked_io
+    start_checked_io "$1"
     for ((round = 0; round < RESTARTS; round++)); do
         restart_router
         await_checked_io
@@ -99,7 +101,7 @@ upgrade_in_turn() {
     on client add_routes o2ib 1 "$FRONT_RAIL"
     on second add_routes o2ib 1 "$FRONT_RAIL"
     on server add_routes tcp 1 "$BACK_RAIL"
-    start_checked_io
+    start_checked_io keep_checking
     as_router 1 "$OLD_ROUTER" await_routing routed
     upgrade_router 0
     upgrade_router 1

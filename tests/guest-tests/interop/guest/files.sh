@@ -205,6 +205,7 @@ timed() {
     echo $(((${EPOCHREALTIME/./} - began) / 1000)) >>/run/times
 }
 
+# Writes new data and reads it back.
 keep_checking() {
     while [[ -e /run/checking ]]; do
         head -c 1M /dev/urandom >/run/written
@@ -214,10 +215,23 @@ keep_checking() {
     done
 }
 
-# start_checking NAME: writes new data to a file and reads it back, past the cache, until stop_checking.
+# Each write makes the server call back the lock that the stat before it has taken. A shell would leave long gaps between them.
+keep_locking() {
+    python3 -u - "$MOUNT/$1" >>/run/times <<'PYTHON'
+import mmap, os, sys, time
+file, block = os.open(sys.argv[1], os.O_CREAT | os.O_WRONLY | os.O_DIRECT), mmap.mmap(-1, 65536)
+while os.path.exists("/run/checking"):
+    began = time.monotonic()
+    os.fstat(file)
+    os.pwrite(file, block, 0)
+    print(round((time.monotonic() - began) * 1000))
+PYTHON
+}
+
+# start_checking NAME keep_checking|keep_locking: writes to a file, past the cache, until stop_checking.
 start_checking() {
     touch /run/checking /run/times
-    if keep_checking "$1"; then touch /run/checked; else touch /run/check-failed; fi &>/run/check.log &
+    if "$2" "$1"; then touch /run/checked; else touch /run/check-failed; fi &>/run/check.log &
 }
 
 has_checked() {

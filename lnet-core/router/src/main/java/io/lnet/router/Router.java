@@ -110,7 +110,7 @@ public final class Router {
         administration = new RouterAdministration(
                 control, loops, tables, nis, responses, pings, errors, new RouterSelection(platform, tables, policies));
         drain = new Drain(control, tables, loops, discovery, saved);
-        gracefulStop = new GracefulStop(control, tables, discovery, drain);
+        gracefulStop = new GracefulStop(control, tables, loops, discovery, drain);
         neighbours = new Neighbours(control, tables, discovery, saved);
         Reconfiguration changes = new Reconfiguration(tables, nis, policies, loops);
         changes.watchers()

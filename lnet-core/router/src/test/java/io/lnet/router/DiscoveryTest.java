@@ -7,8 +7,10 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
+import io.lnet.internal.admin.DropReason;
 import io.lnet.internal.admin.PeerNiStatus;
 import io.lnet.internal.config.PeerConfig;
+import io.lnet.internal.endpoint.Target;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -175,5 +177,19 @@ class DiscoveryTest extends NetworkFixture {
             network.await(b.router.management().discover(Nid.parse(A1), Duration.ofSeconds(5)));
             assertThat(nidsByPeer(b)).containsExactly(List.of(A1, A2));
         }
+    }
+
+    @Test
+    void theFirstPushUnderAnotherNidWaitsForItsNeighbourToSayThatItForwards() {
+        TestNode router = start(routerConfig().with(GlobalKey.DISCOVERY, 0));
+        network.await(router.router.management().drain(true));
+        TestNode client =
+                start(clientConfig().with(GlobalKey.DISCOVERY, 0).with(GlobalKey.ALIVE_ROUTER_CHECK_INTERVAL, 0));
+        TestNode server = start(config(SERVER));
+
+        network.await(client.startPut(new Target(Nid.parse(SERVER), 0, Long.MIN_VALUE, 0), 8, false));
+        network.runUntilIdle();
+
+        assertThat(server.statistics().drops()).containsEntry(DropReason.FORGED_SOURCE, 1L);
     }
 }

@@ -79,7 +79,7 @@ class RestartTest extends NetworkFixture {
         assertThat(client.routesUp()).containsExactly(true);
         // As after a write of 4 MiB.
         send(server, CLIENT, OST_REPLY_PORTAL, XID + 3);
-        network.advance(Duration.ofMillis(500));
+        network.advance(Duration.ofMillis(800));
 
         assertThat(prepared).isDone();
         assertThat(server.routesUp()).containsExactly(false);
@@ -92,9 +92,8 @@ class RestartTest extends NetworkFixture {
 
         CompletableFuture<Void> prepared = router.router.prepareToStop();
 
-        network.advance(Duration.ofMillis(2900));
+        network.advance(Duration.ofMillis(3200));
         assertThat(client.routesUp()).containsExactly(true);
-
         network.advance(Duration.ofMillis(600));
         assertThat(prepared).isDone();
     }
@@ -120,6 +119,33 @@ class RestartTest extends NetworkFixture {
         network.advance(Duration.ofMillis(1100));
 
         assertThat(prepared).isDone();
+    }
+
+    @Test
+    void aClientThatWaitsForItsReplyLearnsOfTheStopBeforeItGetsIt() {
+        send(server, CLIENT, OST_REPLY_PORTAL, 8);
+        send(client, SERVER, OST_IO_PORTAL, XID);
+        CompletableFuture<Void> prepared = router.router.prepareToStop();
+        send(server, CLIENT, OST_REPLY_PORTAL, XID);
+        network.advance(Duration.ofMillis(200));
+        send(client, SERVER, OST_IO_PORTAL, XID + 64);
+        network.advance(Duration.ofMillis(400));
+
+        // The server needs a lock back before it can answer.
+        assertThat(client.routesUp()).containsExactly(true);
+        assertThat(server.put(CLIENT, 1).errno).isZero();
+        long arrivals = client.statistics().drop().count();
+        send(server, CLIENT, OST_REPLY_PORTAL, XID + 64);
+        while (client.routesUp().getFirst()) {
+            network.advance(Duration.ofMillis(10));
+        }
+
+        // No portal of the client takes a reply, so it counts one as a drop.
+        assertThat(client.statistics().drop().count()).isEqualTo(arrivals);
+        network.advance(Duration.ofMillis(350));
+        assertThat(client.statistics().drop().count()).isEqualTo(arrivals + 1);
+        network.await(prepared);
+        assertThat(router.statistics().drop().count()).isZero();
     }
 
     @Test
@@ -299,7 +325,7 @@ class RestartTest extends NetworkFixture {
         return network.await(router.router.management().forwarding());
     }
 
-    /** The reply that the stop first waits for has come, so the clients are about to be told. */
+    /** The reply that the stop first waits for has come, and replies have been held for a second, so the clients are about to be told. */
     private CompletableFuture<Void> stopWithALaterRequestOpen() {
         send(server, CLIENT, OST_REPLY_PORTAL, 8);
         send(client, SERVER, OST_IO_PORTAL, XID);
@@ -307,6 +333,7 @@ class RestartTest extends NetworkFixture {
         network.advance(Duration.ofMillis(100));
         send(client, SERVER, OST_IO_PORTAL, XID + 64);
         send(server, CLIENT, OST_REPLY_PORTAL, XID);
+        network.advance(Duration.ofSeconds(1));
         return prepared;
     }
 }

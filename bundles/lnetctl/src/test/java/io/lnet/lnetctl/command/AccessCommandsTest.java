@@ -6,19 +6,25 @@ import io.lnet.api.Nid;
 import io.lnet.api.config.GlobalKey;
 import io.lnet.api.config.Origin;
 import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.config.BufferCounts;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.router.Router;
 import io.lnet.testkit.traffic.Operation;
+import io.lnet.testkit.traffic.TrafficClient;
 import io.lnet.testkit.traffic.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AccessCommandsTest extends ObservedSite {
     private static final String FAR = "127.3.0.2@tcp3";
+
+    private static final int BURST = 24;
 
     private boolean reaches(Router from) {
         long before = served.report().messages();
@@ -122,6 +128,40 @@ class AccessCommandsTest extends ObservedSite {
 
         assertThat(served.report().messages()).isZero();
         assertThat(dropped(DropReason.FORGED_SOURCE)).isEqualTo(6000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, MIB})
+    void aPoolThatIsTooSmallForABurstLetsNoForgedMessageThrough(int bytes) {
+        sendBurstThroughSmallPools(bytes, true);
+
+        assertThat(served.report().messages()).isZero();
+        assertThat(dropped(DropReason.FORGED_SOURCE)).isEqualTo(BURST);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, MIB})
+    void aPoolThatIsTooSmallForARoutersFirstBurstLosesNoneOfIt(int bytes) {
+        sendBurstThroughSmallPools(bytes, false);
+
+        assertThat(served.report().messages()).isEqualTo(BURST);
+        assertThat(served.report().errors().first()).isEmpty();
+        assertThat(network.await(router.administration().routing()).loops())
+                .flatMap(pools -> List.of(pools.tiny(), pools.small(), pools.large()))
+                .allMatch(pool -> pool.available() == pool.max());
+    }
+
+    private void sendBurstThroughSmallPools(int bytes, boolean neighbourDeniesForwarding) {
+        network.await(router.management().update(config -> config.withBuffers(new BufferCounts(4, 4, 4))));
+        Router far = behindAnotherRouter(other -> {
+            network.await(other.management().drain(neighbourDeniesForwarding));
+            network.delay("127.1.0.7", Duration.ofMillis(300));
+        });
+        Workload burst = Workload.of(Operation.UNACKNOWLEDGED_PUT, bytes)
+                .withConcurrency(BURST)
+                .withCount(BURST);
+        TrafficClient.start(far.endpoint(), network::nowNs, SERVER, burst);
+        network.advance(Duration.ofSeconds(30));
     }
 
     @Test

@@ -4,7 +4,6 @@ import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.internal.admin.ForwardingStatus;
 import io.lnet.router.discovery.Discovery;
-import io.lnet.router.forward.RecentRpcs;
 import io.lnet.router.forward.RouterLoop;
 import io.lnet.router.restart.SavedState;
 import io.lnet.router.table.Peer;
@@ -79,14 +78,6 @@ public final class Drain {
                 .mapToLong(loop -> loop.counters().busyForwardingNs(control.nowNs()))
                 .max()
                 .orElseThrow();
-    }
-
-    boolean awaitsReplyToRequestBetween(long sinceNs, long untilNs) {
-        return RecentRpcs.awaitReply(loops, sinceNs, untilNs);
-    }
-
-    boolean sawLockCallbackSince(long timeNs) {
-        return RecentRpcs.askedForLock(loops, timeNs);
     }
 
     private long timeToNoticeNs() {

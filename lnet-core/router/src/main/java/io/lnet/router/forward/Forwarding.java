@@ -7,12 +7,15 @@ import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.config.TrafficRules;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
+import java.util.ArrayDeque;
 
 /** Decides whether a message that has arrived whole may go on, and when. Only its home loop may call. */
 final class Forwarding {
     private final Tables tables;
     private final Outbound outbound;
     private final RateLimiter limiter;
+    private final ArrayDeque<Transit> heldReplies = new ArrayDeque<>();
+    private boolean holdsReplies;
 
     Forwarding(Tables tables, EventLoop loop, Outbound outbound) {
         this.tables = tables;
@@ -21,12 +24,10 @@ final class Forwarding {
     }
 
     void forward(Transit message) {
-        if (!SourceCheck.passes(message)) {
-            if (!Links.of(message.home, message.sender()).sourceCheck().hold(message)) {
-                message.home.noteMistake(
-                        Mistakes.Kind.FORGED_SOURCE, message.sender().nid(), message.header.source());
-                refuse(message, DropReason.FORGED_SOURCE);
-            }
+        if (holdsReplies
+                && RecentRpcs.isReply(message.header)
+                && message.home.holding.take(message, HoldingMemory.LIMIT_BYTES)) {
+            heldReplies.addLast(message);
         } else if (!tables.settings().hasRules()) {
             outbound.dispatch(message);
         } else if (hasAccess(message)) {
@@ -35,6 +36,13 @@ final class Forwarding {
             message.home.noteMistake(
                     Mistakes.Kind.ACCESS_DENIED, message.header.source(), message.header.destination());
             refuse(message, DropReason.ACCESS_DENIED);
+        }
+    }
+
+    void holdReplies(boolean hold) {
+        holdsReplies = hold;
+        while (!hold && !heldReplies.isEmpty()) {
+            forward(heldReplies.removeFirst());
         }
     }
 
@@ -51,7 +59,7 @@ final class Forwarding {
                 && (sender.peer().isGateway() || rules.permits(sender.nid(), net));
     }
 
-    private void refuse(Transit message, DropReason reason) {
+    void refuse(Transit message, DropReason reason) {
         message.countDropAtArrival();
         outbound.fail(message, Errno.EACCES, reason);
     }

@@ -144,9 +144,6 @@ final class Inbound {
         } else if (isRequest
                 && (sender.openResponses() >= MAX_WAITING_RESPONSES || counters.ownInUse() > maxOwnMessages)) {
             discard(message, DropReason.RESPONSE_BACKLOG);
-        } else if (type == MessageType.PUT && message.header.portal() == 0 && !SourceCheck.passes(message)) {
-            // A push would change what is known of the node that it names. A real one is sent again.
-            discard(message, DropReason.FORGED_SOURCE);
         } else if (!upcalls.deliver(message)) {
             discard(message, DropReason.NO_MATCH);
         }
@@ -236,6 +233,17 @@ final class Inbound {
         if (message.forwarded) {
             message.path.forward(message.header.destination(), message.header.source(), ni);
             message.path.cameThrough(sender);
+        }
+        // A push would change what is known of the node that it names.
+        boolean sourceMatters = message.forwarded || (type == MessageType.PUT && message.header.portal() == 0);
+        if (!sourceMatters || SourceCheck.admits(message)) {
+            accept(message);
+        }
+    }
+
+    /** Forwards or delivers a message that has arrived whole, and whose source is believed. */
+    void accept(Transit message) {
+        if (message.forwarded) {
             rpcs.noteIfRequest(message, events.nowNs());
             message.home.forwarding().forward(message);
             return;
@@ -244,9 +252,9 @@ final class Inbound {
             counters.received(0);
             counters.delivered(false, message.length);
             message.port().share().traffic().sent(MessageType.REPLY, message.length);
-            sender.traffic().sent(MessageType.REPLY, message.length);
+            message.sender().traffic().sent(MessageType.REPLY, message.length);
         } else {
-            counters.received(type.carriesPayload() ? message.length : 0);
+            counters.received(message.header.type().carriesPayload() ? message.length : 0);
         }
         message.home.end(message);
     }

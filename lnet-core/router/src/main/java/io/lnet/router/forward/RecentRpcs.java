@@ -58,9 +58,13 @@ public final class RecentRpcs {
         }
     }
 
+    static boolean isReply(Header header) {
+        return RpcHead.isPutTo(REPLY_PORTALS, header);
+    }
+
     /** Returns whether the message is a server's reply. */
     boolean noteIfReply(Header header, long nowNs) {
-        boolean isReply = RpcHead.isPutTo(REPLY_PORTALS, header);
+        boolean isReply = isReply(header);
         if (isReply) {
             replies.add(header.matchBits(), nowNs);
         }
@@ -89,6 +93,17 @@ public final class RecentRpcs {
         all.forEach(
                 each -> each.replies.idsBetween(knownSinceNs, Long.MAX_VALUE).forEach(open::remove));
         return !open.isEmpty();
+    }
+
+    /** Whether any request has come since that time. */
+    public static boolean sawRequest(List<RouterLoop> loops, long sinceNs) {
+        return loops.stream()
+                .anyMatch(loop -> loop.inbound()
+                        .rpcs
+                        .requests
+                        .idsBetween(sinceNs, Long.MAX_VALUE)
+                        .findAny()
+                        .isPresent());
     }
 
     /** Whether a server has asked a client for a lock since that time. */

@@ -29,6 +29,7 @@ public final class RouterLoop {
     final int numaNode;
 
     final PipePool pipes;
+    final HoldingMemory holding;
     final LinkWatch watch;
     final PathWatch pathWatch;
     final SocketWatch socketWatch;
@@ -77,6 +78,7 @@ public final class RouterLoop {
         pathWatch = new PathWatch(events, tables, parts.upcalls());
         socketWatch = new SocketWatch(this);
         pipes = new PipePool(parts.platform().sockets(), events, tables);
+        holding = new HoldingMemory(this, parts.platform().memory(), all.isEmpty() ? null : all.getFirst().holding);
         PathSelection paths = new PathSelection(
                 parts.tables(),
                 events,
@@ -150,6 +152,11 @@ public final class RouterLoop {
     public void releaseDelayed() {
         inbound.delayed().release();
         forwarding.releaseLimited();
+    }
+
+    /** From now on the replies of Lustre's servers wait in the router, or go on again. */
+    public void holdReplies(boolean hold) {
+        forwarding.holdReplies(hold);
     }
 
     BufferCache cacheFor(Transit message) {

@@ -1,5 +1,7 @@
 package io.lnet.router.forward;
 
+import io.lnet.internal.admin.DropReason;
+import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
@@ -18,12 +20,13 @@ final class SourceCheck {
     /** The answer comes behind all that the neighbour had queued, so its connection cannot be left unread meanwhile. */
     private static final int MAX_WAITING = 4096;
 
-    private static final int MAX_WAITING_BULK = 256;
+    private static final long MAX_WAITING_BYTES = HoldingMemory.LIMIT_BYTES / 2;
     private static final int ATTEMPTS = 3;
 
     private final RouterLoop loop;
     private final PeerNi neighbour;
     private final List<Transit> waiting = new ArrayList<>();
+    private long waitingBytes;
     private boolean forwards;
     private boolean asking;
     private long refusedUntilNs;
@@ -33,8 +36,11 @@ final class SourceCheck {
         this.neighbour = neighbour;
     }
 
-    /** Whether the message's source is beyond doubt. If not, its neighbour is asked whether it forwards. */
-    static boolean passes(Transit message) {
+    /**
+     * Whether the source of a message that has arrived whole is beyond doubt. If not, the message is dropped, or is accepted
+     * once its neighbour has said that it forwards.
+     */
+    static boolean admits(Transit message) {
         PeerNi sender = message.sender();
         return message.header.source().is(sender.nid())
                 || sender.peer().isGateway()
@@ -44,13 +50,17 @@ final class SourceCheck {
     private boolean knowsOrAsks(Transit message) {
         PingInfo said = neighbour.lastAnswer();
         forwards |= said != null && said.routing();
-        if (!forwards && !asking && loop.events().nowNs() >= refusedUntilNs) {
+        if (forwards) {
+            return true;
+        }
+        if (!asking && loop.events().nowNs() >= refusedUntilNs) {
             asking = true;
             ask(message.arrivalNi(), ATTEMPTS);
         }
-        // Holding scarce buffers could keep the answer out, and a real router's first messages must not be lost.
-        return forwards
-                || (asking && refusedUntilNs == 0 && !loop.cacheFor(message).hasPlenty());
+        if (!asking || !hold(message)) {
+            refuse(message);
+        }
+        return false;
     }
 
     private void ask(Ni ni, int attempts) {
@@ -66,20 +76,34 @@ final class SourceCheck {
                 }));
     }
 
-    /** Keeps a message that did not pass until the answer comes, or returns false if it is to be dropped now. */
-    boolean hold(Transit message) {
-        return asking
-                && waiting.size() < (message.isBulk() ? MAX_WAITING_BULK : MAX_WAITING)
-                && loop.cacheFor(message).hasPlenty()
-                && waiting.add(message);
+    /** Neighbours that have been refused before leave room for a real router's first messages. */
+    private boolean hold(Transit message) {
+        long limitBytes = refusedUntilNs == 0 ? HoldingMemory.LIMIT_BYTES : HoldingMemory.LIMIT_BYTES / 2;
+        if (waiting.size() == MAX_WAITING
+                || waitingBytes + message.length > MAX_WAITING_BYTES
+                || !loop.holding.take(message, limitBytes)) {
+            return false;
+        }
+        waitingBytes += message.length;
+        return waiting.add(message);
     }
 
     private void answered(boolean answer) {
         asking = false;
-        forwards = answer;
+        forwards |= answer;
         refusedUntilNs = loop.events().nowNs() + REFUSED_NS;
         List<Transit> decided = List.copyOf(waiting);
         waiting.clear();
-        decided.forEach(loop.forwarding()::forward);
+        waitingBytes = 0;
+        for (Transit message : decided) {
+            if (admits(message)) {
+                loop.inbound().accept(message);
+            }
+        }
+    }
+
+    private void refuse(Transit message) {
+        loop.noteMistake(Mistakes.Kind.FORGED_SOURCE, neighbour.nid(), message.header.source());
+        loop.forwarding().refuse(message, DropReason.FORGED_SOURCE);
     }
 }

@@ -197,6 +197,21 @@ public final class Transit extends Waiter implements Message, Runnable {
         length = bytes;
     }
 
+    /** The other message now returns the buffer and the pipe when it ends. */
+    void handBufferTo(Transit other) {
+        other.header.copyFrom(header);
+        other.pool = pool;
+        other.buffer = buffer;
+        other.share = share;
+        other.reserve = reserve;
+        other.borrowedPipe = borrowedPipe;
+        pool = null;
+        buffer = null;
+        share = null;
+        reserve = null;
+        borrowedPipe = null;
+    }
+
     /** Gives it local memory to fill, to send, or (a GET) to take the reply. */
     public void lend(Owner lender, Slab memory, long start, int bytes) {
         owner = lender;
