@@ -29,5 +29,18 @@
       <key>karaf.require.successful.features.boot</key>
       <value>true</value>
     </edit>
+    <!-- A restart needs neither of these, so they start after the router does. -->
+    <edit>
+      <file>startup.properties</file>
+      <operation>put</operation>
+      <key>mvn:org.apache.karaf.features/org.apache.karaf.features.core/4.4.10</key>
+      <value>90</value>
+    </edit>
+    <edit>
+      <file>startup.properties</file>
+      <operation>put</operation>
+      <key>mvn:org.apache.felix/org.apache.felix.configurator/1.0.16</key>
+      <value>90</value>
+    </edit>
   </edits>
 </property-edits>
