@@ -37,7 +37,12 @@ public record NetId(int value) {
 
     /** The type, or null for a code that this release does not know. */
     public @Nullable NetType type() {
-        return NetType.ofCode(value >>> 16);
+        return NetType.ofCode(typeCodeOf(value));
+    }
+
+    /** For the data path, which has no such record at hand. */
+    public static int typeCodeOf(int value) {
+        return value >>> 16;
     }
 
     /** Whether its type is known, and {@linkplain NetType#carriesLargeNids carries large NIDs}. */

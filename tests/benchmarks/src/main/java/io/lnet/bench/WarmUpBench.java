@@ -1,7 +1,5 @@
 package io.lnet.bench;
 
-import io.lnet.testkit.traffic.Operation;
-import io.lnet.testkit.traffic.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,8 +8,7 @@ import java.util.List;
 /** The rate of small messages just after a start and just after an LND's reload, while the JVM still compiles. */
 final class WarmUpBench {
     private static final Duration FIRST = Duration.ofSeconds(2);
-    private static final Workload SMALL =
-            Workload.of(Operation.PUT, 256).withConcurrency(64).unchecked();
+    private static final int IN_FLIGHT = 64;
     private static final double TARGET = 0.7;
 
     private record Round(double afterStart, double warm, double afterReload) {}
@@ -37,18 +34,19 @@ final class WarmUpBench {
 
     private static Round measure(Testbed testbed, BenchOptions options) throws IOException {
         try (Testbed own = testbed.start(Testbed::new)) {
-            RouterProcess router = new RouterProcess(own, Tuning.withFreePorts(own, 64), "tcp", "tcp1");
-            Node client = router.addNode("tcp");
-            Node server = router.addNode("tcp1");
-            double afterStart = rate(client, server, FIRST);
-            rate(client, server, options.warmUpTime());
-            double warm = rate(client, server, FIRST);
+            Tuning tuning = Tuning.withFreePorts(own, IN_FLIGHT).withConnsPerPeer(1);
+            RouterProcess router = new RouterProcess(own, tuning, "tcp", "tcp1");
+            List<BareRun.Flow> flow = own.start(() -> new BareGenerator(Wiring.loopback(own)))
+                    .through(router, tuning, List.of(own.newNid("tcp")), List.of(own.newNid("tcp1")));
+            double afterStart = rate(flow, FIRST);
+            rate(flow, options.warmUpTime());
+            double warm = rate(flow, FIRST);
             router.call("lnd", "reload", "tcp");
-            return new Round(afterStart, warm, rate(client, server, FIRST));
+            return new Round(afterStart, warm, rate(flow, FIRST));
         }
     }
 
-    private static double rate(Node client, Node server, Duration time) {
-        return client.send(server, SMALL.withDuration(time)).messagesPerSecond();
+    private static double rate(List<BareRun.Flow> flow, Duration time) {
+        return BareRun.run(flow, List.of(Exchange.put(256)), IN_FLIGHT, time).messagesPerSecond();
     }
 }

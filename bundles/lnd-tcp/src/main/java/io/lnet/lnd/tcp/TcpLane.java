@@ -5,6 +5,7 @@ import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.HandoverFields;
@@ -66,6 +67,14 @@ final class TcpLane implements Lane, HandedOver {
     @Override
     public void send(Message message) {
         peers.findOrCreate(message.neighbour()).send(message);
+    }
+
+    @Override
+    public void offer(Burst burst) {
+        Peer peer = peers.find(burst.nextHop());
+        if (peer != null) {
+            peer.offer(burst);
+        }
     }
 
     @Override

@@ -19,6 +19,12 @@ public interface Lane extends Inheritable {
      */
     void send(Message message);
 
+    /**
+     * Offers frames that a lane of the same net type has read. If it can write them to a socket now and as they are, the lane does so
+     * once, and calls {@link LaneHost#written(Burst, StreamSocket, int)} before it returns. The router sends the rest one by one.
+     */
+    default void offer(Burst burst) {}
+
     /** Whether it can send a payload that is in a {@linkplain Message#pipe pipe}. */
     default boolean takesPipes() {
         return false;

@@ -7,6 +7,8 @@ import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.Message;
 import io.lnet.api.message.ProtocolViolation;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The router's side of a {@link Lane}. Only the lane's loop may call. Error numbers are positive, and 0 is success. */
@@ -32,6 +34,18 @@ public interface LaneHost {
      */
     Message arriveDirectGet(Nid neighbour, Header header, long token) throws ProtocolViolation;
 
+    /**
+     * Offers bytes that may hold several whole frames, each of which is a prefix of the lane's own, a header of {@link Header#BYTES} and a
+     * payload. The router takes those that differ from the first in neither prefix, source nor destination, if they are enough to be
+     * forwarded as a {@link Burst}. The lane vouches that the first prefix asks nothing of it, and could be sent on as it is.
+     *
+     * @param prefixBytes a multiple of 8
+     * @return the bytes that the router has copied, which the lane skips
+     */
+    default int arriveBurst(Nid neighbour, MemorySegment memory, int offset, int bytes, int prefixBytes) {
+        return 0;
+    }
+
     /** Reports that an arrival's payload has come, though it cannot end yet. Its sender's next one need not wait for that. */
     default void landed(Message message) {}
 
@@ -52,6 +66,14 @@ public interface LaneHost {
      */
     default void written(Message message, StreamSocket socket, int bytesBehind) {
         sent(message, 0, HealthStatus.OK);
+    }
+
+    /**
+     * Reports that a socket has just taken that many bytes of a burst. If they end inside a frame, the lane now has the returned
+     * message as if by {@link Lane#send}, and must write the rest of it next.
+     */
+    default @Nullable Message written(Burst burst, StreamSocket socket, int bytes) {
+        throw new IllegalStateException("no burst was offered");
     }
 
     /** Ends the send of a direct GET, in place of {@link #sent}, when its reply has been written into its memory. */

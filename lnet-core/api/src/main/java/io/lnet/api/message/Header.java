@@ -187,16 +187,25 @@ public final class Header {
         return handleInterface != NO_HANDLE || handleObject != NO_HANDLE;
     }
 
-    /** Throws unless the type is a message's and the payload length suits it. */
+    /** Whether the type is a message's and the payload length suits it. */
+    public boolean isValid() {
+        MessageType type = MessageType.ofCode((int) typeAndLength);
+        return type != null && Integer.compareUnsigned(payloadLength(), mostPayloadBytes(type)) <= 0;
+    }
+
+    private static int mostPayloadBytes(MessageType type) {
+        return type.carriesPayload() ? MTU : 0;
+    }
+
+    /** Throws unless it {@linkplain #isValid is valid}. */
     public void validate() throws ProtocolViolation {
         MessageType type = MessageType.ofCode((int) typeAndLength);
         if (type == null) {
             throw new ProtocolViolation("unknown LNet message type " + Integer.toUnsignedString((int) typeAndLength));
         }
-        int limit = type.carriesPayload() ? MTU : 0;
-        if (Integer.compareUnsigned(payloadLength(), limit) > 0) {
+        if (!isValid()) {
             throw new ProtocolViolation(type + " with a payload of " + Integer.toUnsignedString(payloadLength())
-                    + " bytes; the limit is " + limit);
+                    + " bytes; the limit is " + mostPayloadBytes(type));
         }
     }
 

@@ -39,12 +39,16 @@ final class DurationCounts {
     private final AtomicLongArray cells = new AtomicLongArray(SUM + 1);
 
     void record(long durationNs) {
+        record(durationNs, 1);
+    }
+
+    void record(long durationNs, int count) {
         int bucket = 0;
         while (bucket < BOUNDS_NS.length && durationNs > BOUNDS_NS[bucket]) {
             bucket++;
         }
-        cells.setOpaque(bucket, cells.getPlain(bucket) + 1);
-        cells.setOpaque(SUM, Double.doubleToRawLongBits(sumNs() + durationNs));
+        cells.setOpaque(bucket, cells.getPlain(bucket) + count);
+        cells.setOpaque(SUM, Double.doubleToRawLongBits(sumNs() + (double) durationNs * count));
     }
 
     static Timings.Histogram sum(List<DurationCounts> parts) {

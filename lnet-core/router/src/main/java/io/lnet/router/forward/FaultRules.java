@@ -63,6 +63,10 @@ public final class FaultRules {
         }
     }
 
+    boolean isEmpty() {
+        return rules.isEmpty();
+    }
+
     public void add(FaultRule rule) {
         rules = Stream.concat(rules.stream(), Stream.of(new Active(rule))).toList();
     }

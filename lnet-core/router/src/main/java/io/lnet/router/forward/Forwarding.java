@@ -39,6 +39,10 @@ final class Forwarding {
         }
     }
 
+    boolean holdsReplies() {
+        return holdsReplies;
+    }
+
     void holdReplies(boolean hold) {
         holdsReplies = hold;
         while (!hold && !heldReplies.isEmpty()) {

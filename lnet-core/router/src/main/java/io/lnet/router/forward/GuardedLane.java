@@ -2,6 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.Nid;
 import io.lnet.api.io.PathSignals;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.message.Message;
 import io.lnet.router.errors.LndFailures.Remedy;
@@ -18,6 +19,18 @@ record GuardedLane(Lane lane, LanePort port) implements Lane {
             lane.send(message);
         } catch (RuntimeException | Error bug) {
             port.failures.threw(bug, Remedy.HANDOVER);
+        }
+    }
+
+    @Override
+    public void offer(Burst burst) {
+        try {
+            lane.offer(burst);
+        } catch (RuntimeException | Error bug) {
+            port.failures.threw(bug, Remedy.HANDOVER);
+            ((BurstTransit) burst).doubt();
+            // Its connection may have stopped inside a frame.
+            disconnect(burst.nextHop(), "the LND threw as it wrote a burst");
         }
     }
 

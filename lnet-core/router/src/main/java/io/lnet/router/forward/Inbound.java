@@ -18,6 +18,7 @@ import io.lnet.router.table.LocalNet;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 
 /** Takes a message from its header to its last byte, on the loop that owns the sender. */
@@ -227,24 +228,37 @@ final class Inbound {
             message.home.end(message);
             return;
         }
-        MessageType type = message.header.type();
-        message.port().share().traffic().received(type, message.header.payloadLength());
-        sender.traffic().received(type, message.header.payloadLength());
+        countReceived(message.port(), sender, message.header);
         if (message.forwarded) {
             message.path.forward(message.header.destination(), message.header.source(), ni);
             message.path.cameThrough(sender);
         }
         // A push would change what is known of the node that it names.
-        boolean sourceMatters = message.forwarded || (type == MessageType.PUT && message.header.portal() == 0);
+        boolean sourceMatters =
+                message.forwarded || (message.header.type() == MessageType.PUT && message.header.portal() == 0);
         if (!sourceMatters || SourceCheck.admits(message)) {
             accept(message);
         }
     }
 
+    /** Counts a message of a burst, whose payload lies there. */
+    void countWhole(LanePort port, PeerNi sender, Header header, MemorySegment memory, long offset) {
+        sender.countForwarded(header.payloadLength(), rpcs.noteIfReply(header, events.nowNs()), events.nowNs());
+        countReceived(port, sender, header);
+        rpcs.noteIfRequest(header, memory, offset, header.payloadLength(), events.nowNs());
+    }
+
+    private static void countReceived(LanePort port, PeerNi sender, Header header) {
+        MessageType type = header.type();
+        port.share().traffic().received(type, header.payloadLength());
+        sender.traffic().received(type, header.payloadLength());
+    }
+
     /** Forwards or delivers a message that has arrived whole, and whose source is believed. */
     void accept(Transit message) {
         if (message.forwarded) {
-            rpcs.noteIfRequest(message, events.nowNs());
+            rpcs.noteIfRequest(
+                    message.header, message.slab.memory(), message.offset, message.readableBytes(), events.nowNs());
             message.home.forwarding().forward(message);
             return;
         }

@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.Lane;
 import io.lnet.api.lnd.LaneHost;
 import io.lnet.api.message.Header;
@@ -13,6 +14,7 @@ import io.lnet.api.message.ProtocolViolation;
 import io.lnet.router.errors.LndFailures;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.NiShare;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +71,20 @@ public final class LanePort implements LaneHost {
     @Override
     public Message arriveDirectGet(Nid neighbour, Header header, long token) throws ProtocolViolation {
         return take(blankArrival(header, token, true), neighbour);
+    }
+
+    @Override
+    public int arriveBurst(Nid neighbour, MemorySegment memory, int offset, int bytes, int prefixBytes) {
+        return isOrphaned ? 0 : loop.bursts.arrive(this, neighbour, memory, offset, bytes, prefixBytes);
+    }
+
+    @Override
+    public @Nullable Message written(Burst burst, StreamSocket socket, int bytes) {
+        Transit begun = ((BurstTransit) burst).written(socket, bytes);
+        if (begun != null) {
+            lent.add(begun);
+        }
+        return begun;
     }
 
     @Override

@@ -145,6 +145,12 @@ abstract sealed class Link permits SendLink, ReceiveLink {
         }
     }
 
+    /** Messages have crossed that were never on it. */
+    final void showLife() {
+        hasMark = false;
+        moved();
+    }
+
     /** Called by the watch. */
     void check(long nowNs, long shortPatienceNs) {
         if (latest == null) {

@@ -82,12 +82,13 @@ public final class LoopCounters {
         inTransit++;
     }
 
-    void transitResumed() {
-        inTransit++;
+    /** For messages that have ended before, or that are no {@link Transit}s. */
+    void transitResumed(int messages) {
+        inTransit += messages;
     }
 
-    void transitEnded() {
-        inTransit--;
+    void transitEnded(int messages) {
+        inTransit -= messages;
         forwardedNs = loop.nowNs();
     }
 

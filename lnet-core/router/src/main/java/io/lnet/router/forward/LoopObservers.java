@@ -44,9 +44,13 @@ public final class LoopObservers implements ForwardedMessage {
         }
         message.observed = true;
         shown = message;
+        forwarded(this);
+    }
+
+    void forwarded(ForwardedMessage message) {
         for (LoopObserver observer : all) {
             try {
-                observer.forwarded(this);
+                observer.forwarded(message);
             } catch (RuntimeException | Error bug) {
                 installed.values().remove(observer);
                 publish();
@@ -103,6 +107,6 @@ public final class LoopObservers implements ForwardedMessage {
 
     @Override
     public int readableBytes() {
-        return shown().pipe() == null ? shown().header.payloadLength() : 0;
+        return shown().readableBytes();
     }
 }

@@ -10,4 +10,11 @@ record MessageTimes(DurationCounts forwarding, DurationCounts bufferWait, Durati
         forwarding.record(nowNs - message.arrivedNs);
         bufferWait.record(message.admittedNs - message.arrivedNs);
     }
+
+    /** For messages that have waited for neither a buffer nor a credit. */
+    void forwardedAtOnce(int messages, long durationNs) {
+        forwarding.record(durationNs, messages);
+        bufferWait.record(0, messages);
+        creditWait.record(0, messages);
+    }
 }

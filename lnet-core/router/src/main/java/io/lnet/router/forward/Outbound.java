@@ -127,23 +127,56 @@ final class Outbound {
                 && !nextHop.sendCredits().isIdle();
     }
 
-    /** The message does not wait for the answer: the NID that it names is as good a first guess as a ping has. */
     private void discoverIfNew(Transit message) {
         Path path = message.path;
-        if (!tables.settings().discovery() || isLnetsOwnOrResponse(message.header)) {
-            return;
+        if (message.forwarded || path.isLastHop()) {
+            discoverIfNew(message.header, path.nextHop());
+        } else if (callsForDiscovery(message.header)) {
+            discoverIfNew(message.header, tables.peers().obtain(path.destination()));
         }
-        PeerNi target = path.isLastHop() || message.forwarded
-                ? path.nextHop()
-                : tables.peers().obtain(path.destination());
-        if (target.claimDiscovery()) {
+    }
+
+    /** The message does not wait for the answer: the NID that it names is as good a first guess as a ping has. */
+    void discoverIfNew(Header header, PeerNi target) {
+        if (callsForDiscovery(header) && target.claimDiscovery()) {
             upcalls.discover(target);
         }
     }
 
-    private static boolean isLnetsOwnOrResponse(Header header) {
+    /** Responses and LNet's own messages do not. */
+    private boolean callsForDiscovery(Header header) {
         MessageType type = header.type();
-        return type == MessageType.ACK || type == MessageType.REPLY || header.portal() == 0;
+        return tables.settings().discovery()
+                && type != MessageType.ACK
+                && type != MessageType.REPLY
+                && header.portal() != 0;
+    }
+
+    /** For a message of which a socket has taken a part already, while its link was clear. */
+    Transit beginAtOnce(Transit message, SendLink link) {
+        assign(message, link);
+        message.step = Transit.Step.TRANSMIT;
+        link.join(message);
+        message.hasPeerCredit = link.neighbour.sendCredits().take(message);
+        message.path.enterNi(events.index(), events.nowNs());
+        link.markBegun(message);
+        message.at.pathWatch.used(link);
+        return message;
+    }
+
+    /** For a message that may have left, so that it cannot be sent again. */
+    void failInDoubt(Transit message, SendLink link) {
+        assign(message, link);
+        message.errno = Errno.EIO;
+        message.status = HealthStatus.NONE;
+        countDrop(message);
+        conclude(message);
+    }
+
+    private void assign(Transit message, SendLink link) {
+        paths.assign(message.path, message.header.payloadLength(), link.ni, link.neighbour);
+        message.sending = true;
+        message.attemptStartNs = events.nowNs();
     }
 
     /** A gateway that answers its checks late is taken for dead, so LNet's own messages wait for no credit. */

@@ -2,6 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.message.Header;
 import io.lnet.internal.observe.RpcHead;
+import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -72,11 +73,9 @@ public final class RecentRpcs {
     }
 
     /** The message has arrived whole, since its payload may say how its reply is to be known. */
-    void noteIfRequest(Transit message, long nowNs) {
-        Header header = message.header;
+    void noteIfRequest(Header header, MemorySegment memory, long offset, int readableBytes, long nowNs) {
         if (RpcHead.isPutTo(REQUEST_PORTALS, header)) {
-            boolean isRead =
-                    message.pipe() == null && head.read(message.slab.memory(), message.offset, header.payloadLength());
+            boolean isRead = head.read(memory, offset, readableBytes);
             requests.add(isRead ? head.replyMatchBits(header) : header.matchBits(), nowNs);
         } else if (RpcHead.isPutTo(LOCK_CALLBACK_PORTAL, header)) {
             lockCallbackNs = nowNs;

@@ -30,6 +30,7 @@ public final class RouterLoop {
 
     final PipePool pipes;
     final HoldingMemory holding;
+    final Bursts bursts;
     final LinkWatch watch;
     final PathWatch pathWatch;
     final SocketWatch socketWatch;
@@ -47,7 +48,7 @@ public final class RouterLoop {
     private final Inbound inbound;
     private final Outbound outbound;
     private final ArrayDeque<Transit> spare = new ArrayDeque<>();
-    private final ArrayDeque<Transit> ready = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> ready = new ArrayDeque<>();
     private final Runnable drain = this::drain;
     private boolean drainDeferred;
 
@@ -79,6 +80,7 @@ public final class RouterLoop {
         socketWatch = new SocketWatch(this);
         pipes = new PipePool(parts.platform().sockets(), events, tables);
         holding = new HoldingMemory(this, parts.platform().memory(), all.isEmpty() ? null : all.getFirst().holding);
+        bursts = new Bursts(parts, this, all);
         PathSelection paths = new PathSelection(
                 parts.tables(),
                 events,
@@ -187,16 +189,21 @@ public final class RouterLoop {
     void pass(Transit message, RouterLoop next, Transit.Step step) {
         message.step = step;
         message.at = next;
+        runOn(next, message);
+    }
+
+    /** Steps keep their order, whichever loop that is. */
+    void runOn(RouterLoop next, Runnable step) {
         if (next == this) {
-            schedule(message);
+            schedule(step);
         } else {
-            next.events.execute(message);
+            next.events.execute(step);
         }
     }
 
-    /** Runs the message's step once the caller has returned, so that no lane is re-entered. */
-    void schedule(Transit message) {
-        ready.addLast(message);
+    /** Runs the step once the caller has returned, so that no lane is re-entered. */
+    void schedule(Runnable step) {
+        ready.addLast(step);
         deferDrain();
     }
 
@@ -228,7 +235,7 @@ public final class RouterLoop {
         }
         message.ended = true;
         if (message.forwarded) {
-            counters.transitEnded();
+            counters.transitEnded(1);
         }
         if (message.pacing != null) {
             message.pacing.ended(message.errno == 0);
@@ -250,7 +257,7 @@ public final class RouterLoop {
         message.holds.decrementAndGet();
         message.errno = Errno.ENETRESET;
         message.status = HealthStatus.NONE;
-        counters.transitResumed();
+        counters.transitResumed(1);
         outbound.resendOrFail(message);
     }
 
@@ -291,8 +298,8 @@ public final class RouterLoop {
 
     private void drain() {
         try {
-            for (Transit message = ready.pollFirst(); message != null; message = ready.pollFirst()) {
-                advance(message);
+            for (Runnable step = ready.pollFirst(); step != null; step = ready.pollFirst()) {
+                step.run();
             }
         } finally {
             // A step that throws must not strand the others.

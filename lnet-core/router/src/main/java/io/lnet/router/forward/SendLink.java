@@ -54,6 +54,20 @@ final class SendLink extends Link {
         return false;
     }
 
+    /** Whether a message would get its credits without waiting, and overtake none that waits. */
+    boolean isClear() {
+        return !ni.isFatal() && !isStalled() && neighbour.sendCredits().available() > 0 && !hasWaiters() && mayBegin();
+    }
+
+    /** Messages were written while it was clear, so they took their credits and gave them back in one go. */
+    void crossedAtOnce() {
+        unconnectedSinceNs = PeerNi.NEVER;
+        showLife();
+        neighbour.reachable(true);
+        loop.health.sent(ni, neighbour, true);
+        loop.pathWatch.used(this);
+    }
+
     /** Ends a send that has its peer credit, whether or not it began. */
     void end(Transit message, boolean crossed) {
         if (crossed) {
@@ -201,7 +215,7 @@ final class SendLink extends Link {
         return inProgress == 0 || isStalled() || credits.allowMoreThan(heldCredits);
     }
 
-    private void markBegun(Transit message) {
+    void markBegun(Transit message) {
         message.begun = true;
         inProgress++;
         if (!isStalled() && credits.tryTake()) {

@@ -3,6 +3,8 @@ package io.lnet.router.forward;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.StreamSocket;
 import io.lnet.api.io.Timer;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.concurrent.TimeUnit;
@@ -41,17 +43,22 @@ final class SocketWatch {
 
     /** The socket has taken the message's last byte, and so many behind it. */
     void add(Transit message, StreamSocket socket, int bytesBehind, boolean hasOtherPath) {
-        WatchedSocket known = bySocket.get(socket);
-        if (known == null) {
-            known = spare.isEmpty() ? new WatchedSocket(loop) : spare.removeLast();
-            known.start(socket, message.path.ni().share(events.index()).traffic(), message.path.nextHop());
-            bySocket.put(socket, known);
-            lookAgain(known);
-        }
+        WatchedSocket known = of(socket, message.path.ni(), message.path.nextHop());
         known.add(message, socket.writtenBytes() - bytesBehind, hasOtherPath);
         if (known.keepsMessages()) {
             watchClosely(known);
         }
+    }
+
+    WatchedSocket of(StreamSocket socket, Ni ni, PeerNi nextHop) {
+        WatchedSocket known = bySocket.get(socket);
+        if (known == null) {
+            known = spare.isEmpty() ? new WatchedSocket(loop) : spare.removeLast();
+            known.start(socket, ni.share(events.index()).traffic(), nextHop);
+            bySocket.put(socket, known);
+            lookAgain(known);
+        }
+        return known;
     }
 
     /** Brings the counts up to date, for somebody who is about to read them. */

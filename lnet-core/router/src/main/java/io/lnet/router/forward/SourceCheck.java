@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.NidView;
 import io.lnet.internal.admin.DropReason;
 import io.lnet.internal.admin.Mistakes;
 import io.lnet.internal.admin.PingInfo;
@@ -41,18 +42,26 @@ final class SourceCheck {
      * once its neighbour has said that it forwards.
      */
     static boolean admits(Transit message) {
-        PeerNi sender = message.sender();
-        return message.header.source().is(sender.nid())
-                || sender.peer().isGateway()
-                || Links.of(message.home, sender).sourceCheck().knowsOrAsks(message);
-    }
-
-    private boolean knowsOrAsks(Transit message) {
-        PingInfo said = neighbour.lastAnswer();
-        forwards |= said != null && said.routing();
-        if (forwards) {
+        if (believes(message.home, message.sender(), message.header.source())) {
             return true;
         }
+        Links.of(message.home, message.sender()).sourceCheck().askAbout(message);
+        return false;
+    }
+
+    static boolean believes(RouterLoop loop, PeerNi sender, NidView source) {
+        return source.is(sender.nid())
+                || sender.peer().isGateway()
+                || Links.of(loop, sender).sourceCheck().hasSaidThatItForwards();
+    }
+
+    private boolean hasSaidThatItForwards() {
+        PingInfo said = neighbour.lastAnswer();
+        forwards |= said != null && said.routing();
+        return forwards;
+    }
+
+    private void askAbout(Transit message) {
         if (!asking && loop.events().nowNs() >= refusedUntilNs) {
             asking = true;
             ask(message.arrivalNi(), ATTEMPTS);
@@ -60,7 +69,6 @@ final class SourceCheck {
         if (!asking || !hold(message)) {
             refuse(message);
         }
-        return false;
     }
 
     private void ask(Ni ni, int attempts) {

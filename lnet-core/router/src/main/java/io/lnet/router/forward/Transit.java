@@ -261,6 +261,11 @@ public final class Transit extends Waiter implements Message, Runnable {
         return (SendLink) Objects.requireNonNull(link);
     }
 
+    /** A payload that is in a pipe cannot be looked at. */
+    int readableBytes() {
+        return piped ? 0 : header.payloadLength();
+    }
+
     boolean isBulk() {
         return precedence() == Precedence.BULK;
     }

@@ -1,5 +1,6 @@
 package io.lnet.router.forward;
 
+import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 
 /** The messages in one socket, each packed into a number, so that following one costs no object. */
@@ -16,13 +17,11 @@ final class UnacknowledgedSends {
 
     /** The message's last byte is at that place in the socket's stream. */
     @SuppressWarnings("EnumOrdinal") // It never leaves this class.
-    void add(Transit message, long endsAt) {
+    void add(Header header, boolean forwarded, long endsAt) {
         if (isFull()) {
             grow();
         }
-        int facts = (message.forwarded ? FORWARDED : 0)
-                | (message.header.type().ordinal() << LENGTH_BITS)
-                | message.header.payloadLength();
+        int facts = (forwarded ? FORWARDED : 0) | (header.type().ordinal() << LENGTH_BITS) | header.payloadLength();
         ring[(first + size++) & (ring.length - 1)] = (endsAt << Integer.SIZE) | Integer.toUnsignedLong(facts);
     }
 

@@ -1,6 +1,7 @@
 package io.lnet.router.forward;
 
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.message.Header;
 import io.lnet.api.message.MessageType;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.TrafficCounter;
@@ -70,7 +71,7 @@ final class WatchedSocket {
             message.endsAt = endsAt;
             untransmitted.addLast(message);
         } else {
-            remember(message, endsAt);
+            remember(message.header, message.forwarded, endsAt);
         }
     }
 
@@ -105,11 +106,12 @@ final class WatchedSocket {
     }
 
     private void release(Transit message) {
-        remember(message, message.endsAt);
+        remember(message.header, message.forwarded, message.endsAt);
         message.home.events().execute(message.unhold);
     }
 
-    private void remember(Transit message, long endsAt) {
+    /** For a message that is not kept. */
+    void remember(Header header, boolean forwarded, long endsAt) {
         if (unacknowledged.isFull() && unacknowledged.size() >= MESSAGES_WORTH_A_LOOK) {
             int capacity = unacknowledged.size();
             countAcknowledged();
@@ -117,7 +119,7 @@ final class WatchedSocket {
                 unacknowledged.grow();
             }
         }
-        unacknowledged.add(message, endsAt);
+        unacknowledged.add(header, forwarded, endsAt);
     }
 
     private void countAcknowledged() {

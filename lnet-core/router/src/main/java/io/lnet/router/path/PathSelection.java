@@ -39,9 +39,22 @@ public final class PathSelection implements Chooser {
         if (!finder.find(path)) {
             return false;
         }
-        path.ni().usage(loop).add(1, bytes);
-        path.nextHop().usage(loop).add(1, bytes);
+        countUse(path);
         return true;
+    }
+
+    /** Like {@link #find}, for a message that has only this way to its destination. */
+    public void assign(Path path, int bytes, Ni ni, PeerNi destination) {
+        path.begin(bytes, events.nowNs());
+        path.destination.set(destination.nid());
+        path.ni = ni;
+        path.nextHop = destination;
+        countUse(path);
+    }
+
+    private void countUse(Path path) {
+        path.ni().usage(loop).add(1, path.bytes);
+        path.nextHop().usage(loop).add(1, path.bytes);
     }
 
     public void finished(Path path, HealthStatus status) {

@@ -4,6 +4,7 @@ import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
 import io.lnet.api.io.PathSignals;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.Handover;
 import io.lnet.api.lnd.Inheritable;
 import io.lnet.api.lnd.Lane;
@@ -196,6 +197,11 @@ public abstract class InterceptedLnd implements Lnd {
         public void send(Message message) {
             sending(nid);
             part.send(message);
+        }
+
+        @Override
+        public void offer(Burst burst) {
+            part.offer(burst);
         }
 
         @Override

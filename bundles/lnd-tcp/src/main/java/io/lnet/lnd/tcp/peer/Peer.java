@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.HandoverFields;
 import io.lnet.api.lnd.HandoverKey;
@@ -76,6 +77,12 @@ public final class Peer implements Dialler.Results, HandedOver {
             awaitingConnection.add(transmit);
             deadlines.wakeBy(transmit.deadlineNs);
             dialler.start();
+        }
+    }
+
+    public void offer(Burst burst) {
+        if (connections.offer(burst)) {
+            dialler.completeSet();
         }
     }
 

@@ -20,6 +20,8 @@ public enum Counter {
     WRITES,
     /** Reads and writes that another loop made. */
     DELEGATED_CALLS,
+    /** Bursts of small messages that were written as they had come. */
+    BURSTS_WRITTEN,
     /** Sent from a pipe, so never copied. */
     PAYLOADS_SPLICED,
     /** Payloads that were given a pipe, and had to be copied after all. */

@@ -4,6 +4,7 @@ import io.lnet.api.Errno;
 import io.lnet.api.Nid;
 import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.HandoverFields;
 import io.lnet.api.lnd.support.DeadlineTimer;
@@ -11,7 +12,9 @@ import io.lnet.api.message.HealthStatus;
 import io.lnet.api.message.ProtocolViolation;
 import io.lnet.lnd.tcp.state.Counter;
 import io.lnet.lnd.tcp.state.LaneContext;
+import io.lnet.lnd.tcp.state.Tunables;
 import io.lnet.lnd.tcp.wire.ConnectionType;
+import io.lnet.lnd.tcp.wire.Frame;
 import io.lnet.lnd.tcp.wire.Hello;
 import java.net.InetAddress;
 import java.nio.ByteOrder;
@@ -103,6 +106,18 @@ public final class Connections implements Connection.Siblings, HandedOver {
         transmit.deadlineNs = context.nowNs() + context.timeoutNs();
         connection.sender.enqueue(transmit);
         return true;
+    }
+
+    /** Returns false if its frames would not all leave by one connection, and as they are. */
+    public boolean offer(Burst burst) {
+        Tunables tunables = context.tunables();
+        int leastBulkPayload = tunables.minBulkBytes() - Frame.lnetBytes(version);
+        boolean bulk = burst.leastPayloadBytes() >= leastBulkPayload;
+        boolean needsNoChange = (version == Hello.V3 || (version == Hello.V2 && !tunables.checksums()))
+                && burst.mostPayloadBytes() < tunables.zeroCopyMinPayload()
+                && (bulk || burst.mostPayloadBytes() < leastBulkPayload);
+        Connection connection = needsNoChange ? forMessage(bulk) : null;
+        return connection != null && connection.sender.write(burst);
     }
 
     /** Answers a zero-copy request, by preference on BULK_IN, which the peer reads even when it lacks buffers. */

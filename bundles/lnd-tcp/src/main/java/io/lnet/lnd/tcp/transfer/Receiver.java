@@ -33,6 +33,7 @@ final class Receiver implements HandedOver {
 
     private static final int SMALL_FRAMES_BEFORE_READ_AHEAD = 8;
     private static final int FRAMES_PER_BURST = 32;
+    private static final int FRAMES_WORTH_OFFERING = 8;
     private static final int MIN_READ_AHEAD_BYTES = 8 * 1024;
     private static final int READS_PER_EVENT = 4;
     private static final int BYTES_PER_EVENT = Header.MTU;
@@ -289,13 +290,34 @@ final class Receiver implements HandedOver {
 
     private void parse(MemorySegment ahead) throws ProtocolViolation {
         boolean advanced = true;
+        // The router's reasons to refuse a burst outlast one read.
+        boolean mayBeBurst = isStreamOfSmallFrames() && version != Hello.V4 && !bigEndian;
         while (advanced) {
+            while (mayBeBurst && state == State.HEADERS) {
+                mayBeBurst = offerBurst(ahead);
+            }
             advanced = switch (state) {
                 case HEADERS -> parseHeaders(ahead);
                 case PAYLOAD -> parsePayload(ahead);
                 case WAITING -> false;
             };
         }
+    }
+
+    private boolean offerBurst(MemorySegment ahead) {
+        if (end - start < FRAMES_WORTH_OFFERING * lnetBytes || !Frame.isPlainLnet(ahead, start)) {
+            return false;
+        }
+        int taken = context.host().arriveBurst(terms.peer(), ahead, start, end - start, Frame.NOOP_BYTES);
+        if (taken > 0) {
+            lastFrameBytes = lnetBytes
+                    + workspace
+                            .arriving
+                            .readFrom(ahead, (long) start + Frame.NOOP_BYTES)
+                            .payloadLength();
+            start += taken;
+        }
+        return taken > 0;
     }
 
     private boolean parseHeaders(MemorySegment ahead) throws ProtocolViolation {

@@ -5,6 +5,7 @@ import io.lnet.api.io.IoVector;
 import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.HandoverFields;
 import io.lnet.api.lnd.support.DeadlineTimer;
@@ -181,6 +182,44 @@ final class Sender implements HandedOver {
             socket.wantWrite(more);
         }
         state = more ? State.AWAITING_ROOM : State.IDLE;
+    }
+
+    /** Makes one write of what is queued and the burst, unless the socket is busy. Returns whether it has. */
+    boolean write(Burst burst) {
+        boolean isFree = (state == State.IDLE || state == State.FLUSH_DEFERRED) && greeting == null;
+        if (!isFree
+                || gather() != null
+                || workspace.vector.totalBytes() < queuedBytes
+                || workspace.vector.room() == 0) {
+            return false;
+        }
+        watchProgress();
+        int taken = socket.write(workspace.vector.add(burst.memory(), 0, burst.bytes()));
+        context.count(Counter.WRITES);
+        if (taken < 0) {
+            onError.accept(-taken);
+            return false;
+        }
+        advance(taken);
+        if (queue.isEmpty()) {
+            int ofBurst = firstWritten;
+            queuedBytes = 0;
+            firstWritten = 0;
+            context.count(Counter.BURSTS_WRITTEN);
+            goOnWith(context.host().written(burst, socket, ofBurst), burst.begunBytes());
+        }
+        return true;
+    }
+
+    private void goOnWith(@Nullable Message begun, int begunBytes) {
+        if (begun != null) {
+            Transmit transmit = transmits.take(begun);
+            transmit.version = version;
+            transmit.deadlineNs = context.nowNs() + context.timeoutNs();
+            enqueue(transmit);
+            firstWritten = begunBytes;
+            queuedBytes -= begunBytes;
+        }
     }
 
     private boolean hasUnsent() {

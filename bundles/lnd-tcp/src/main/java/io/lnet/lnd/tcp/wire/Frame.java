@@ -32,6 +32,11 @@ public final class Frame {
         memory.set(LONG, offset + 16, cookie1);
     }
 
+    /** Whether a little-endian frame there has an LNet message, and neither a checksum nor a cookie. */
+    public static boolean isPlainLnet(MemorySegment memory, long offset) {
+        return memory.get(LONG, offset) == LNET && (memory.get(LONG, offset + 8) | memory.get(LONG, offset + 16)) == 0;
+    }
+
     public static int type(MemorySegment memory, long offset, boolean bigEndian) {
         return readInt(memory, offset, bigEndian);
     }

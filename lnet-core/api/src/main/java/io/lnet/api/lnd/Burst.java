@@ -1,0 +1,27 @@
+package io.lnet.api.lnd;
+
+import io.lnet.api.Nid;
+import java.lang.foreign.MemorySegment;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Small messages from one source to one destination, as the frames in which they {@linkplain LaneHost#arriveBurst arrived}. It is valid
+ * only during {@link Lane#offer}.
+ */
+@ProviderType
+public interface Burst {
+    /** The next hop. */
+    Nid nextHop();
+
+    /** The frames lie at its start. */
+    MemorySegment memory();
+
+    int bytes();
+
+    int leastPayloadBytes();
+
+    int mostPayloadBytes();
+
+    /** After {@link LaneHost#written(Burst, StreamSocket, int)}: how much of the next frame the socket has taken. */
+    int begunBytes();
+}

@@ -1,0 +1,145 @@
+package io.lnet.router.forward;
+
+import io.lnet.api.NetId;
+import io.lnet.api.Nid;
+import io.lnet.api.memory.Memory;
+import io.lnet.api.message.Header;
+import io.lnet.router.table.LocalNet;
+import io.lnet.router.table.Ni;
+import io.lnet.router.table.PeerNi;
+import io.lnet.router.table.Tables;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes bursts of small messages off one loop's connections, so that a flow's checks, path and credits are dealt with once for
+ * each burst. Whatever needs a decision for each message takes the ordinary way: a choice of path, a rule, a doubtful source, or a
+ * next hop with a queue. Only that loop may call.
+ */
+final class Bursts {
+    /** A burst takes a write of its own, which fewer messages would not repay. */
+    private static final int LEAST_MESSAGES = 8;
+
+    private static final int MOST_MESSAGES = 128;
+    private static final int BYTES = 136 * 1024;
+
+    /** With these under way, messages take buffers of the pools again. */
+    private static final int MOST_BURSTS = 16;
+
+    private static final int NIDS_BYTES = 2 * Long.BYTES;
+
+    private final RouterLoop loop;
+    private final List<RouterLoop> loops;
+    private final Tables tables;
+    private final FaultRules faults;
+    private final Memory memory;
+    private final Header header = new Header();
+    private final ArrayDeque<BurstTransit> spare = new ArrayDeque<>();
+    private int made;
+
+    Bursts(RouterLoop.Parts parts, RouterLoop loop, List<RouterLoop> loops) {
+        this.loop = loop;
+        this.loops = loops;
+        tables = parts.tables();
+        faults = parts.faults();
+        memory = parts.platform().memory();
+    }
+
+    /** Returns the bytes that it has taken. */
+    int arrive(LanePort port, Nid neighbour, MemorySegment frames, int start, int bytes, int prefixBytes) {
+        header.readFrom(frames, (long) start + prefixBytes);
+        PeerNi sender = tables.peers().find(neighbour);
+        PeerNi nextHop = tables.peers().find(header.destination());
+        Ni ni = sender == null || nextHop == null || !needsNoDecision(sender) ? null : onlyWay(port.ni(), nextHop);
+        int limit = start + Math.min(bytes, BYTES);
+        if (sender == null || nextHop == null || ni == null || !hasEnough(frames, start, limit, prefixBytes)) {
+            return 0;
+        }
+        BurstTransit burst = take();
+        if (burst == null) {
+            return 0;
+        }
+        burst.begin(port, sender, ni, nextHop, prefixBytes);
+        int end = start;
+        while (burst.messages() < MOST_MESSAGES && readIfAlike(frames, start, end, limit, prefixBytes)) {
+            end += prefixBytes + Header.BYTES;
+            loop.inbound().countWhole(port, sender, header, frames, end);
+            end += header.payloadLength();
+            burst.add(header.payloadLength());
+        }
+        MemorySegment.copy(frames, start, burst.memory(), 0, end - start);
+        sender.heardAt(loop.events().nowNs());
+        loop.health.received(port.ni(), sender);
+        loop.counters().transitResumed(burst.messages());
+        burst.passTo(loops.get(nextHop.loop()));
+        return end - start;
+    }
+
+    /** All its messages have been written, or have ended one by one. */
+    void giveBack(BurstTransit burst) {
+        spare.addLast(burst);
+    }
+
+    private boolean needsNoDecision(PeerNi sender) {
+        return tables.settings().routing()
+                && !tables.settings().hasRules()
+                && faults.isEmpty()
+                && !loop.forwarding().holdsReplies()
+                && SourceCheck.believes(loop, sender, header.source());
+    }
+
+    /** The NI that must carry a message to that node, if no policy has a choice and the node takes what it is sent. */
+    private @Nullable Ni onlyWay(Ni arrival, PeerNi nextHop) {
+        LocalNet net = tables.topology().net(nextHop.net());
+        Ni ni = net == null || net.nis().size() > 1 ? null : net.nis().getFirst();
+        boolean isPlain = ni != null
+                && ni.net() != arrival.net()
+                && NetId.typeCodeOf(ni.net()) == NetId.typeCodeOf(arrival.net())
+                && ni.isUsable()
+                && !ni.nid().isLarge()
+                && !ni.nid().is(nextHop.nid())
+                && nextHop.peer().size() == 1
+                && nextHop.isUp()
+                && nextHop.sendCredits().available() > 0;
+        return isPlain ? ni : null;
+    }
+
+    private boolean hasEnough(MemorySegment frames, int start, int limit, int prefixBytes) {
+        int found = 0;
+        for (int at = start; found < LEAST_MESSAGES && readIfAlike(frames, start, at, limit, prefixBytes); found++) {
+            at += prefixBytes + Header.BYTES + header.payloadLength();
+        }
+        return found == LEAST_MESSAGES;
+    }
+
+    /** Reads the header of the frame at that place, if it is whole, legal and small, and begins like the first. */
+    private boolean readIfAlike(MemorySegment frames, int first, int at, int limit, int prefixBytes) {
+        int roomForPayload = limit - at - prefixBytes - Header.BYTES;
+        if (roomForPayload < 0) {
+            return false;
+        }
+        for (long word = 0; word < prefixBytes + NIDS_BYTES; word += Long.BYTES) {
+            if (frames.get(ValueLayout.JAVA_LONG_UNALIGNED, at + word)
+                    != frames.get(ValueLayout.JAVA_LONG_UNALIGNED, first + word)) {
+                return false;
+            }
+        }
+        return header.readFrom(frames, (long) at + prefixBytes).isValid()
+                && header.payloadLength() <= Math.min(roomForPayload, BufferSize.SMALL.bytes);
+    }
+
+    private @Nullable BurstTransit take() {
+        if (!spare.isEmpty() || made == MOST_BURSTS) {
+            return spare.pollLast();
+        }
+        made++;
+        try {
+            return new BurstTransit(loop, memory.allocate(BYTES));
+        } catch (OutOfMemoryError refused) {
+            return null;
+        }
+    }
+}
