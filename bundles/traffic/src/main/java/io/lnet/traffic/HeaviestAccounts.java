@@ -6,6 +6,7 @@ import io.lnet.internal.observe.TrafficReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The accounts of one grouping on one loop. When it is full, the lighter half goes. As in the Space-Saving algorithm, a
@@ -22,10 +23,20 @@ final class HeaviestAccounts {
     private int inUse;
     private long floor;
 
+    /** Messages come in bursts, and each names two peers. */
+    private @Nullable Account latest;
+
+    private @Nullable Account previous;
+
     /** If the account {@linkplain Account#isNew is new}, the caller names it. */
     Account of(long key) {
-        Account account = byKey.get(key);
-        return account != null ? account : open(key);
+        if (latest == null || latest.key != key) {
+            Account account = previous != null && previous.key == key ? previous : byKey.get(key);
+            account = account != null ? account : open(key);
+            previous = latest;
+            latest = account;
+        }
+        return latest;
     }
 
     private Account open(long key) {
@@ -42,6 +53,8 @@ final class HeaviestAccounts {
 
     private void giveUpTheLighterHalf() {
         inUse = CAPACITY / 2;
+        latest = null;
+        previous = null;
         moveHeaviestToTheFront();
         for (int i = inUse; i < CAPACITY; i++) {
             floor = Math.max(floor, accounts.get(i).weight());

@@ -22,6 +22,6 @@ public interface Burst {
 
     int mostPayloadBytes();
 
-    /** After {@link LaneHost#written(Burst, StreamSocket, int)}: how much of the next frame the socket has taken. */
+    /** After {@link LaneHost#burstWritten(Burst, StreamSocket, int)}: how much of the next frame the socket has taken. */
     int begunBytes();
 }

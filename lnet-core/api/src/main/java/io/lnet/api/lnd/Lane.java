@@ -21,7 +21,7 @@ public interface Lane extends Inheritable {
 
     /**
      * Offers frames that a lane of the same net type has read. If it can write them to a socket now and as they are, the lane does so
-     * once, and calls {@link LaneHost#written(Burst, StreamSocket, int)} before it returns. The router sends the rest one by one.
+     * once, and calls {@link LaneHost#burstWritten(Burst, StreamSocket, int)} before it returns. The router sends the rest one by one.
      */
     default void offer(Burst burst) {}
 

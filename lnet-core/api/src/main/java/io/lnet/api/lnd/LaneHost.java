@@ -72,7 +72,7 @@ public interface LaneHost {
      * Reports that a socket has just taken that many bytes of a burst. If they end inside a frame, the lane now has the returned
      * message as if by {@link Lane#send}, and must write the rest of it next.
      */
-    default @Nullable Message written(Burst burst, StreamSocket socket, int bytes) {
+    default @Nullable Message burstWritten(Burst burst, StreamSocket socket, int bytes) {
         throw new IllegalStateException("no burst was offered");
     }
 

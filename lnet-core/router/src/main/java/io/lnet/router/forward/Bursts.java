@@ -4,7 +4,7 @@ import io.lnet.api.NetId;
 import io.lnet.api.Nid;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.message.Header;
-import io.lnet.router.table.LocalNet;
+import io.lnet.router.path.SoleWay;
 import io.lnet.router.table.Ni;
 import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
@@ -34,13 +34,15 @@ final class Bursts {
     private final RouterLoop loop;
     private final List<RouterLoop> loops;
     private final Tables tables;
+    private final SoleWay way;
     private final FaultRules faults;
     private final Memory memory;
     private final Header header = new Header();
     private final ArrayDeque<BurstTransit> spare = new ArrayDeque<>();
     private int made;
 
-    Bursts(RouterLoop.Parts parts, RouterLoop loop, List<RouterLoop> loops) {
+    Bursts(RouterLoop.Parts parts, RouterLoop loop, List<RouterLoop> loops, SoleWay way) {
+        this.way = way;
         this.loop = loop;
         this.loops = loops;
         tables = parts.tables();
@@ -52,17 +54,18 @@ final class Bursts {
     int arrive(LanePort port, Nid neighbour, MemorySegment frames, int start, int bytes, int prefixBytes) {
         header.readFrom(frames, (long) start + prefixBytes);
         PeerNi sender = tables.peers().find(neighbour);
-        PeerNi nextHop = tables.peers().find(header.destination());
-        Ni ni = sender == null || nextHop == null || !needsNoDecision(sender) ? null : onlyWay(port.ni(), nextHop);
         int limit = start + Math.min(bytes, BYTES);
-        if (sender == null || nextHop == null || ni == null || !hasEnough(frames, start, limit, prefixBytes)) {
+        if (sender == null
+                || !needsNoDecision(sender)
+                || !hasFreeWay(port.ni())
+                || !hasEnough(frames, start, limit, prefixBytes)) {
             return 0;
         }
         BurstTransit burst = take();
         if (burst == null) {
             return 0;
         }
-        burst.begin(port, sender, ni, nextHop, prefixBytes);
+        burst.begin(port, sender, way.ni(), way.node(), prefixBytes);
         int end = start;
         while (burst.messages() < MOST_MESSAGES && readIfAlike(frames, start, end, limit, prefixBytes)) {
             end += prefixBytes + Header.BYTES;
@@ -74,7 +77,7 @@ final class Bursts {
         sender.heardAt(loop.events().nowNs());
         loop.health.received(port.ni(), sender);
         loop.counters().transitResumed(burst.messages());
-        burst.passTo(loops.get(nextHop.loop()));
+        burst.passTo(loops.get(way.node().loop()));
         return end - start;
     }
 
@@ -91,20 +94,14 @@ final class Bursts {
                 && SourceCheck.believes(loop, sender, header.source());
     }
 
-    /** The NI that must carry a message to that node, if no policy has a choice and the node takes what it is sent. */
-    private @Nullable Ni onlyWay(Ni arrival, PeerNi nextHop) {
-        LocalNet net = tables.topology().net(nextHop.net());
-        Ni ni = net == null || net.nis().size() > 1 ? null : net.nis().getFirst();
-        boolean isPlain = ni != null
-                && ni.net() != arrival.net()
-                && NetId.typeCodeOf(ni.net()) == NetId.typeCodeOf(arrival.net())
-                && ni.isUsable()
-                && !ni.nid().isLarge()
-                && !ni.nid().is(nextHop.nid())
-                && nextHop.peer().size() == 1
-                && nextHop.isUp()
-                && nextHop.sendCredits().available() > 0;
-        return isPlain ? ni : null;
+    /** Whether the only way leads to another net of the same type, and to a node that takes what it is sent. */
+    private boolean hasFreeWay(Ni arrival) {
+        int net = header.destination().netValue();
+        return net != arrival.net()
+                && NetId.typeCodeOf(net) == NetId.typeCodeOf(arrival.net())
+                && way.leadsTo(header.destination())
+                && way.node().isUp()
+                && way.node().sendCredits().available() > 0;
     }
 
     private boolean hasEnough(MemorySegment frames, int start, int limit, int prefixBytes) {

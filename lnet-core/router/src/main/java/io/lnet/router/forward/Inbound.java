@@ -20,6 +20,7 @@ import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.Tables;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a message from its header to its last byte, on the loop that owns the sender. */
 final class Inbound {
@@ -42,6 +43,7 @@ final class Inbound {
     private final FaultRules faults;
     private final DelayedArrivals delayed;
     private final int maxOwnMessages;
+    private @Nullable PeerNi lastSender;
 
     Inbound(RouterLoop.Parts parts, EventLoop events, LoopCounters counters) {
         this.tables = parts.tables();
@@ -66,7 +68,10 @@ final class Inbound {
             message.home.end(message);
             throw violation;
         }
-        PeerNi sender = tables.peers().admitNeighbour(neighbour);
+        PeerNi sender = lastSender != null && lastSender.isRecordOf(neighbour)
+                ? lastSender
+                : tables.peers().admitNeighbour(neighbour);
+        lastSender = sender;
         message.sender = sender;
         if (sender.isRefused()) {
             discard(message, DropReason.PEER_LIMIT);
@@ -120,13 +125,14 @@ final class Inbound {
         if (destination.is(ni.nid())) {
             return;
         }
-        if (destination.netValue() == ni.net() || tables.topology().isLocal(destination)) {
+        boolean isLocal = tables.topology().isLocal(destination);
+        if (destination.netValue() == ni.net() || isLocal) {
             message.home.noteMistake(Mistakes.Kind.WRONG_ROUTE, header.source(), destination);
         }
         if (destination.netValue() == ni.net()) {
             throw new ProtocolViolation(header + " should have been sent straight to its destination");
         }
-        if (tables.topology().isLocal(destination)) {
+        if (isLocal) {
             throw new ProtocolViolation(header + " is for another of this node's nets");
         }
         if (message.directGet) {

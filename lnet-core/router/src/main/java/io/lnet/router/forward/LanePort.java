@@ -79,7 +79,7 @@ public final class LanePort implements LaneHost {
     }
 
     @Override
-    public @Nullable Message written(Burst burst, StreamSocket socket, int bytes) {
+    public @Nullable Message burstWritten(Burst burst, StreamSocket socket, int bytes) {
         Transit begun = ((BurstTransit) burst).written(socket, bytes);
         if (begun != null) {
             lent.add(begun);

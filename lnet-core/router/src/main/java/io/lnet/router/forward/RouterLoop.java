@@ -80,13 +80,14 @@ public final class RouterLoop {
         socketWatch = new SocketWatch(this);
         pipes = new PipePool(parts.platform().sockets(), events, tables);
         holding = new HoldingMemory(this, parts.platform().memory(), all.isEmpty() ? null : all.getFirst().holding);
-        bursts = new Bursts(parts, this, all);
+
         PathSelection paths = new PathSelection(
                 parts.tables(),
                 events,
                 parts.policies().on(index),
                 parts.platform().interfaces());
         outbound = new Outbound(parts, events, counters, paths, all);
+        bursts = new Bursts(parts, this, all, paths.soleWay());
         inbound = new Inbound(parts, events, counters);
         forwarding = new Forwarding(tables, events, outbound);
     }

@@ -23,6 +23,7 @@ public final class PathSelection implements Chooser {
     private final LoopPolicy policy;
     private final PathFinder finder;
     private final LegOutcome outcome = new LegOutcome();
+    private final SoleWay soleWay;
     private long choices;
 
     public PathSelection(Tables tables, EventLoop events, LoopPolicy policy, HostInterfaces host) {
@@ -30,11 +31,16 @@ public final class PathSelection implements Chooser {
         this.events = events;
         this.loop = events.index();
         this.policy = policy;
+        this.soleWay = new SoleWay(tables);
         this.finder = new PathFinder(tables, this, new CandidateList(loop, tables, host));
     }
 
     /** Fills in the path, or returns false if there is none. Each path that is found must be {@link #finished}. */
     public boolean find(Path path, int bytes) {
+        if (path.kind == Path.Kind.FORWARD && soleWay.leadsTo(path.requested)) {
+            assign(path, bytes, soleWay.ni(), soleWay.node());
+            return true;
+        }
         path.begin(bytes, events.nowNs());
         if (!finder.find(path)) {
             return false;
@@ -50,6 +56,10 @@ public final class PathSelection implements Chooser {
         path.ni = ni;
         path.nextHop = destination;
         countUse(path);
+    }
+
+    public SoleWay soleWay() {
+        return soleWay;
     }
 
     private void countUse(Path path) {

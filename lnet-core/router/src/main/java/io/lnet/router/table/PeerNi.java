@@ -1,6 +1,7 @@
 package io.lnet.router.table;
 
 import io.lnet.api.Nid;
+import io.lnet.api.NidView;
 import io.lnet.api.config.NiTunables;
 import io.lnet.internal.admin.PingInfo;
 import io.lnet.router.queue.CreditQueue;
@@ -33,6 +34,7 @@ public final class PeerNi extends NetInterface {
     private volatile boolean up = true;
     private volatile boolean reachable = true;
     private volatile boolean silent;
+    private volatile boolean forgotten;
     private volatile boolean gateway;
     private volatile boolean pinged;
     private volatile boolean answeredRoutingOff;
@@ -66,6 +68,15 @@ public final class PeerNi extends NetInterface {
 
     void refuse() {
         refused = true;
+    }
+
+    /** Whether a look-up of that NID would still give this record, so that one who has remembered it can spare the look-up. */
+    public boolean isRecordOf(NidView other) {
+        return nid().is(other) && !refused && !forgotten;
+    }
+
+    void forget() {
+        forgotten = true;
     }
 
     /** Whether no message is on its way to or from it. Another loop may see an older state. */

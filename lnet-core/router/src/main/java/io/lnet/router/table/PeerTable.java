@@ -137,6 +137,7 @@ public final class PeerTable {
         AtomicReferenceArray<@Nullable PeerNi> table = slots;
         for (int i = scale(ni.nid(), table.length()); table.get(i) != null; i = next(i, table)) {
             if (table.get(i) == ni) {
+                ni.forget();
                 table.set(i, REMOVED);
                 size--;
                 return;

@@ -29,6 +29,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A gateway's LND throws while checked traffic crosses it. */
 class ThrowingLndTest {
     private static final Set<String> RDMA_ONLY = Set.of("arriveDirectGet", "sentAndFilled", "hold", "landed");
+    /** BurstsTest throws in these. */
+    private static final Set<String> BETWEEN_TCP_NETS_ONLY = Set.of("arriveBurst", "offer", "burstWritten");
+
     private static final Workload SOME = Workload.of(Operation.MIXED, 0, 100, 4097, 70_000)
             .withCount(24)
             .withMaxErrors(24)
@@ -46,6 +49,7 @@ class ThrowingLndTest {
         return Stream.of(Kind.values())
                 .flatMap(kind -> LndBugs.sites().stream()
                         .filter(site -> kind == Kind.O2IB || !RDMA_ONLY.contains(methodOf(site)))
+                        .filter(site -> !BETWEEN_TCP_NETS_ONLY.contains(methodOf(site)))
                         .map(site -> Arguments.of(kind, site)));
     }
 

@@ -6,6 +6,7 @@ import io.lnet.api.NetId;
 import io.lnet.api.NetType;
 import io.lnet.api.Nid;
 import io.lnet.api.config.NiConfig;
+import io.lnet.api.lnd.Lnd;
 import io.lnet.internal.config.RouteConfig;
 import io.lnet.internal.config.RouterConfig;
 import io.lnet.internal.host.RouterPlatform;
@@ -68,7 +69,18 @@ final class Site implements AutoCloseable {
     }
 
     Router start(RouterPlatform platform, RouterConfig config) {
-        Router router = assemble(platform, config);
+        return started(assemble(platform, config));
+    }
+
+    /** A node with only that LND. */
+    Router start(RouterConfig config, Lnd lnd) {
+        Router router = new Router(network.addHost(loops), config);
+        router.bind(lnd);
+        router.bind(new HealthCreditsPolicy());
+        return started(router);
+    }
+
+    private Router started(Router router) {
         nodes.add(router);
         network.await(router.administration().started());
         network.runUntilIdle();

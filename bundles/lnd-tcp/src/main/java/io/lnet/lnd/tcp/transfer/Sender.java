@@ -206,7 +206,7 @@ final class Sender implements HandedOver {
             queuedBytes = 0;
             firstWritten = 0;
             context.count(Counter.BURSTS_WRITTEN);
-            goOnWith(context.host().written(burst, socket, ofBurst), burst.begunBytes());
+            goOnWith(context.host().burstWritten(burst, socket, ofBurst), burst.begunBytes());
         }
         return true;
     }
