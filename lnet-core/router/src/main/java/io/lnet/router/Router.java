@@ -202,6 +202,7 @@ public final class Router {
             ticker.cancel();
         });
         return nis.close()
+                .thenRun(() -> loops.forEach(loop -> loop.events().execute(loop::close)))
                 .thenCompose(done -> management.removeFaults(rule -> true))
                 .thenCompose(removed -> administration.statistics())
                 .thenRunAsync(responses::failAll, control);

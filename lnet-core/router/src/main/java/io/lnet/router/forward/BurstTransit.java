@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * not take goes on from there as ordinary messages, which borrow its memory. One loop has it at a time.
  */
 final class BurstTransit implements Burst, ForwardedMessage, Transit.Owner {
+    final Slab slab;
     private final RouterLoop home;
-    private final Slab slab;
     private final Header header = new Header();
     private final Runnable send = this::send;
     private final Runnable countAsGone = this::countAsGone;

@@ -40,6 +40,7 @@ final class Bursts {
     private final Header header = new Header();
     private final ArrayDeque<BurstTransit> spare = new ArrayDeque<>();
     private int made;
+    private boolean isClosed;
 
     Bursts(RouterLoop.Parts parts, RouterLoop loop, List<RouterLoop> loops, SoleWay way) {
         this.way = way;
@@ -84,6 +85,15 @@ final class Bursts {
     /** All its messages have been written, or have ended one by one. */
     void giveBack(BurstTransit burst) {
         spare.addLast(burst);
+        if (isClosed) {
+            close();
+        }
+    }
+
+    void close() {
+        isClosed = true;
+        spare.forEach(burst -> memory.free(burst.slab));
+        spare.clear();
     }
 
     private boolean needsNoDecision(PeerNi sender) {

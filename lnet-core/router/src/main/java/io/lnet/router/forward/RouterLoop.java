@@ -157,6 +157,11 @@ public final class RouterLoop {
         forwarding.releaseLimited();
     }
 
+    /** Once its lanes have closed. */
+    public void close() {
+        bursts.close();
+    }
+
     /** From now on the replies of Lustre's servers wait in the router, or go on again. */
     public void holdReplies(boolean hold) {
         forwarding.holdReplies(hold);
