@@ -29,7 +29,19 @@
       <key>karaf.require.successful.features.boot</key>
       <value>true</value>
     </edit>
-    <!-- A restart needs neither of these, so they start after the router does. -->
+    <!-- A restart needs none of these, so they start after the router does. -->
+    <edit>
+      <file>startup.properties</file>
+      <operation>put</operation>
+      <key>mvn:org.ops4j.pax.url/pax-url-aether/2.7.0</key>
+      <value>89</value>
+    </edit>
+    <edit>
+      <file>startup.properties</file>
+      <operation>put</operation>
+      <key>mvn:org.apache.karaf.config/org.apache.karaf.config.core/4.4.10</key>
+      <value>89</value>
+    </edit>
     <edit>
       <file>startup.properties</file>
       <operation>put</operation>

@@ -31,11 +31,15 @@ final class Wiring {
         Namespace relays = new Namespace(testbed);
         for (int side = 1; side <= 2; side++) {
             // With one segment at a time, the kernel handles each packet as one from a NIC without offloads.
+            // Cubic is Linux's default, and the same on every host.
             ends.run("""
             ip link add side%1$d up mtu 1500 gso_max_segs 1 type veth peer name side%1$d mtu 1500 gso_max_segs 1 netns %2$d
             for host in $(seq %3$d %4$d); do echo address add 10.%1$d.0.$host/24 dev side%1$d; done | ip -batch -
+                    ip route replace 10.%1$d.0.0/24 dev side%1$d congctl cubic
             """.formatted(side, relays.pid(), FIRST_END, LAST_END));
-            relays.run("ip address add 10.%1$d.0.1/24 dev side%1$d; ip link set side%1$d up".formatted(side));
+            relays.run(
+                    "ip address add 10.%1$d.0.1/24 dev side%1$d; ip link set side%1$d up; ip route replace 10.%1$d.0.0/24 dev side%1$d congctl cubic"
+                            .formatted(side));
         }
         return new Wiring(testbed, ends, relays.enter());
     }

@@ -49,7 +49,7 @@ public final class RouterComponent {
     private final BundleContext context;
     private final NativePlatform platform;
     private final Router router;
-    private final List<ServiceRegistration<?>> services;
+    private List<ServiceRegistration<?>> services = List.of();
     private final Map<ServiceReference<Lnd>, Lnd> lnds = new ConcurrentHashMap<>();
     private final Map<ServiceReference<SelectionPolicy>, SelectionPolicy> policies = new ConcurrentHashMap<>();
     private final Map<ServiceReference<Observer>, Observer> observers = new ConcurrentHashMap<>();
@@ -75,14 +75,19 @@ public final class RouterComponent {
         router.timekeeper().watchLoops();
         exitIfBroken();
         context.addBundleListener(frameworkStop);
+    }
+
+    /** It follows the binding of the LNDs, so the NIs start while the tools do. Whoever reports the start waits for the last of these. */
+    @Activate
+    void activate() {
         services = List.of(
                 context.registerService(
                         new String[] {Platform.class.getName(), RouterPlatform.class.getName()}, platform, null),
                 context.registerService(Timekeeper.class, router.timekeeper(), null),
-                context.registerService(Administration.class, router.administration(), null),
                 context.registerService(LndAdministration.class, router.lnds(), null),
                 context.registerService(Management.class, router.management(), null),
-                context.registerService(Endpoint.class, router.endpoint(), null));
+                context.registerService(Endpoint.class, router.endpoint(), null),
+                context.registerService(Administration.class, router.administration(), null));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It only ever succeeds.
