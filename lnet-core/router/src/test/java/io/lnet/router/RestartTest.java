@@ -149,6 +149,16 @@ class RestartTest extends NetworkFixture {
     }
 
     @Test
+    void aCloseEndsTheRepliesThatAStopHolds() {
+        stopWithALaterRequestOpen();
+        send(server, CLIENT, OST_REPLY_PORTAL, XID + 64);
+
+        stop(router);
+
+        assertThat(router.statistics().drop().count()).isPositive();
+    }
+
+    @Test
     void aNodeWithoutDiscoveryLearnsAtOnceOfAStopAndOfTheReturn() {
         TestNode node = startNodeWithoutDiscovery();
 

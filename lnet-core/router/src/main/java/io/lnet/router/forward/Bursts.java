@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ final class Bursts {
     /** With these under way, messages take buffers of the pools again. */
     private static final int MOST_BURSTS = 16;
 
+    private static final long RETRY_NS = TimeUnit.MINUTES.toNanos(1);
     private static final int NIDS_BYTES = 2 * Long.BYTES;
 
     private final RouterLoop loop;
@@ -40,6 +42,7 @@ final class Bursts {
     private final Header header = new Header();
     private final ArrayDeque<BurstTransit> spare = new ArrayDeque<>();
     private int made;
+    private long noAllocationBeforeNs;
     private boolean isClosed;
 
     Bursts(RouterLoop.Parts parts, RouterLoop loop, List<RouterLoop> loops, SoleWay way) {
@@ -139,13 +142,15 @@ final class Bursts {
     }
 
     private @Nullable BurstTransit take() {
-        if (!spare.isEmpty() || made == MOST_BURSTS) {
+        if (!spare.isEmpty() || made == MOST_BURSTS || loop.events().nowNs() < noAllocationBeforeNs) {
             return spare.pollLast();
         }
-        made++;
         try {
-            return new BurstTransit(loop, memory.allocate(BYTES));
+            BurstTransit burst = new BurstTransit(loop, memory.allocate(BYTES));
+            made++;
+            return burst;
         } catch (OutOfMemoryError refused) {
+            noAllocationBeforeNs = loop.events().nowNs() + RETRY_NS;
             return null;
         }
     }

@@ -24,9 +24,7 @@ final class Forwarding {
     }
 
     void forward(Transit message) {
-        if (holdsReplies
-                && RecentRpcs.isReply(message.header)
-                && message.home.holding.take(message, HoldingMemory.LIMIT_BYTES)) {
+        if (holdsReplies && RecentRpcs.isReply(message.header) && message.home.holding.take(message)) {
             heldReplies.addLast(message);
         } else if (!tables.settings().hasRules()) {
             outbound.dispatch(message);

@@ -7,12 +7,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory for messages that have arrived whole and must wait, so that they keep no buffer of a pool. It is made on demand and
+ * Memory for messages that have arrived whole and must wait, so that they keep no scarce buffer of a pool. It is made on demand and
  * freed when its messages have ended. Only its loop may call.
  */
 final class HoldingMemory {
     /** For all loops together. */
-    static final long LIMIT_BYTES = 512L << 20;
+    private static final long LIMIT_BYTES = 512L << 20;
 
     /** What the smallest message counts as, which bounds their number too. */
     private static final int LEAST_BYTES = 4096;
@@ -49,8 +49,21 @@ final class HoldingMemory {
         nodeBytes = ofAnotherLoop == null ? new AtomicLong() : ofAnotherLoop.nodeBytes;
     }
 
-    /** Moves a forwarded message out of its pool. Returns false if the node would then hold more than that many bytes. */
-    boolean take(Transit message, long limitBytes) {
+    long freeBytes() {
+        return LIMIT_BYTES - nodeBytes.get();
+    }
+
+    /** Lets a message wait, or returns false if there is no room. It keeps its buffer while its pool has plenty, which spares a copy. */
+    boolean take(Transit message) {
+        return loop.cacheFor(message).hasPlenty() || moveOutOfPool(message, LIMIT_BYTES);
+    }
+
+    /** Like {@link #take}, for a message that will probably be dropped. Those get no buffer, and only half of the room. */
+    boolean takeSuspect(Transit message) {
+        return moveOutOfPool(message, LIMIT_BYTES / 2);
+    }
+
+    private boolean moveOutOfPool(Transit message, long limitBytes) {
         if (message.buffer == null) {
             return true;
         }

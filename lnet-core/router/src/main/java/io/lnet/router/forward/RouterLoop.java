@@ -159,6 +159,7 @@ public final class RouterLoop {
 
     /** Once its lanes have closed. */
     public void close() {
+        holdReplies(false);
         bursts.close();
     }
 

@@ -21,13 +21,16 @@ final class SourceCheck {
     /** The answer comes behind all that the neighbour had queued, so its connection cannot be left unread meanwhile. */
     private static final int MAX_WAITING = 4096;
 
-    private static final long MAX_WAITING_BYTES = HoldingMemory.LIMIT_BYTES / 2;
+    /** These count among the node's own messages, which pings need too. A real one is sent again. */
+    private static final int MAX_WAITING_PUSHES = 64;
+
     private static final int ATTEMPTS = 3;
 
     private final RouterLoop loop;
     private final PeerNi neighbour;
     private final List<Transit> waiting = new ArrayList<>();
     private long waitingBytes;
+    private int waitingPushes;
     private boolean forwards;
     private boolean asking;
     private long refusedUntilNs;
@@ -84,15 +87,16 @@ final class SourceCheck {
                 }));
     }
 
-    /** Neighbours that have been refused before leave room for a real router's first messages. */
+    /** A neighbour may hold only less than is still free, so that others leave room for a real router's first messages. */
     private boolean hold(Transit message) {
-        long limitBytes = refusedUntilNs == 0 ? HoldingMemory.LIMIT_BYTES : HoldingMemory.LIMIT_BYTES / 2;
-        if (waiting.size() == MAX_WAITING
-                || waitingBytes + message.length > MAX_WAITING_BYTES
-                || !loop.holding.take(message, limitBytes)) {
+        HoldingMemory memory = loop.holding;
+        boolean hasRoom = waiting.size() < MAX_WAITING
+                && (message.forwarded ? waitingBytes < memory.freeBytes() : waitingPushes < MAX_WAITING_PUSHES);
+        if (!hasRoom || !(refusedUntilNs == 0 ? memory.take(message) : memory.takeSuspect(message))) {
             return false;
         }
         waitingBytes += message.length;
+        waitingPushes += message.forwarded ? 0 : 1;
         return waiting.add(message);
     }
 
@@ -103,6 +107,7 @@ final class SourceCheck {
         List<Transit> decided = List.copyOf(waiting);
         waiting.clear();
         waitingBytes = 0;
+        waitingPushes = 0;
         for (Transit message : decided) {
             if (admits(message)) {
                 loop.inbound().accept(message);

@@ -185,7 +185,7 @@ class BurstsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"LaneHost.arriveBurst", "Lane.offer", "LaneHost.burstWritten"})
+    @ValueSource(strings = {"LaneHost.arriveBurst", "Lane.offer", "LaneHost.burstWritten", "LaneHost.written"})
     void anLndThatThrowsOverABurstDoublesNothingAndLeaksNothing(String method) {
         LndBugs bugs = new LndBugs();
         start(RouterConfig.of(FRONT, BACK), bugs.infest(new TcpLnd()));

@@ -193,6 +193,16 @@ final class Sender implements HandedOver {
                 || workspace.vector.room() == 0) {
             return false;
         }
+        try {
+            return writeGatheredAnd(burst);
+        } catch (RuntimeException | Error bug) {
+            // What is still queued may have been written, so it must not be sent again.
+            onError.accept(Errno.EIO);
+            throw bug;
+        }
+    }
+
+    private boolean writeGatheredAnd(Burst burst) {
         watchProgress();
         int taken = socket.write(workspace.vector.add(burst.memory(), 0, burst.bytes()));
         context.count(Counter.WRITES);
