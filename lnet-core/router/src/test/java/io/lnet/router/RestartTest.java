@@ -150,7 +150,7 @@ class RestartTest extends NetworkFixture {
 
     @Test
     void aCloseEndsTheRepliesThatAStopHolds() {
-        stopWithALaterRequestOpen();
+        assertThat(stopWithALaterRequestOpen()).isNotDone();
         send(server, CLIENT, OST_REPLY_PORTAL, XID + 64);
 
         stop(router);
