@@ -1,5 +1,6 @@
 package io.lnet.router;
 
+import io.lnet.api.config.GlobalKey;
 import io.lnet.api.io.EventLoop;
 import io.lnet.api.io.Platform;
 import io.lnet.api.io.Timer;
@@ -43,6 +44,8 @@ import io.lnet.router.table.PeerNi;
 import io.lnet.router.table.PeerSweep;
 import io.lnet.router.table.Tables;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -90,7 +93,7 @@ public final class Router {
         SavedState saved = new SavedState(platform, stateDirectory);
         control = platform.control();
         tables = new Tables(config, platform.loops().size(), platform.placement());
-        platform.memory().poolBytes(config.buffers().bytes());
+        configure(platform, config);
         tables.drained(drained || saved.isDrained());
         HealthRules health = new HealthRules(tables, this::recover);
         policies = new Policies(platform, config);
@@ -113,8 +116,7 @@ public final class Router {
         gracefulStop = new GracefulStop(control, tables, loops, discovery, drain);
         neighbours = new Neighbours(control, tables, discovery, saved);
         Reconfiguration changes = new Reconfiguration(tables, nis, policies, loops);
-        changes.watchers()
-                .add(next -> platform.memory().poolBytes(next.buffers().bytes()));
+        changes.watchers().add(next -> configure(platform, next));
         management = new RouterManagement(administration, changes, discovery, recovery, drain, faults);
         timekeeper = new RouterTimekeeper(control, loops);
         ticker = control.newTimer(this::tick);
@@ -128,6 +130,11 @@ public final class Router {
             nis.publish();
             tick();
         });
+    }
+
+    private static void configure(RouterPlatform platform, RouterConfig config) {
+        platform.memory().poolBytes(config.buffers().bytes());
+        platform.pollAtMost(Duration.of(config.global().get(GlobalKey.BUSY_POLL_US), ChronoUnit.MICROS));
     }
 
     public Administration administration() {

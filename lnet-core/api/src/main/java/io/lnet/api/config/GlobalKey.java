@@ -40,6 +40,8 @@ public enum GlobalKey {
 
     /** How many loops move messages; 0 chooses by the number of processors. */
     EVENT_LOOPS(0, 0, 256),
+    /** How many microseconds a busy loop may look for more work before it sleeps. */
+    BUSY_POLL_US(50, 0, 1000),
 
     /** Leave the host's routing and ARP settings alone, even for NIs that share a subnet. */
     SKIP_MR_ROUTE_SETUP(0, 0, 1),

@@ -1,6 +1,7 @@
 package io.lnet.internal.host;
 
 import io.lnet.api.io.Platform;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** A platform as its owner sees it. A test swaps in one that runs a whole network on a single thread. */
@@ -11,6 +12,9 @@ public interface RouterPlatform extends Platform {
     default HostRouting routing() {
         return HostRouting.NONE;
     }
+
+    /** Sets how long a loop that moves messages may look for more work before it sleeps. Until then, none does. */
+    default void pollAtMost(Duration limit) {}
 
     /** From now on the listener gets what a loop's task or handler throws, on that loop, in place of the log. */
     void onFailure(Consumer<Throwable> listener);

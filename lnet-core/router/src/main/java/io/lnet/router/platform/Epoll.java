@@ -71,10 +71,15 @@ final class Epoll {
         sleepy.set(true);
     }
 
-    /** Waits, and hands each event to its interest. A signal ends the wait with none. */
-    void dispatch(int timeoutMillis) {
+    /** Returns the number of events, which must then be dispatched. A signal ends the wait with none. */
+    int await(int timeoutMillis) {
         int count = Libc.EPOLL_WAIT.callWithoutErrno(epoll, events.address(), EVENTS_PER_WAIT, timeoutMillis);
         sleepy.setRelease(false);
+        return Math.max(0, count);
+    }
+
+    /** Hands each event of the last wait to its interest. */
+    void dispatch(int count) {
         for (int i = 0; i < count; i++) {
             Interest interest = interestIn(events.get(JAVA_INT, i * EVENT_BYTES + DATA_OFFSET));
             if (interest != null) {

@@ -32,6 +32,7 @@ final class NativeLoop implements EventLoop {
     private static final int ROUNDS_PER_TURN = 4;
 
     final Epoll epoll = new Epoll();
+    final Polling polling = new Polling();
 
     private final int index;
     private final LoopThread thread;
@@ -176,14 +177,32 @@ final class NativeLoop implements EventLoop {
 
     private void turn() {
         clockRead = false;
-        epoll.dispatch(millisToWait());
+        epoll.dispatch(awaitEvents());
         readClockOnce();
         OutOfLine.run(afterEvents);
     }
 
-    private int millisToWait() {
+    private int awaitEvents() {
         long turnEndNs = System.nanoTime() - CLOCK_ORIGIN_NS;
         load.worked(nowNs, turnEndNs);
+        long pollNs = tasks.isEmpty() ? polling.nextPollNs() : 0;
+        int events = pollNs == 0 ? 0 : poll(turnEndNs + pollNs);
+        return events > 0 ? events : epoll.await(millisToWait(turnEndNs));
+    }
+
+    /** Looks for events and tasks until that time. Work that is there at once says nothing of whether polling pays. */
+    private int poll(long untilNs) {
+        int events = epoll.await(0);
+        if (events == 0) {
+            while (events == 0 && tasks.isEmpty() && System.nanoTime() - CLOCK_ORIGIN_NS < untilNs) {
+                events = epoll.await(0);
+            }
+            polling.ended(events > 0 || !tasks.isEmpty());
+        }
+        return events;
+    }
+
+    private int millisToWait(long turnEndNs) {
         epoll.prepareToSleep();
         if (!tasks.isEmpty() || stopping) {
             return 0;

@@ -182,6 +182,13 @@ public final class NativePlatform implements RouterPlatform, AutoCloseable {
     }
 
     @Override
+    public void pollAtMost(Duration limit) {
+        for (NativeLoop loop : all.subList(1, all.size())) {
+            loop.execute(() -> loop.polling.limit(limit.toNanos()));
+        }
+    }
+
+    @Override
     public Executor background() {
         return background;
     }

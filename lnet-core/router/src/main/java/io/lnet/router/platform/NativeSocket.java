@@ -439,6 +439,7 @@ final class NativeSocket implements StreamSocket {
 
         private void lowWater(int bytes) {
             if (bytes != lowWater) {
+                loop.polling.countAwaitedPayloads((bytes > 1 ? 1 : 0) - (lowWater > 1 ? 1 : 0));
                 lowWater = bytes;
                 set(SocketOption.SO_RCVLOWAT, bytes);
             }
