@@ -42,7 +42,7 @@ final class BesideBulkBench {
             routed.add(new Contender(
                     "router", Contender.Kind.ROUTER, router.addNode("tcp"), router.addNode("tcp1"), router.child()));
         }
-        List<Contender> proxied = haProxy.start(testbed, tuning, HaProxy.Mode.SPLICE, 1, 2);
+        List<Contender> proxied = haProxy.start(testbed, tuning, HaProxy.Mode.SPLICE, HaProxy.Threads.ONE, 2);
         measure(routed, MIXES.get(1), options.warmUpTime());
         Duration time = options.sampleTime().dividedBy(2);
         List<Figure> figures = new ArrayList<>();

@@ -17,6 +17,7 @@ final class Child implements AutoCloseable {
     private final String name;
     private final Path outputFile;
     private final Process process;
+    private boolean isSuspended;
 
     Child(String name, ProcessBuilder command, Path outputFile) throws IOException {
         this.name = name;
@@ -66,9 +67,27 @@ final class Child implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow(() -> new Failure("/proc has no CPU time for " + name));
     }
 
+    /** Stops the process, or lets it go on. */
+    synchronized void suspend(boolean suspended) {
+        if (suspended == isSuspended || !process.isAlive()) {
+            return;
+        }
+        isSuspended = suspended;
+        try {
+            Waits.result(
+                    new ProcessBuilder("sh", "-c", "kill -s " + (suspended ? "STOP " : "CONT ") + pid())
+                            .start()
+                            .onExit(),
+                    "signalling " + name);
+        } catch (IOException e) {
+            throw new Failure("cannot signal " + name, e);
+        }
+    }
+
     @Override
     public void close() {
         process.destroy();
+        suspend(false);
         boolean stopped = false;
         try {
             stopped = process.waitFor(STOP_LIMIT);

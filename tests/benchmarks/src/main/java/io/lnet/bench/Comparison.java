@@ -2,6 +2,8 @@ package io.lnet.bench;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** One scenario's samples, set against HAProxy at its best setting or against the default policy. */
 record Comparison(Scenario scenario, List<Series> series) {
@@ -18,12 +20,16 @@ record Comparison(Scenario scenario, List<Series> series) {
 
     /** Each figure has its own, since the fastest setting is not always the cheapest. */
     Series baseline(Metric metric) {
+        return best(metric, kind -> kind.isHaProxy() || kind == Contender.Kind.DEFAULT_POLICY)
+                .orElseThrow();
+    }
+
+    Optional<Series> best(Metric metric, Predicate<Contender.Kind> among) {
         Comparator<Series> rising = Comparator.comparingDouble(
                 each -> Spread.of(each.values(metric)).median());
         return series.stream()
-                .filter(each -> each.kind() == Contender.Kind.HAPROXY || each.kind() == Contender.Kind.DEFAULT_POLICY)
-                .max(metric.isHigherBetter() ? rising : rising.reversed())
-                .orElseThrow();
+                .filter(each -> among.test(each.kind()))
+                .max(metric.isHigherBetter() ? rising : rising.reversed());
     }
 
     /** The contender's values against the baseline's. */

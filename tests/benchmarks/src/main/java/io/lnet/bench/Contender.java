@@ -15,10 +15,15 @@ record Contender(
     enum Kind {
         ROUTER,
         HAPROXY,
+        POLLING_HAPROXY,
         DIRECT,
 
         /** The baseline of another policy. */
-        DEFAULT_POLICY
+        DEFAULT_POLICY;
+
+        boolean isHaProxy() {
+            return this == HAPROXY || this == POLLING_HAPROXY;
+        }
     }
 
     Sample measure(Workload workload) {

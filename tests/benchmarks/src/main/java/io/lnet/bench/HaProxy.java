@@ -38,6 +38,22 @@ final class HaProxy {
         }
     }
 
+    /** How it waits for work. */
+    enum Threads {
+        ONE("1 thread", "nbthread 1"),
+        TWO("2 threads", "nbthread 2"),
+        /** It keeps a processor busy even when there is no traffic. */
+        POLLING("polling", "nbthread 1\n    busy-polling");
+
+        private final String label;
+        private final String global;
+
+        Threads(String label, String global) {
+            this.label = label;
+            this.global = global;
+        }
+    }
+
     private record Pair(Nid client, Nid server) {}
 
     private final Path program;
@@ -66,7 +82,8 @@ final class HaProxy {
      * A node dials its peer's address at its own accept port. The two get different ports, so each reaches HAProxy, which
      * listens there and passes the connection on to the peer's real port.
      */
-    List<Contender> start(Testbed testbed, Tuning tuning, Mode mode, int threads, int pairCount) throws IOException {
+    List<Contender> start(Testbed testbed, Tuning tuning, Mode mode, Threads threads, int pairCount)
+            throws IOException {
         List<Pair> pairs = Stream.generate(() -> new Pair(testbed.newNid("tcp"), testbed.newNid("tcp")))
                 .limit(pairCount)
                 .toList();
@@ -95,7 +112,7 @@ final class HaProxy {
             Testbed testbed,
             List<String> prefix,
             Mode mode,
-            int threads,
+            Threads threads,
             List<InetSocketAddress> fronts,
             List<InetSocketAddress> servers)
             throws IOException {
@@ -113,16 +130,16 @@ final class HaProxy {
         return address.getAddress().getHostAddress() + ":" + address.getPort();
     }
 
-    static String name(Mode mode, int threads) {
-        return "HAProxy, " + mode.label + ", " + threads + (threads == 1 ? " thread" : " threads");
+    static String name(Mode mode, Threads threads) {
+        return "HAProxy, " + mode.label + ", " + threads.label;
     }
 
-    private Child serve(Testbed testbed, List<String> prefix, Mode mode, int threads, String listeners)
+    private Child serve(Testbed testbed, List<String> prefix, Mode mode, Threads threads, String listeners)
             throws IOException {
         String text = """
                 global
                     maxconn 512
-                    nbthread %d
+                    %s
                     %s
                 defaults
                     mode tcp
@@ -130,7 +147,7 @@ final class HaProxy {
                     timeout client 1h
                     timeout server 1h
                     %s
-                """.formatted(threads, mode.global, mode.defaults);
+                """.formatted(threads.global, mode.global, mode.defaults);
         Path directory = testbed.newDirectory("haproxy-");
         Path config = Files.writeString(directory.resolve("haproxy.cfg"), text + listeners);
         return launch(testbed, prefix, directory, "-db", "-f", config.toString());

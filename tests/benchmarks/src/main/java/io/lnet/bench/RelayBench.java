@@ -30,10 +30,19 @@ final class RelayBench {
             List<BareRun.Flow> flows,
             @Nullable Child relay) {
         Sample measure(Scenario scenario, List<Exchange> cycle, Duration time) {
+            rest(false);
             Duration before = cpuTime();
             List<BareRun.Flow> used = scenario.isFileSystem() ? flows : flows.subList(0, 1);
             ClientReport report = BareRun.run(used, cycle, scenario.workload().concurrency(), time);
+            rest(true);
             return new Sample(report, cpuTime().minus(before));
+        }
+
+        /** A relay that never sleeps would take a processor from the others. */
+        void rest(boolean isResting) {
+            if (kind == Contender.Kind.POLLING_HAPROXY && relay != null) {
+                relay.suspend(isResting);
+            }
         }
 
         private Duration cpuTime() {
@@ -57,7 +66,8 @@ final class RelayBench {
         List<Nid> clients = wiring.endNids("tcp", CLIENTS);
         List<Nid> servers = wiring.endNids("tcp1", SERVERS);
         InetAddress front = nids.getFirst().ipAddress();
-        for (int threads : options.brief() ? List.of(1) : List.of(1, 2)) {
+        for (HaProxy.Threads threads :
+                options.brief() ? List.of(HaProxy.Threads.ONE) : List.of(HaProxy.Threads.values())) {
             for (HaProxy.Mode mode : HaProxy.Mode.values()) {
                 Testbed.Ports ports = testbed.freePorts();
                 List<InetSocketAddress> fronts = List.of(
@@ -71,9 +81,10 @@ final class RelayBench {
                         servers.stream().map(generator::listen).toList());
                 ways.add(new Way(
                         HaProxy.name(mode, threads),
-                        Contender.Kind.HAPROXY,
+                        threads == HaProxy.Threads.POLLING ? Contender.Kind.POLLING_HAPROXY : Contender.Kind.HAPROXY,
                         generator.dial(clients, servers, fronts),
                         child));
+                ways.getLast().rest(true);
             }
         }
         if (wiring.isLoopback()) {

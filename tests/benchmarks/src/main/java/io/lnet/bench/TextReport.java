@@ -3,6 +3,7 @@ package io.lnet.bench;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** A comparison as tables for the terminal. */
 final class TextReport {
@@ -14,13 +15,15 @@ final class TextReport {
         List<String> lines = new ArrayList<>();
         for (Metric metric : comparison.scenario().metrics()) {
             Comparison.Series baseline = comparison.baseline(metric);
-            String baselineName = baseline.kind() == Contender.Kind.HAPROXY ? "HAProxy" : baseline.name();
+            String baselineName = baseline.kind().isHaProxy() ? "HAProxy" : baseline.name();
             String heading = metric.unit() + (metric.isHigherBetter() ? ", more is better" : ", less is better");
             lines.add("");
             lines.add(String.format(ROW, comparison.scenario().title(), heading, "x " + baselineName));
+            Optional<Comparison.Series> sleeping = comparison.best(metric, kind -> kind == Contender.Kind.HAPROXY);
             for (Comparison.Series series : comparison.series()) {
                 boolean isBaseline = series.equals(baseline);
-                if (series.has(metric) && (isBaseline || series.kind() != Contender.Kind.HAPROXY)) {
+                boolean isShown = isBaseline || !series.kind().isHaProxy() || sleeping.equals(Optional.of(series));
+                if (series.has(metric) && isShown) {
                     String ratio = isBaseline ? "1" : text(comparison.ratio(series, metric));
                     lines.add(String.format(ROW, "  " + series.name(), text(Spread.of(series.values(metric))), ratio));
                 }

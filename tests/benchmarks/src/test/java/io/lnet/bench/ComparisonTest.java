@@ -3,6 +3,7 @@ package io.lnet.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -22,6 +23,19 @@ class ComparisonTest {
         Comparison comparison = new Comparison(Scenario.ALL.getFirst(), List.of(Results.FAST, cheap));
         assertThat(comparison.baseline(Metric.THROUGHPUT)).isEqualTo(Results.FAST);
         assertThat(comparison.baseline(Metric.CPU_PER_BYTE)).isEqualTo(cheap);
+    }
+
+    @Test
+    void aSettingThatPollsIsTheBaselineIfItIsBestAndTheBestThatSleepsIsShownBesideIt() {
+        Comparison.Series polling = new Comparison.Series(
+                "polling",
+                Contender.Kind.POLLING_HAPROXY,
+                Collections.nCopies(
+                        Results.FAST.samples().size(), new Sample(Results.report(1_000_000), Duration.ofSeconds(1))));
+        Comparison comparison = new Comparison(Scenario.ALL.getFirst(), List.of(Results.FAST, polling));
+
+        assertThat(comparison.baseline(Metric.THROUGHPUT)).isEqualTo(polling);
+        assertThat(TextReport.of(comparison)).containsSubsequence("MB/s", Results.FAST.name(), "polling", "CPU");
     }
 
     @Test

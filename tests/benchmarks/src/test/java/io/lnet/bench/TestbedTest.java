@@ -45,7 +45,7 @@ class TestbedTest {
         try (Testbed testbed = new Testbed()) {
             Contender path = HaProxy.find()
                     .orElseThrow()
-                    .start(testbed, new Tuning(1, 1, 8), HaProxy.Mode.SPLICE, 1, 1)
+                    .start(testbed, new Tuning(1, 1, 8), HaProxy.Mode.SPLICE, HaProxy.Threads.ONE, 1)
                     .getFirst();
             Workload workload = Workload.of(Operation.MIXED, 256, Header.MTU).withCount(8);
             assertThat(path.measure(workload).report().messages()).isEqualTo(8);
