@@ -16,7 +16,7 @@ class KernelParityTest {
 
     private static final String OURS =
             "configured|drop_reasons|accept_\\w+|trust_high_ports|event_loops|skip_mr_route_setup|lnd_grace_period"
-                    + "|max_intf|max_connections|max_handshakes|max_peer_nids|prefer_ipv6|large_nids"
+                    + "|busy_poll_us|max_intf|max_connections|max_handshakes|max_peer_nids|prefer_ipv6|large_nids"
                     + "|alive_router_check_interval|check_routers_before_use|avoid_asym_router_failure|selftest";
 
     @ParameterizedTest

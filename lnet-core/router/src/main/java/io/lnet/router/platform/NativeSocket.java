@@ -7,12 +7,10 @@ import io.lnet.api.io.PathSignals;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.SocketHandler;
 import io.lnet.api.io.StreamSocket;
-import io.lnet.api.io.Timer;
 import java.lang.foreign.MemorySegment;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,12 +20,6 @@ final class NativeSocket implements StreamSocket {
     private static final Logger LOG = LoggerFactory.getLogger(NativeSocket.class);
     private static final int CLOSED = -1;
     private static final int HIGHEST_TTL = 255;
-    private static final int MIN_EXPECTED_BYTES = 64 * 1024;
-
-    /** Waiting for more lets the first bytes leave the cache, and makes the kernel enlarge the socket's buffer. */
-    private static final int MAX_EXPECTED_BYTES = 256 * 1024;
-
-    private static final long PATIENCE_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final NativeSockets owner;
     private final InetSocketAddress local;
@@ -46,6 +38,8 @@ final class NativeSocket implements StreamSocket {
 
     /** Null until a pipe is first offered. */
     private @Nullable Boolean mayPipe;
+
+    private boolean hasJustPiped;
 
     /** These two are null unless a call has been delegated and its result not yet taken in. */
     private @Nullable DelegatedCall reading;
@@ -92,7 +86,7 @@ final class NativeSocket implements StreamSocket {
             finishRead();
             finishWrite();
             attachment.cancel();
-            attachment.stopExpecting();
+            attachment.lowWater.clear();
             attachment.cancelTelling();
             attachment = null;
         }
@@ -113,12 +107,14 @@ final class NativeSocket implements StreamSocket {
         if (into.count() == 0) {
             return 0;
         }
+        hasJustPiped = false;
         return received(syscalls().receive(fd, into));
     }
 
     @Override
     public int read(Pipe into, int bytes) {
         checkInLoop();
+        hasJustPiped = true;
         return mayPipe() ? received(((NativePipe) into).takeFrom(fd, bytes)) : Pipe.FULL;
     }
 
@@ -192,7 +188,7 @@ final class NativeSocket implements StreamSocket {
     @Override
     public void expect(int bytes) {
         if (attachment != null) {
-            attachment.expect(bytes);
+            attachment.lowWater.expect(bytes, hasJustPiped);
         }
     }
 
@@ -374,8 +370,7 @@ final class NativeSocket implements StreamSocket {
     /** One stay on a loop. Each has its own object, so that the previous loop shares nothing with the next. */
     private final class Attachment extends Interest {
         private final SocketHandler handler;
-        private @Nullable Timer patience;
-        private int lowWater = 1;
+        private final LowWaterMark lowWater;
 
         private @Nullable DelegatedCall reads;
         private @Nullable DelegatedCall writes;
@@ -383,6 +378,7 @@ final class NativeSocket implements StreamSocket {
         Attachment(NativeLoop loop, SocketHandler handler) {
             super(loop, fd);
             this.handler = handler;
+            lowWater = new LowWaterMark(loop, bytes -> set(SocketOption.SO_RCVLOWAT, bytes));
         }
 
         DelegatedCall beginDelegatedRead() {
@@ -414,34 +410,6 @@ final class NativeSocket implements StreamSocket {
             if (equals(attachment) && !errorReported) {
                 want(event, true);
                 onEvents(event);
-            }
-        }
-
-        /** Waking for each packet of a large payload costs more than moving it. */
-        void expect(int bytes) {
-            lowWater(bytes < MIN_EXPECTED_BYTES ? 1 : Math.min(bytes, MAX_EXPECTED_BYTES));
-            if (lowWater > 1) {
-                if (patience == null) {
-                    patience = loop.newTimer(() -> lowWater(1));
-                }
-                if (!patience.isScheduled()) {
-                    patience.scheduleAt(loop.nowNs() + PATIENCE_NS);
-                }
-            }
-        }
-
-        void stopExpecting() {
-            lowWater(1);
-            if (patience != null) {
-                patience.cancel();
-            }
-        }
-
-        private void lowWater(int bytes) {
-            if (bytes != lowWater) {
-                loop.polling.countAwaitedPayloads((bytes > 1 ? 1 : 0) - (lowWater > 1 ? 1 : 0));
-                lowWater = bytes;
-                set(SocketOption.SO_RCVLOWAT, bytes);
             }
         }
 
