@@ -67,6 +67,17 @@ class PeerLimitTest extends NetworkFixture {
     }
 
     @Test
+    void onlySoManyPushesUnderOtherNidsWaitForTheirNeighboursVerdict() {
+        TestNode router = start(routerConfig());
+        start(config("127.0.1.99@tcp").withRouting(true));
+        for (int i = 0; i < 100; i++) {
+            inject("127.0.1.99@tcp", new Header().asPut(0, PING_BITS, 0, 0, 0), stranger(i, "tcp1"), ROUTER_TCP);
+        }
+        network.runUntilIdle();
+        assertThat(router.statistics().drops()).containsEntry(DropReason.FORGED_SOURCE, 100L - 64);
+    }
+
+    @Test
     void forgedDestinationsAreDroppedAtTheLimitWhileKnownPeersAreServed() {
         TestNode router = startRouter();
         TestNode client = start(clientConfig());

@@ -3,11 +3,16 @@ package io.lnet.lnd.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lnet.api.Errno;
+import io.lnet.api.Nid;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.message.Header;
 import io.lnet.api.message.HealthStatus;
 import io.lnet.testkit.lnd.RecordedMessage;
 import io.lnet.testkit.sim.RawPeer;
 import io.lnet.testkit.support.Bytes;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -161,4 +166,24 @@ class FrameTest extends ProtocolFixture {
         assertThat(frame).isEqualTo(V2.checksummed(frame));
         assertThat(Wire.fields(current.readAvailable()).getInt(4)).isZero();
     }
+
+    @Test
+    void aBurstIsDeclinedWhereItsFramesWouldNeedChecksums() {
+        node.start(SELF, "enable_csum=1");
+        RawPeer old = open(V2, Wire.ANY);
+        byte[] frame = LOWER.put(700);
+        Burst burst = new Frames(
+                V2.nid(), Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, frame), frame.length, 700, 700, 0);
+
+        node.askLane(V2.nid(), lane -> {
+            lane.offer(burst);
+            return lane;
+        });
+
+        assertThat(old.readAvailable()).isEmpty();
+    }
+
+    private record Frames(
+            Nid nextHop, MemorySegment memory, int bytes, int leastPayloadBytes, int mostPayloadBytes, int begunBytes)
+            implements Burst {}
 }

@@ -10,6 +10,9 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Burst {
+    /** A burst takes a write of its own, which fewer messages would not repay. */
+    int LEAST_MESSAGES = 8;
+
     /** The next hop. */
     Nid nextHop();
 

@@ -2,6 +2,7 @@ package io.lnet.router.forward;
 
 import io.lnet.api.NetId;
 import io.lnet.api.Nid;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.memory.Memory;
 import io.lnet.api.message.Header;
 import io.lnet.router.path.SoleWay;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * next hop with a queue. Only that loop may call.
  */
 final class Bursts {
-    /** A burst takes a write of its own, which fewer messages would not repay. */
-    private static final int LEAST_MESSAGES = 8;
 
     private static final int MOST_MESSAGES = 128;
     private static final int BYTES = 136 * 1024;
@@ -119,10 +118,12 @@ final class Bursts {
 
     private boolean hasEnough(MemorySegment frames, int start, int limit, int prefixBytes) {
         int found = 0;
-        for (int at = start; found < LEAST_MESSAGES && readIfAlike(frames, start, at, limit, prefixBytes); found++) {
+        for (int at = start;
+                found < Burst.LEAST_MESSAGES && readIfAlike(frames, start, at, limit, prefixBytes);
+                found++) {
             at += prefixBytes + Header.BYTES + header.payloadLength();
         }
-        return found == LEAST_MESSAGES;
+        return found == Burst.LEAST_MESSAGES;
     }
 
     /** Reads the header of the frame at that place, if it is whole, legal and small, and begins like the first. */

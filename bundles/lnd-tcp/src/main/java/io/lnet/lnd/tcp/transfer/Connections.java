@@ -81,13 +81,13 @@ public final class Connections implements Connection.Siblings, HandedOver {
 
     /** Returns false if the message must wait for a connection. */
     public boolean enqueue(Transmit transmit) {
-        transmit.version = version;
-        Connection connection =
-                forMessage(transmit.frameBytes() >= context.tunables().minBulkBytes());
+
+        Connection connection = forMessage(Frame.lnetBytes(version) + transmit.payloadBytes()
+                >= context.tunables().minBulkBytes());
         if (connection == null) {
             return false;
         }
-        if (transmit.version != Hello.V4 && transmit.hasLargeNid()) {
+        if (version != Hello.V4 && transmit.hasLargeNid()) {
             context.warn(
                     "cannot send a large NID to",
                     peer,
@@ -103,7 +103,7 @@ public final class Connections implements Connection.Siblings, HandedOver {
                 && connection.terms.type() != ConnectionType.CONTROL) {
             transmit.cookie0 = acks.newCookie();
         }
-        transmit.deadlineNs = context.nowNs() + context.timeoutNs();
+
         connection.sender.enqueue(transmit);
         return true;
     }

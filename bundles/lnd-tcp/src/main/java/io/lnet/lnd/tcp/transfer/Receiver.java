@@ -3,6 +3,7 @@ package io.lnet.lnd.tcp.transfer;
 import io.lnet.api.io.IoVector;
 import io.lnet.api.io.Pipe;
 import io.lnet.api.io.StreamSocket;
+import io.lnet.api.lnd.Burst;
 import io.lnet.api.lnd.HandedOver;
 import io.lnet.api.lnd.HandoverFields;
 import io.lnet.api.lnd.support.DeadlineTimer;
@@ -14,7 +15,6 @@ import io.lnet.api.message.ProtocolViolation;
 import io.lnet.lnd.tcp.state.Counter;
 import io.lnet.lnd.tcp.state.LaneContext;
 import io.lnet.lnd.tcp.wire.Checksum;
-import io.lnet.lnd.tcp.wire.ConnectionType;
 import io.lnet.lnd.tcp.wire.Cookies;
 import io.lnet.lnd.tcp.wire.Frame;
 import io.lnet.lnd.tcp.wire.Hello;
@@ -29,12 +29,7 @@ import org.jspecify.annotations.Nullable;
  * frames were all small: then the read takes as much as the buffer holds, and the payloads are moved out of it.
  */
 final class Receiver implements HandedOver {
-    static final int SMALL_PAYLOAD_BYTES = 4096;
 
-    private static final int SMALL_FRAMES_BEFORE_READ_AHEAD = 8;
-    private static final int FRAMES_PER_BURST = 32;
-    private static final int FRAMES_WORTH_OFFERING = 8;
-    private static final int MIN_READ_AHEAD_BYTES = 8 * 1024;
     private static final int READS_PER_EVENT = 4;
     private static final int BYTES_PER_EVENT = Header.MTU;
 
@@ -56,6 +51,7 @@ final class Receiver implements HandedOver {
     private final AckRequests ackRequests;
     private final int lnetBytes;
     private final boolean bigEndian;
+    private final ReadAhead readAhead;
     private State state = State.HEADERS;
     private boolean paused;
     private boolean isDelegated;
@@ -65,8 +61,6 @@ final class Receiver implements HandedOver {
     private long heardNs;
 
     private long payloadBeganNs;
-    private int smallFramesInRow;
-    private int lastFrameBytes;
 
     /** The unparsed bytes lie from {@code start} to {@code end}: in this buffer if there is one, else in the stash. */
     private @Nullable Slab buffer;
@@ -113,7 +107,7 @@ final class Receiver implements HandedOver {
         this.bigEndian = terms.bigEndian();
         this.lnetBytes = Frame.lnetBytes(version);
         this.stash = new byte[lnetBytes];
-        this.smallFramesInRow = terms.type() == ConnectionType.CONTROL ? SMALL_FRAMES_BEFORE_READ_AHEAD : 0;
+        this.readAhead = new ReadAhead(terms.type());
         this.heardNs = context.nowNs();
     }
 
@@ -160,7 +154,7 @@ final class Receiver implements HandedOver {
                 heardNs = lastReadNs;
                 end += count - placedDirectly(count);
                 parse(ahead);
-                if (count < room || isStreamOfSmallFrames()) {
+                if (count < room || readAhead.isStreamOfSmallFrames()) {
                     break;
                 }
             }
@@ -252,20 +246,9 @@ final class Receiver implements HandedOver {
             vector.add(message().slab().memory(), message().offset() + consumedBytes, toPlace);
         }
         int toSkip = payloadBytes - consumedBytes - toPlace;
-        boolean readsAhead = isStreamOfSmallFrames() && workspace.readBuffers.mayKeep();
-        int limit = readsAhead ? readAheadBytes() : Math.min(ReadBuffers.BYTES, toSkip + lnetBytes);
+        boolean readsAhead = readAhead.isStreamOfSmallFrames() && workspace.readBuffers.mayKeep();
+        int limit = readsAhead ? readAhead.bytes() : Math.min(ReadBuffers.BYTES, toSkip + lnetBytes);
         return vector.add(ahead, end, limit - end);
-    }
-
-    private boolean isStreamOfSmallFrames() {
-        return smallFramesInRow == SMALL_FRAMES_BEFORE_READ_AHEAD;
-    }
-
-    /** A long burst goes on in parts, so that the next hop works on one while this loop works on the next. */
-    private int readAheadBytes() {
-        return lastFrameBytes == 0
-                ? ReadBuffers.BYTES
-                : Math.clamp((long) FRAMES_PER_BURST * lastFrameBytes, MIN_READ_AHEAD_BYTES, ReadBuffers.BYTES);
     }
 
     private int bytesToPlace() {
@@ -291,7 +274,7 @@ final class Receiver implements HandedOver {
     private void parse(MemorySegment ahead) throws ProtocolViolation {
         boolean advanced = true;
         // The router's reasons to refuse a burst outlast one read.
-        boolean mayBeBurst = isStreamOfSmallFrames() && version != Hello.V4 && !bigEndian;
+        boolean mayBeBurst = readAhead.isStreamOfSmallFrames() && version != Hello.V4 && !bigEndian;
         while (advanced) {
             while (mayBeBurst && state == State.HEADERS) {
                 mayBeBurst = offerBurst(ahead);
@@ -305,16 +288,17 @@ final class Receiver implements HandedOver {
     }
 
     private boolean offerBurst(MemorySegment ahead) {
-        if (end - start < FRAMES_WORTH_OFFERING * lnetBytes || !Frame.isPlainLnet(ahead, start)) {
+        if (end - start < Burst.LEAST_MESSAGES * lnetBytes || !Frame.isPlainLnet(ahead, start)) {
             return false;
         }
         int taken = context.host().arriveBurst(terms.peer(), ahead, start, end - start, Frame.NOOP_BYTES);
         if (taken > 0) {
-            lastFrameBytes = lnetBytes
-                    + workspace
+            readAhead.sawFrame(
+                    lnetBytes,
+                    workspace
                             .arriving
                             .readFrom(ahead, (long) start + Frame.NOOP_BYTES)
-                            .payloadLength();
+                            .payloadLength());
             start += taken;
         }
         return taken > 0;
@@ -373,9 +357,7 @@ final class Receiver implements HandedOver {
         Message arrival = context.host().arrive(terms.peer(), header, terms.id());
         message = arrival;
         payloadBytes = arrival.header().payloadLength();
-        lastFrameBytes = lnetBytes + payloadBytes;
-        smallFramesInRow =
-                payloadBytes > SMALL_PAYLOAD_BYTES ? 0 : Math.min(smallFramesInRow + 1, SMALL_FRAMES_BEFORE_READ_AHEAD);
+        readAhead.sawFrame(lnetBytes, payloadBytes);
         if (arrival.isWaiting()) {
             state = State.WAITING;
         } else {
@@ -402,7 +384,7 @@ final class Receiver implements HandedOver {
                 MemorySegment.copy(
                         ahead, start, message().slab().memory(), message().offset() + consumedBytes, moved);
             }
-            if (payloadBytes > SMALL_PAYLOAD_BYTES) {
+            if (payloadBytes > ReadAhead.SMALL_PAYLOAD_BYTES) {
                 context.count(Counter.BULK_BYTES_COPIED, moved);
             }
         }
@@ -480,7 +462,7 @@ final class Receiver implements HandedOver {
         message = fields.optional("message", Message.class, message);
         buffer = fields.optional("buffer", Slab.class, buffer);
         heardNs = fields.value("heardNs", heardNs);
-        smallFramesInRow = fields.value("smallFramesInRow", smallFramesInRow);
+        readAhead.declare(fields);
         payloadBytes = fields.value("payloadBytes", payloadBytes);
         wantedBytes = fields.value("wantedBytes", wantedBytes);
         consumedBytes = fields.value("consumedBytes", consumedBytes);

@@ -35,7 +35,6 @@ final class Sender implements HandedOver {
 
     private static final int BYTES_PER_WRITE = 2 * Header.MTU;
     private static final int WRITES_PER_FLUSH = 2;
-    private static final int PROGRESS_CHECKS_PER_TIMEOUT = 4;
 
     private enum State {
         IDLE,
@@ -55,6 +54,7 @@ final class Sender implements HandedOver {
     private final HelperLoop helper;
     private final int version;
     private final IntConsumer onError;
+    private final SendProgress progress;
     private final TransmitList<Transmit> queue = new TransmitList<>();
     private final Runnable flushTask = this::flushOrFail;
     private State state = State.IDLE;
@@ -65,15 +65,6 @@ final class Sender implements HandedOver {
 
     private long queuedBytes;
     private int queuedNoops;
-    private long writtenBytes;
-    /** Whether data may be unsent or unacknowledged. Only then do the next two fields mean anything. */
-    private boolean watchingProgress;
-
-    private long acknowledgedBytes;
-    private long lastProgressNs;
-
-    /** What had been written at the last look that found all of it acknowledged. */
-    private long settledBytes;
 
     Sender(
             LaneContext context,
@@ -93,6 +84,7 @@ final class Sender implements HandedOver {
         this.socket = terms.socket();
         this.version = terms.version();
         this.onError = onError;
+        this.progress = new SendProgress(context, deadlines, socket);
     }
 
     long queuedBytes() {
@@ -123,6 +115,8 @@ final class Sender implements HandedOver {
     }
 
     void enqueue(Transmit transmit) {
+        transmit.version = version;
+        transmit.deadlineNs = context.nowNs() + context.timeoutNs();
         if (version == Hello.V2 && context.tunables().checksums()) {
             transmit.computeChecksum(workspace.headerScratch.memory());
         }
@@ -168,7 +162,7 @@ final class Sender implements HandedOver {
         if (state == State.CLOSED) {
             return;
         }
-        watchProgress();
+        progress.watch();
         int errno = state == State.DELEGATED ? finishDelegatedWrite() : writeAll();
         if (errno != 0) {
             onError.accept(errno);
@@ -203,7 +197,7 @@ final class Sender implements HandedOver {
     }
 
     private boolean writeGatheredAnd(Burst burst) {
-        watchProgress();
+        progress.watch();
         int taken = socket.write(workspace.vector.add(burst.memory(), 0, burst.bytes()));
         context.count(Counter.WRITES);
         if (taken < 0) {
@@ -223,10 +217,7 @@ final class Sender implements HandedOver {
 
     private void goOnWith(@Nullable Message begun, int begunBytes) {
         if (begun != null) {
-            Transmit transmit = transmits.take(begun);
-            transmit.version = version;
-            transmit.deadlineNs = context.nowNs() + context.timeoutNs();
-            enqueue(transmit);
+            enqueue(transmits.take(begun));
             firstWritten = begunBytes;
             queuedBytes -= begunBytes;
         }
@@ -347,7 +338,7 @@ final class Sender implements HandedOver {
     }
 
     private void advance(int taken) {
-        writtenBytes += taken;
+        progress.wrote(taken);
         queuedBytes -= taken;
         firstWritten += taken;
         while (!queue.isEmpty() && firstWritten >= firstQueued().frameBytes()) {
@@ -362,50 +353,12 @@ final class Sender implements HandedOver {
         }
     }
 
-    private void watchProgress() {
-        if (!watchingProgress) {
-            watchingProgress = true;
-            acknowledgedBytes = writtenBytes;
-            lastProgressNs = context.nowNs();
-            checkProgressLater();
-        }
-    }
-
-    private void checkProgressLater() {
-        long timeoutNs = context.timeoutNs();
-        deadlines.wakeBy(
-                Math.min(context.nowNs() + timeoutNs / PROGRESS_CHECKS_PER_TIMEOUT, lastProgressNs + timeoutNs));
-    }
-
-    /** Whether the peer's TCP has acknowledged nothing for the timeout, though there is data for it. */
     boolean isStalled() {
-        if (!watchingProgress) {
-            return false;
-        }
-        int unacknowledged = socket.unacknowledgedBytes();
-        if (unacknowledged == 0 && !hasUnsent()) {
-            watchingProgress = false;
-            return false;
-        }
-        long nowNs = context.nowNs();
-        long written = writtenBytes + (state == State.DELEGATED ? Math.max(0, socket.finishWrite()) : 0);
-        if (written - unacknowledged > acknowledgedBytes) {
-            acknowledgedBytes = written - unacknowledged;
-            lastProgressNs = nowNs;
-        } else if (nowNs - lastProgressNs >= context.timeoutNs()) {
-            return true;
-        }
-        checkProgressLater();
-        return false;
+        return progress.isStalled(hasUnsent(), state == State.DELEGATED);
     }
 
-    /** An idle connection has nothing to tell, and is spared the system calls. */
     void addPathSignals(PathSignals signals) {
-        if (writtenBytes != settledBytes) {
-            long before = signals.unacknowledgedBytes();
-            socket.addPathSignals(signals);
-            settledBytes = signals.unacknowledgedBytes() == before ? writtenBytes : settledBytes;
-        }
+        progress.addPathSignals(signals);
     }
 
     /** Hands back the messages of which TCP has taken nothing. */
@@ -450,10 +403,7 @@ final class Sender implements HandedOver {
         firstWritten = fields.value("firstWritten", firstWritten);
         queuedBytes = fields.value("queuedBytes", queuedBytes);
         queuedNoops = fields.value("queuedNoops", queuedNoops);
-        writtenBytes = fields.value("writtenBytes", writtenBytes);
-        watchingProgress = fields.value("watchingProgress", watchingProgress);
-        acknowledgedBytes = fields.value("acknowledgedBytes", acknowledgedBytes);
-        lastProgressNs = fields.pausedTime("lastProgressNs", lastProgressNs);
+        progress.declare(fields);
         byte[] unsent = fields.optional(
                 "greeting",
                 byte[].class,
