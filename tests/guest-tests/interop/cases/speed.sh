@@ -1,22 +1,23 @@
-# shellcheck shell=bash disable=SC2154 # steps.sh sets the NIDs.
-# A benchmark, which runs only if it is named: the kernel's router and then this one, in the same guest on Soft-RoCE.
+# shellcheck shell=bash disable=SC2154,SC2034 # steps.sh sets the NIDs, and roce.sh reads the options.
+# A benchmark, which runs only if it is named: the kernel's router and this one take turns in one guest, on Soft-RoCE.
 
 if [[ " $* " == *' speed '* || ${1:-} == --list ]]; then
     add_case speed "only if named: lst's rates through this router and the kernel's, on Soft-RoCE" on_roce speed
 fi
 
 readonly SPEED_TESTS=(write:1048576 read:1048576 ping)
+readonly SPEED_ROUNDS=3
 
-# sample_rates NAME SECONDS: leaves a line "TEST RATE" for each of five samples of each test, and one for the router
+# sample_rates NAME SECONDS: adds a line "TEST RATE" for each of three samples of each test, and one for the router
 # guest's processor time in it.
 sample_rates() {
     local test before
     say "measuring $1"
     for test in "${SPEED_TESTS[@]}"; do
         before=$(on gateway head -n 1 /proc/stat)
-        on client lst_rates "$CLIENT" "$SERVER" "$test" 5 "$2" | sed "s/^/$test /"
+        on client lst_rates "$CLIENT" "$SERVER" "$test" 3 "$2" | sed "s/^/$test /"
         echo "time $test $(time_shares "$before" "$(on gateway head -n 1 /proc/stat)")"
-    done >"$logs/$1.rates"
+    done >>"$logs/$1.rates"
     say "measured $1"
 }
 
@@ -31,8 +32,8 @@ time_shares() {
 
 # Prints the median, the least and the greatest of a test's samples.
 spread_of() {
-    awk -v test="$2" '$1 == test { print $2 }' "$logs/$1.rates" | sort -g | sed -n '1p; 3p; 5p' | xargs |
-        awk '{ print $2, $1, $3 }'
+    awk -v test="$2" '$1 == test { print $2 }' "$logs/$1.rates" | sort -g |
+        awk '{ rates[NR] = $1 } END { print rates[int((NR + 1) / 2)], rates[1], rates[NR] }'
 }
 
 report_rates() {
@@ -46,21 +47,33 @@ report_rates() {
     sed -n "s/^time /This router's guest, /p" "$logs/router.rates"
 }
 
-speed() {
-    expect "speed runs by itself" on gateway test ! -e /run/router.pid
-    start_plain_nodes
-    start_node gateway 'tcp(eth0) o2ib(eth1)' lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
-    finish
-    on gateway lnetctl set routing 1
-    route_both_nodes
-    await_path
-    sample_rates kernel 3
-    on gateway stop_lnet
-    keep_roce_router
-    await_router
+await_gateway() {
     await_routes up
     await_path
-    sample_rates warm-up 6
-    sample_rates router 3
+    on server await_answer "$CLIENT"
+}
+
+# This router gives up its NIs but keeps running, so that its code stays compiled.
+sample_kernel_router() {
+    ctl net del --net tcp
+    ctl net del --net o2ib
+    on gateway start_lnet "$driver" 'tcp(eth0) o2ib(eth1)' lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
+    on gateway lnetctl set routing 1
+    await_gateway
+    sample_rates kernel 3
+    on gateway stop_lnet
+}
+
+speed() {
+    local round roce_options=-XX:TieredStopAtLevel=4
+    expect "speed runs by itself" on gateway test ! -e /run/router.pid
+    start_plain
+    sample_rates warm-up 15
+    for ((round = 1; round <= SPEED_ROUNDS; round++)); do
+        sample_rates router 3
+        sample_kernel_router
+        ctl import "$work/guests/gateway/lnet.conf"
+        await_gateway
+    done
     report_rates | tee "$work/speed.md"
 }
