@@ -114,6 +114,13 @@ class ManagementTest extends NetworkFixture {
     }
 
     @Test
+    void theLoopsPollByDefaultAndTakeANewLimitAtOnce() {
+        assertThat(router.platform.pollLimit()).isEqualTo(Duration.ofNanos(50_000));
+        update(router, config -> config.with(GlobalKey.BUSY_POLL_US, 0));
+        assertThat(router.platform.pollLimit()).isZero();
+    }
+
+    @Test
     void anNiIsTheSameOneByItsInterfaceOrItsAddress() {
         router.platform.addInterface("ib1", "10.2.0.1");
         NiConfig byName = new NiConfig(NetId.parse("o2ib"), "ib1", null, NiTunables.DEFAULT, List.of(), Origin.PROGRAM);

@@ -55,6 +55,19 @@ class NativePlatformTest extends PipeContract {
     }
 
     @Test
+    void aLoopThatPollsTakesEveryTaskAndStillRunsItsTimers() {
+        platform.pollAtMost(Duration.ofMillis(1));
+        for (int i = 0; i < 200; i++) {
+            assertThat(on(loop(), loop()::inLoop)).isTrue();
+        }
+        CompletableFuture<Long> firedNs = new CompletableFuture<>();
+        long dueNs = loop().nowNs() + 3_000_000;
+        loop().execute(() ->
+                loop().newTimer(() -> firedNs.complete(loop().nowNs())).scheduleAt(dueNs));
+        assertThat(await(firedNs)).isGreaterThanOrEqualTo(dueNs);
+    }
+
+    @Test
     void closingEndsThreadsSocketsAndMemory() throws IOException {
         Pair pair = pair();
         Slab slab = await(platform.memory().allocateForPayloads(4096));

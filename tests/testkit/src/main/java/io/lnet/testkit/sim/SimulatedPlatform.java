@@ -8,6 +8,7 @@ import io.lnet.internal.host.RouterMemory;
 import io.lnet.internal.host.RouterPlatform;
 import java.lang.foreign.Arena;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -35,6 +36,7 @@ public final class SimulatedPlatform implements RouterPlatform {
     private final Set<Integer> readableDescriptors = new HashSet<>();
     private boolean refusesPayloadMemory;
     private long payloadSlabsLeft = Long.MAX_VALUE;
+    private Duration pollLimit = Duration.ZERO;
 
     SimulatedPlatform(String name, int loopCount, Scheduler scheduler, Fabric fabric, Supplier<Arena> arenas) {
         if (loopCount < 1) {
@@ -187,5 +189,15 @@ public final class SimulatedPlatform implements RouterPlatform {
         loops.forEach(SimulatedLoop::stop);
         control.stop();
         background.execute(memory::freeAll);
+    }
+
+    @Override
+    public void pollAtMost(Duration limit) {
+        pollLimit = limit;
+    }
+
+    /** What it was last told. Its own loops never poll. */
+    public Duration pollLimit() {
+        return pollLimit;
     }
 }
