@@ -1,21 +1,20 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # steps.sh sets the NIDs, and roce.sh reads the options.
-# A benchmark, which runs only if it is named: the kernel's router and this one take turns in one guest, on Soft-RoCE.
+# A benchmark, which runs only if it is named: the kernel's router and this one run in one guest, on Soft-RoCE.
 
 if [[ " $* " == *' speed '* || ${1:-} == --list ]]; then
     add_case speed "only if named: lst's rates through this router and the kernel's, on Soft-RoCE" on_roce speed
 fi
 
 readonly SPEED_TESTS=(write:1048576 read:1048576 ping)
-readonly SPEED_ROUNDS=3
 
-# sample_rates NAME SECONDS: adds a line "TEST RATE" for each of three samples of each test, and one for the router
+# sample_rates NAME SECONDS: adds a line "TEST RATE" for each of five samples of each test, and one for the router
 # guest's processor time in it.
 sample_rates() {
     local test before
     say "measuring $1"
     for test in "${SPEED_TESTS[@]}"; do
         before=$(on gateway head -n 1 /proc/stat)
-        on client lst_rates "$CLIENT" "$SERVER" "$test" 3 "$2" | sed "s/^/$test /"
+        on client lst_rates "$CLIENT" "$SERVER" "$test" 5 "$2" | sed "s/^/$test /"
         echo "time $test $(time_shares "$before" "$(on gateway head -n 1 /proc/stat)")"
     done >>"$logs/$1.rates"
     say "measured $1"
@@ -50,13 +49,9 @@ report_rates() {
 await_gateway() {
     await_routes up
     await_path
-    on server await_answer "$CLIENT"
 }
 
-# This router gives up its NIs but keeps running, so that its code stays compiled.
 sample_kernel_router() {
-    ctl net del --net tcp
-    ctl net del --net o2ib
     on gateway start_lnet "$driver" 'tcp(eth0) o2ib(eth1)' lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
     on gateway lnetctl set routing 1
     await_gateway
@@ -64,16 +59,20 @@ sample_kernel_router() {
     on gateway stop_lnet
 }
 
+# The kernel's router runs before and after this one, since the host's speed drifts.
 speed() {
-    local round roce_options=-XX:TieredStopAtLevel=4
+    local roce_options=-XX:TieredStopAtLevel=4
     expect "speed runs by itself" on gateway test ! -e /run/router.pid
-    start_plain
+    start_plain_nodes
+    finish
+    route_both_nodes
+    sample_kernel_router
+    keep_roce_router
+    await_router
+    await_gateway
     sample_rates warm-up 15
-    for ((round = 1; round <= SPEED_ROUNDS; round++)); do
-        sample_rates router 3
-        sample_kernel_router
-        ctl import "$work/guests/gateway/lnet.conf"
-        await_gateway
-    done
+    sample_rates router 3
+    on gateway stop_roce_router
+    sample_kernel_router
     report_rates | tee "$work/speed.md"
 }
