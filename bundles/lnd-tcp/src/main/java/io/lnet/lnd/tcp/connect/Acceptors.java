@@ -73,7 +73,7 @@ public final class Acceptors implements HandedOver {
             String cause = switch (e.errno()) {
                 case Errno.EADDRINUSE ->
                     "the port is in use. Unload the kernel's LNet (lustre_rmmod), or stop the other router"
-                            + " or program that listens there";
+                            + " or program that listens there. The kernel's LNet leaves the port taken for a minute after it has stopped";
                 case Errno.EACCES, Errno.EPERM ->
                     "no right to bind the port. Give the router CAP_NET_BIND_SERVICE, or set an accept_port"
                             + " above 1023 with trust_high_ports on every node";
