@@ -52,6 +52,7 @@ await_gateway() {
 }
 
 sample_kernel_router() {
+    on gateway await_free_port 988
     on gateway start_lnet "$driver" 'tcp(eth0) o2ib(eth1)' lnet.{tiny,small}_router_buffers=512 lnet.large_router_buffers=256
     on gateway lnetctl set routing 1
     await_gateway
@@ -67,6 +68,7 @@ speed() {
     finish
     route_both_nodes
     sample_kernel_router
+    on gateway await_free_port 988
     keep_roce_router
     await_router
     await_gateway

@@ -208,6 +208,15 @@ await_answer() {
     eventually "${*: -1} answers" answers "$@"
 }
 
+is_port_free() {
+    [[ -z $(ss -Htan "sport = $1") ]]
+}
+
+# Closed connections keep a port from the other kind of router for a minute.
+await_free_port() {
+    eventually "port $1 is free" is_port_free "$1"
+}
+
 # add_routes NET HOPS GATEWAY...
 add_routes() {
     local gateway
