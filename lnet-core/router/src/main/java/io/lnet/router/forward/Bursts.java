@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * next hop with a queue. Only that loop may call.
  */
 final class Bursts {
-
     private static final int MOST_MESSAGES = 128;
     private static final int BYTES = 136 * 1024;
 

@@ -81,7 +81,6 @@ public final class Connections implements Connection.Siblings, HandedOver {
 
     /** Returns false if the message must wait for a connection. */
     public boolean enqueue(Transmit transmit) {
-
         Connection connection = forMessage(Frame.lnetBytes(version) + transmit.payloadBytes()
                 >= context.tunables().minBulkBytes());
         if (connection == null) {
@@ -103,7 +102,6 @@ public final class Connections implements Connection.Siblings, HandedOver {
                 && connection.terms.type() != ConnectionType.CONTROL) {
             transmit.cookie0 = acks.newCookie();
         }
-
         connection.sender.enqueue(transmit);
         return true;
     }

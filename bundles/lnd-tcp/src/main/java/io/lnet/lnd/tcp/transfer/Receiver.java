@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * frames were all small: then the read takes as much as the buffer holds, and the payloads are moved out of it.
  */
 final class Receiver implements HandedOver {
-
     private static final int READS_PER_EVENT = 4;
     private static final int BYTES_PER_EVENT = Header.MTU;
 
