@@ -32,7 +32,7 @@ time_shares() {
 # Prints the median, the least and the greatest of a test's samples.
 spread_of() {
     awk -v test="$2" '$1 == test { print $2 }' "$logs/$1.rates" | sort -g |
-        awk '{ rates[NR] = $1 } END { print rates[int((NR + 1) / 2)], rates[1], rates[NR] }'
+        awk '{ rates[NR] = $1 } END { print (rates[int((NR + 1) / 2)] + rates[int(NR / 2) + 1]) / 2, rates[1], rates[NR] }'
 }
 
 report_rates() {
